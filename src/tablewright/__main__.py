@@ -1,0 +1,3 @@
+from tablewright.cli import main
+
+main()

@@ -1,0 +1,358 @@
+"""A game being played."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from copy import copy as shallow
+from random import Random
+from typing import Any, Generic
+
+import msgspec
+from msgspec import Raw
+from msgspec.json import encode
+
+from tablewright.engine.cup import Cup
+from tablewright.engine.dice import Throw
+from tablewright.engine.game import Game, Start, State
+from tablewright.engine.journal import Event, Played, Redrawn, Saved, Seated, Step, Suspended, Thrown
+from tablewright.engine.log import Entry, Kind, Seat, pending, tell
+from tablewright.engine.offers import Move, Offer, Role, random_move
+from tablewright.engine.prompts import Prompt
+from tablewright.engine.questions import Json, Number
+from tablewright.engine.real_dice import dice_offers
+from tablewright.engine.refusals import Illegal, shown
+from tablewright.engine.runner import Runner
+
+_REHEARSAL_STEPS = 60
+_REDRAW_TRIES = 30
+
+
+def _rebuild(game: Game[State], start: State, journal: Iterable[Event]) -> Runner[State]:
+    runner = Runner(game, start)
+    token = pending.set([])
+    try:
+        for event in journal:
+            runner.apply(event)
+    finally:
+        pending.reset(token)
+    return runner
+
+
+class Match(Generic[State]):
+    """Make one with `tablewright.new`. It does no I/O.
+
+    Public: `seats`, `offers`, `suggest`, `play`, `seen_by`, `imagine`, `copy` and `over`.
+    """
+
+    def __init__(self, game: Game[State], state: State, cup: Cup) -> None:
+        self.game = game
+        self.real_dice: Collection[Seat] = ()
+        self.opening: list[Entry] = []
+        self._runner = Runner(game, state)
+        self._cup = cup
+        self._actions = 0
+        self._moves: dict[Seat, int] = {}
+        self._disputed: Suspended | None = None
+
+    @classmethod
+    def begin(
+        cls,
+        game: Game[State],
+        *,
+        seed: int | None = None,
+        demo: bool = False,
+        seats: int | None = None,
+        options: Json = None,
+        setup: Json = None,
+        dice: Iterable[int] = (),
+    ) -> "Match[State]":
+        count = Number("Seats", *game.seat_range, default=game.usual_seats).parse(seats)
+        opening: list[Entry] = []
+        token = pending.set(opening)
+        try:
+            state = game.begin(Start(count, demo, game.options().parse(options), setup, Random(seed)))
+        finally:
+            pending.reset(token)
+        match = cls(game, state, Cup(seed, script=tuple(dice)))
+        match.opening = opening
+        return match
+
+    # Looking
+
+    @property
+    def state(self) -> State:
+        """The whole truth, secrets too."""
+        return self._runner.state
+
+    @property
+    def seats(self) -> list[Seat]:
+        return list(self.game.seats(self.state))
+
+    @property
+    def over(self) -> bool:
+        return self._runner.over and self._disputed is None
+
+    @property
+    def prompt(self) -> Prompt | None:
+        request = self._runner.request
+        return request if isinstance(request, Prompt) else None
+
+    @property
+    def suspended(self) -> bool:
+        return self._runner.request is not None or self._disputed is not None
+
+    @property
+    def disputed(self) -> bool:
+        """Whether today's rules disagree with the journal of the suspended action."""
+        return self._disputed is not None
+
+    @property
+    def waiting(self) -> Sequence[Seat]:
+        runner = self._runner
+        if self._disputed is not None:
+            return self.seats
+        if runner.request is None:
+            return () if runner.over else self.game.waiting(runner.state)
+        owing = self.game.owing(runner.state)
+        return list(dict.fromkeys((*runner.asked, *owing))) if owing else runner.asked
+
+    def seen_by(self, seat: Seat | None) -> Json:
+        """What `seat` may know, as plain data of its own. None is a spectator."""
+        if seat is not None:
+            self._check(seat)
+        return msgspec.json.decode(encode(self.game.seen_by(self.state, seat)))
+
+    def moves(self, seat: Seat) -> Sequence[Offer]:
+        """The offers that are the game itself."""
+        offers, owed = self._turn_offers(seat), self.game.owed(self._runner.state, seat)
+        return [*offers, *owed] if owed and not self.over else offers
+
+    def offers(self, seat: Seat) -> list[Offer]:
+        """All that `seat` may do now: its moves, then edits and corrections."""
+        self._check(seat)
+        return [*self.moves(seat), *self.game.edits(self.state, seat)]
+
+    def occasion(self, seat: Seat, offer: Offer) -> str:
+        """Tells an offer of this prompt from a like one of the next."""
+        request = self._runner.request
+        if request is None or all(offer.id != other.id for other in self._turn_offers(seat)):
+            return ""
+        if isinstance(request, Prompt):
+            return f"{self._actions}.{request.opened}"
+        return f"{self._actions}/{sum(isinstance(event, Thrown) for event in self._runner.journal)}"
+
+    def suggest(self, seat: Seat, rng: Random | None = None) -> Move | None:
+        """A sensible `(offer, answer)` that moves the game on, or None if `seat` is not waited for."""
+        self._check(seat)
+        if seat not in self.waiting:
+            return None
+        rng = rng or Random(f"{self._cup.seed}:{seat}:{self._moves.get(seat, 0)}")
+        if self._disputed is not None or isinstance(self._runner.request, Throw):
+            return Move(offers[0].id) if (offers := self._turn_offers(seat)) else self._advice(seat, rng)
+        return self._advice(seat, rng)
+
+    def _advice(self, seat: Seat, rng: Random) -> Move:
+        known = self.imagine(seat, rng.getrandbits(32)) if self.game.secrets else self
+        return self.game.advise(known.state, seat, known.moves(seat), rng)
+
+    def _turn_offers(self, seat: Seat) -> Sequence[Offer]:
+        request = self._runner.request
+        if isinstance(request, Throw):
+            return dice_offers(request, self._cup) if seat == request.seat else ()
+        return self._runner.turn_offers(seat) if self._disputed is None else self._ways_out()
+
+    def _check(self, seat: Seat) -> None:
+        if seat not in self.game.seats(self._runner.state):
+            raise Illegal(f"There is no seat {shown(seat)}; the seats are {', '.join(self.seats)}.")
+
+    # Playing
+
+    def play(self, seat: Seat, offer: str | Offer, answer: Json = None) -> Step:
+        """Take an offer. An illegal answer raises `Illegal`; after any exception the match is as it was."""
+        self._check(seat)
+        offer_id = offer if isinstance(offer, str) else offer.id
+        runner = self._runner
+        if isinstance(runner.request, Throw) or self._disputed is not None:
+            for own in self._turn_offers(seat):
+                if own.id == offer_id:
+                    return self._play_own(seat, own, answer)
+        found, alone = runner.find(seat, offer_id)
+        if self._disputed is not None and not alone:
+            raise Illegal("The table must first settle the action that was left unfinished.")
+        value = found.question.parse(answer)
+        event = Played(seat, offer_id, msgspec.to_builtins(answer))
+        begins = not alone and runner.request is None
+        step = self._step(Step(found.label, found.role, alone, [event], []), runner.play, event, found, alone, value)
+        self._actions += begins
+        self._moves[seat] = self._moves.get(seat, 0) + found.plays
+        return step
+
+    def _play_own(self, seat: Seat, offer: Offer, answer: Json) -> Step:
+        """The engine's own offers: real dice, and the ways out of a disputed action."""
+        value = offer.question.parse(answer)
+        if self._disputed is not None:
+            return self._step(Step(offer.label, offer.role, False, [Played(seat, offer.id)], []), offer.run)
+        thrown = offer.call(value)
+        return self._step(Step(offer.label, offer.role, False, [thrown], []), self._runner.apply, thrown)
+
+    def add_seat(self) -> Step:
+        return self._step(Step("Add a seat", Role.EDIT, True, [Seated()], []), self._runner.apply, Seated())
+
+    def follow(self, events: Sequence[Event]) -> list[Entry]:
+        """Play a recorded step again, with its own dice."""
+        entries: list[Entry] = []
+        token = pending.set(entries)
+        try:
+            for event in events:
+                self._runner.apply(event)
+        finally:
+            pending.reset(token)
+        return entries
+
+    def _step(self, step: Step, run: Callable[..., None], *arguments: object) -> Step:
+        runner, cup = self._runner, self._cup
+        journal, length, thrown, script = runner.journal, len(runner.journal), cup.thrown, cup.script
+        # An action snapshots its own start, so only a lone step outside one needs a snapshot here.
+        start = Raw(encode(runner.state)) if step.alone and not length else runner.start if length else None
+        token = pending.set(step.entries)
+        try:
+            run(*arguments)
+            self._throw_dice(step)
+            if step.alone and self._disputed is not None:
+                self._disputed.journal.extend(step.events)
+            elif step.alone and runner.request is not None:
+                self._rehearse()
+        except BaseException:
+            if start is not None or runner.start:
+                self._runner = _rebuild(self.game, self.game.decode(start or runner.start), journal[:length])
+            cup.thrown, cup.script = thrown, script
+            raise
+        finally:
+            pending.reset(token)
+        return step
+
+    def _throw_dice(self, step: Step) -> None:
+        runner = self._runner
+        while isinstance(request := runner.request, Throw):
+            if request.seat in self.real_dice and (request.to is None or request.seat in request.to):
+                return
+            thrown = Thrown(tuple(map(self._cup.face, request.sides)), False, request.to)
+            step.events.append(thrown)
+            runner.apply(thrown)
+
+    def _rehearse(self) -> None:
+        """Refuse an edit that leaves the suspended action with no way on, by playing that action out on a copy."""
+        trial = self.copy()
+        trial._cup, trial.real_dice, rng = Cup(0), (), Random(0)
+        try:
+            for _ in range(_REHEARSAL_STEPS):
+                if not trial._runner.asked:
+                    break
+                for seat in trial._runner.asked:
+                    if not any(offer.question.possible for offer in trial._turn_offers(seat)):
+                        raise LookupError(seat)
+                trial.play(seat, *random_move([o for o in trial._turn_offers(seat) if o.question.possible], rng))
+        except Exception as error:
+            raise Illegal("That would leave the action in progress with no way on. Finish or undo it first.") from error
+
+    # An action that today's rules would have played differently
+
+    def _ways_out(self) -> list[Offer]:
+        return [
+            Offer(
+                "start_again",
+                "Start that action again, with the same dice",
+                self._start_again,
+                hint="The rules have been updated since this action began, and it no longer plays out as recorded.",
+            ),
+            Offer("finish_by_hand", "Keep things as they stand and finish by hand", self._finish_by_hand),
+        ]
+
+    def _start_again(self) -> None:
+        assert self._disputed is not None
+        journal = self._disputed.journal
+        self._runner, self._disputed = Runner(self.game, self.game.decode(self._disputed.start)), None
+        faces = [face for event in journal if isinstance(event, Thrown) for face in event.faces]
+        self._cup.script, self._cup.lenient = (*faces, *self._cup.script), True
+        tell(Kind.TABLE, "The unfinished action starts again, and its dice will fall as they did.")
+        for event in journal:
+            try:
+                if isinstance(event, Seated) or (
+                    isinstance(event, Played) and self._runner.find(event.seat, event.offer)[1]
+                ):
+                    self._step(Step("", Role.EDIT, True, [], []), self._runner.apply, event)
+            except Illegal:
+                continue
+
+    def _finish_by_hand(self) -> None:
+        self._disputed = None
+        self.game.abandon(self.state)
+        self._runner = Runner(self.game, self.state)
+        tell(Kind.TABLE, "The unfinished action stops where it stood. Finish it with corrections.")
+
+    # Copying and storing
+
+    def copy(self) -> "Match[State]":
+        """An independent match in the same position, whose dice will fall the same way."""
+        runner = self._runner
+        start = runner.start if runner.journal else encode(runner.state)
+        return self._with(_rebuild(self.game, self.game.decode(start), runner.journal))
+
+    def _with(self, runner: Runner[State]) -> "Match[State]":
+        twin = shallow(self)
+        twin._runner, twin._cup, twin._moves, twin.opening = runner, shallow(self._cup), dict(self._moves), []
+        if self._disputed is not None:
+            twin._disputed = msgspec.structs.replace(self._disputed, journal=list(self._disputed.journal))
+        return twin
+
+    def imagine(self, seat: Seat | None, seed: int = 0) -> "Match[State]":
+        """A copy in which all that `seat` cannot know is drawn afresh: secrets, sealed answers, and dice to come."""
+        if seat is not None:
+            self._check(seat)
+        twin = self._with_other_hidden_dice(seat, Random(seed)) or self.copy()
+        twin._cup, twin.real_dice = Cup(seed), ()
+        twin.follow([Redrawn(seat, seed)])
+        return twin
+
+    def _with_other_hidden_dice(self, seat: Seat | None, rng: Random) -> "Match[State] | None":
+        """Reroll the suspended action's unseen dice until they fit everything that `seat` has seen."""
+        journal = self._runner.journal
+        unseen = [isinstance(event, Thrown) and event.to is not None and seat not in event.to for event in journal]
+        for _ in range(_REDRAW_TRIES if any(unseen) else 0):
+            twin = self._with(Runner(self.game, self.game.decode(self._runner.start)))
+            try:
+                for event, hidden in zip(journal, unseen, strict=True):
+                    if hidden and isinstance(request := twin._runner.request, Throw):
+                        event = Thrown(tuple(rng.randint(1, sides) for sides in request.sides), False, request.to)
+                    twin.follow([event])
+            except Illegal:
+                continue
+            if twin.suspended and twin.waiting == self.waiting and twin.seen_by(seat) == self.seen_by(seat):
+                return twin
+        return None
+
+    def save(self) -> Saved:
+        runner, suspended = self._runner, self._disputed
+        if suspended is not None:
+            suspended = msgspec.structs.replace(suspended, journal=list(suspended.journal))
+        elif runner.journal:
+            suspended = Suspended(runner.start, list(runner.journal), list(runner.asked))
+        state, game = Raw(encode(runner.state)), self.game
+        return Saved(game.id, game.format, state, shallow(self._cup), self._actions, dict(self._moves), suspended)
+
+    @classmethod
+    def load(cls, game: Game[Any], saved: Saved) -> "Match[Any]":
+        """Only a suspended action is run again. If it now comes out differently, the stored state stands."""
+        match = cls(game, game.decode(saved.state, saved.format), shallow(saved.cup))
+        match._actions, match._moves = saved.actions, dict(saved.moves)
+        if (suspended := saved.suspended) is None:
+            return match
+        start = Raw(encode(game.decode(suspended.start, saved.format)))
+        try:
+            runner = _rebuild(game, game.decode(start), () if suspended.disputed else suspended.journal)
+            agrees = runner.journal and runner.state == match.state and list(runner.asked) == suspended.waiting
+        except Exception:
+            agrees = False
+        if agrees:
+            match._runner = runner
+        else:
+            match._disputed = Suspended(start, list(suspended.journal), suspended.waiting, disputed=True)
+        return match

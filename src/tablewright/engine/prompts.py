@@ -1,0 +1,186 @@
+"""Awaiting people: one seat, several in secret, or several in the open.
+
+A question may be given as a function. It is then asked afresh after every edit, and should be wherever
+an edit could change its choices.
+"""
+
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from random import Random
+from types import CoroutineType, coroutine
+from typing import Any, NamedTuple, TypeAlias, TypeVar
+
+from tablewright.engine.log import Seat
+from tablewright.engine.odds import Forecast
+from tablewright.engine.offers import Offer, Role
+from tablewright.engine.questions import Json, OneOf, Option, Question
+
+T = TypeVar("T")
+Asking: TypeAlias = Question[T] | Callable[[], Question[T]]
+OffersOf: TypeAlias = Callable[[Seat], Sequence[Offer]]
+
+
+class Reply(NamedTuple):
+    seat: Seat
+    offer: Offer
+    value: Any
+
+
+class Prompt:
+    """What a suspended action waits at. It is over when it waits for nobody. `title` is public."""
+
+    title = ""
+    takes_standing_passes = False
+    opened = -1
+
+    def offers(self, seat: Seat) -> Sequence[Offer]:
+        raise NotImplementedError
+
+    def waiting(self, offers_of: OffersOf) -> list[Seat]:
+        raise NotImplementedError
+
+    def forget(self, seat: Seat, rng: Random) -> None:
+        """Redraw the answers that `seat` has not seen."""
+
+
+@coroutine
+def _wait(prompt: Prompt) -> Generator[Prompt, Reply | None, Reply | None]:
+    return (yield prompt)
+
+
+def _question(asking: Asking[T]) -> Question[T]:
+    return asking if isinstance(asking, Question) else asking()
+
+
+def _same(value: T) -> T:
+    return value
+
+
+def _none() -> None:
+    return None
+
+
+class _Single(Prompt):
+    def __init__(self, seat: Seat, offers: Callable[[], Sequence[Offer]]) -> None:
+        self.seat, self.build = seat, offers
+
+    def offers(self, seat: Seat) -> Sequence[Offer]:
+        return self.build() if seat == self.seat else ()
+
+    def waiting(self, offers_of: OffersOf) -> list[Seat]:
+        return [self.seat]
+
+
+async def _run(reply: Reply) -> Any:
+    result = reply.offer.call(reply.value)
+    return await result if isinstance(result, CoroutineType) else result
+
+
+async def decide(seat: Seat, offers: Callable[[], Sequence[Offer]]) -> Any:
+    """One seat takes one of several offers; give what its `run` returns."""
+    reply = await _wait(_Single(seat, offers))
+    assert reply is not None
+    return await _run(reply)
+
+
+async def ask(
+    seat: Seat,
+    offer: str,
+    asking: Asking[T],
+    *,
+    verb: str = "",
+    forecast: Callable[[T], Forecast | None] | None = None,
+) -> T:
+    def offers() -> list[Offer]:
+        question = _question(asking)
+        return [Offer(offer, question.label, _same, lambda: question, verb=verb, rule=question.rule, forecast=forecast)]
+
+    value: T = await decide(seat, offers)
+    return value
+
+
+async def choose(seat: Seat, label: str, options: Sequence[Option[T]], *, offer: str = "choose") -> T:
+    """Nobody is asked a question that has one answer. Use `ask` where skipping it would betray a secret."""
+    return options[0].value if len(options) == 1 else await ask(seat, offer, OneOf(label, options))
+
+
+class _Sealed(Prompt):
+    takes_standing_passes = True
+
+    def __init__(self, title: str, offer: str, asking: Mapping[Seat, Asking[Any]], abstain: str) -> None:
+        self.title, self.offer, self.asking, self.abstain = title, offer, asking, abstain
+        self.answers: dict[Seat, Any] = {}
+
+    def offers(self, seat: Seat) -> Sequence[Offer]:
+        if seat not in self.asking or seat in self.answers:
+            return ()
+        question = _question(self.asking[seat])
+        offers = [Offer(self.offer, question.label, _same, lambda: question, rule=question.rule)]
+        return [*offers, Offer("pass", self.abstain, _none, role=Role.PASS)] if self.abstain else offers
+
+    def waiting(self, offers_of: OffersOf) -> list[Seat]:
+        return [seat for seat in self.asking if seat not in self.answers]
+
+    def forget(self, seat: Seat, rng: Random) -> None:
+        for other in self.asking:
+            if other != seat and other in self.answers:
+                question = _question(self.asking[other])
+                answer: Json = question.sample(rng)
+                self.answers[other] = question.parse(answer)
+
+
+async def sealed(title: str, offer: str, asking: Mapping[Seat, Asking[T]], *, abstain: str = "") -> dict[Seat, T]:
+    """Answers stay hidden until all are in. `abstain` labels a pass; seats that take it are left out of the result."""
+    prompt = _Sealed(title, offer, asking, abstain)
+    while (reply := await _wait(prompt)) is not None:
+        prompt.answers[reply.seat] = reply.offer.call(reply.value)
+    return {seat: prompt.answers[seat] for seat in asking if not abstain or prompt.answers[seat] is not None}
+
+
+class _Window(Prompt):
+    def __init__(
+        self,
+        title: str,
+        seats: Callable[[], Iterable[Seat]],
+        moves: OffersOf,
+        passing: Callable[[Seat], str],
+        discreet: bool,
+    ) -> None:
+        self.title, self.seats, self.moves, self.passing, self.discreet = title, seats, moves, passing, discreet
+        self.passed: set[Seat] = set()
+
+    def offers(self, seat: Seat) -> Sequence[Offer]:
+        if seat not in self.seats():
+            return ()
+        moves = self.moves(seat)
+        if seat in self.passed or not (moves or self.discreet):
+            return moves
+        return [*moves, Offer("pass", self.passing(seat), _none, role=Role.PASS)]
+
+    def waiting(self, offers_of: OffersOf) -> list[Seat]:
+        return [seat for seat in self.seats() if seat not in self.passed and offers_of(seat)]
+
+
+async def window(
+    title: str,
+    seats: Callable[[], Iterable[Seat]],
+    moves: OffersOf,
+    *,
+    passed: Iterable[Seat] = (),
+    passing: Callable[[Seat], str] = lambda seat: "Pass",
+    discreet: bool = False,
+    standing: bool = True,
+) -> None:
+    """Seats act openly, in any order, until all have passed. One that has passed may act while others still think.
+
+    A move may await anything, another window too. It returns the seats to wait for again, or None for all.
+    Seats with no moves are passed for, unless `discreet`: then having none stays their secret.
+    `standing` lets a standing pass answer.
+    """
+    prompt = _Window(title, seats, moves, passing, discreet)
+    prompt.passed.update(passed)
+    prompt.takes_standing_passes = standing
+    while (reply := await _wait(prompt)) is not None:
+        prompt.passed.add(reply.seat)
+        if reply.offer.role is not Role.PASS:
+            again = await _run(reply)
+            prompt.passed = set() if again is None else prompt.passed.difference(again)

@@ -1,0 +1,94 @@
+"""The order of a Challenge: a side commits, the table weighs in, and then its die is rolled."""
+
+from functools import partial
+
+from tablewright.engine.dice import draw, roll
+from tablewright.engine.log import Kind, Seat, Term, tell, working
+from tablewright.engine.offers import Offer
+from tablewright.engine.prompts import window
+from tablewright.games.change import rolls
+from tablewright.games.change.commitments import (
+    Commitment,
+    commit,
+    commitment_form,
+    has_more,
+    invocable,
+    leads,
+    side_name,
+)
+from tablewright.games.change.forecasts import forecast
+from tablewright.games.change.objections import objection
+from tablewright.games.change.state import Contest, Side, World
+
+_FATE_ONE_IN = 3
+
+
+async def hear_the_table(world: World, contest: Contest) -> None:
+    """Everybody may invoke, Support or object. Whoever leads the open side has the last word."""
+    for owner, trait in invocable(world, contest):
+        if owner.fate and await draw(_FATE_ONE_IN) == 0:
+            commit(world, contest, owner.seat, Commitment(invoke=[(owner, trait)]))
+    lead = contest.sides[contest.open[0]].seat
+
+    def add(seat: Seat, chosen: Commitment) -> list[Seat]:
+        commit(world, contest, seat, chosen)
+        return [other for other in (world.order if seat == lead else (lead, contest.actor)) if other != seat]
+
+    def moves(seat: Seat) -> list[Offer]:
+        offers = []
+        if has_more(world, contest, seat):
+            leading = leads(contest, seat)
+            offers.append(
+                Offer(
+                    "add" if leading else "weigh_in",
+                    "Add more" if leading else "Weigh in",
+                    partial(add, seat),
+                    partial(commitment_form, world, contest, seat),
+                    rule="timing",
+                    forecast=partial(forecast, world, contest, seat),
+                )
+            )
+        if (doubt := objection(world, contest, seat)) is not None:
+            offers.append(doubt)
+        return offers
+
+    await window(
+        f"Before the die of {side_name(world, contest, contest.open[0])}",
+        lambda: world.order,
+        moves,
+        passed=[lead],
+        passing=lambda seat: "Roll the die" if seat == lead else "Pass",
+    )
+    contest.open = ()
+
+
+async def roll_for_the_actor(world: World, contest: Contest) -> int:
+    """Close the actor's side of an attack or a proposal, and open the other."""
+    await hear_the_table(world, contest)
+    ours, actor = contest.sides[0], world.groups[contest.actor]
+    result, (ours.die,) = await roll(actor.seat, "The first die", rolls.opening(ours.bonus), rule="timing")
+    tell(Kind.DETAIL, actor.ref, f" mustered {result}.", by=actor.seat, rule="timing", working=(sum_of(ours),))
+    contest.open = (1,)
+    return result
+
+
+async def roll_against(world: World, contest: Contest, actor_total: int, roller: Seat, label: str) -> rolls.Verdict:
+    await hear_the_table(world, contest)
+    theirs = contest.sides[1]
+    verdict, (theirs.die,) = await roll(roller, label, rolls.reply(actor_total, theirs.bonus), rule="timing")
+    contest.won = verdict.actor_wins
+    return verdict
+
+
+def sum_of(side: Side) -> str:
+    terms = [Term(side.die, "on the die")] if side.die else []
+    return f"{working(terms + [Term(use.value, use.name) for use in side.uses])} = {side.die + side.bonus}"
+
+
+def score(contest: Contest, first: int = 0) -> str:
+    ours, theirs = contest.sides[first], contest.sides[1 - first]
+    return f"{ours.die + ours.bonus} against {theirs.die + theirs.bonus}"
+
+
+def workings(world: World, contest: Contest) -> tuple[str, ...]:
+    return tuple(f"{side_name(world, contest, index)}: {sum_of(side)}" for index, side in enumerate(contest.sides))

@@ -1,0 +1,63 @@
+"""Which traits can be used, and what using one costs."""
+
+from collections.abc import Collection, Iterable
+
+from tablewright.engine.questions import Option
+from tablewright.engine.refusals import Illegal
+from tablewright.games.change.state import Column, Group, Mark, Rank, Trait, World
+
+_GREAT, _POOR, _BAD = Rank.GREAT, Rank.POOR, Rank.BAD
+
+
+def spendable(group: Group) -> list[Trait]:
+    """Regular traits at + or 0."""
+    return [trait for trait in group.regular if trait is not None and trait.rank is not _POOR]
+
+
+def strengths(group: Group, used: Collection[str] = ()) -> list[Trait]:
+    ready = [t for t in group.defining if t is not None and t.rank is _GREAT and not t.recharge] + spendable(group)
+    return [trait for trait in ready if trait.id not in used] if used else ready
+
+
+def weaknesses(group: Group, used: Collection[str] = ()) -> list[Trait]:
+    ready = [t for t in group.defining if t is not None and t.rank is _BAD and not t.recharge]
+    ready += [t for t in group.regular if t is not None and t.rank is _POOR]
+    return [trait for trait in ready if trait.id not in used] if used else ready
+
+
+def pay(world: World, owner: Group, trait: Trait) -> None:
+    """A Defining trait recharges, a poor one rises, and any other drops."""
+    if trait.rank is _GREAT or trait.rank is _BAD:
+        trait.recharge = world.one_turn(owner.seat)
+    elif trait.rank is _POOR:
+        trait.rank = Rank.NEUTRAL
+        world.mark(trait, Mark.UP)
+    else:
+        trait.rank = trait.rank.down
+        world.mark(trait, Mark.DOWN)
+
+
+def choices(traits: Iterable[Trait]) -> list[Option[Trait]]:
+    return [Option(trait.id, trait.label, trait, trait.id) for trait in traits]
+
+
+def why_not(world: World, trait_id: object, spender: Group | None, used: Collection[str] = ()) -> Illegal | None:
+    """The rule that stops `spender` from spending a trait or, with no spender, anybody from invoking it."""
+    cell = world.find(trait_id)
+    if cell is None:
+        return None
+    owner, column, _, trait = cell
+    negative = trait.rank in (_POOR, _BAD)
+    if column is Column.PERIPHERAL:
+        return Illegal(f"{trait.name} is Peripheral, so it cannot be used.", "peripheral")
+    if trait.id in used:
+        return Illegal(f"{trait.name} has already been used in this Challenge.", "once")
+    if trait.recharge:
+        return Illegal(f"{trait.name} is recharging until {owner.name} finish their next turn.", "recharge")
+    if spender is None:
+        if not negative:
+            return Illegal(f"{trait.label} is no weakness, so it cannot be invoked.", "weaknesses")
+        return Illegal(f"Weaknesses of {owner.name} do not count just now.", "weaknesses")
+    if owner is not spender:
+        return Illegal(f"{trait.name} belongs to {owner.name}; you can spend only your own traits.", "traits")
+    return Illegal(f"{trait.label} is a weakness, so it cannot be spent.", "traits")

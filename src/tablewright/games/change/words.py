@@ -1,0 +1,59 @@
+"""The game's data files: explanations, ready-made peoples, and the words that bots and placeholders use."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import TypeVar
+
+import msgspec
+
+from tablewright.engine.game import Rule
+from tablewright.engine.log import Record
+from tablewright.games.change.state import Advice, Line, Place, Rank
+
+T = TypeVar("T")
+
+
+class People(Record):
+    """`traits` are in the starting order: two great, one bad, then good, neutral and poor."""
+
+    name: str
+    about: str
+    traits: tuple[str, str, str, str, str, str]
+
+
+class Setting(Record):
+    name: str
+    tone: str
+    region: str
+    places: list[Place]
+    lines: list[Line]
+
+
+class Words(Record):
+    peoples: list[People]
+    setting: Setting
+    placeholders: dict[Rank, list[str]]
+    advice: dict[Advice, str]
+    institutions: list[str]
+    verbs: list[str]
+    segments: list[str]
+    aims: list[str]
+    attacks: list[str]
+    defences: list[str]
+    purges: list[str]
+
+
+def _read(name: str, shape: type[T]) -> T:
+    text = (files("tablewright.games.change") / "data" / name).read_text(encoding="utf-8")
+    return msgspec.convert(tomllib.loads(text), shape)
+
+
+@cache
+def words() -> Words:
+    return _read("words.toml", Words)
+
+
+@cache
+def explanations() -> dict[str, Rule]:
+    return _read("rules.toml", dict[str, Rule])
