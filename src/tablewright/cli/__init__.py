@@ -1,1 +1,49 @@
-def main() -> None: ...
+"""The command line: one module for each command."""
+
+import sys
+from importlib import import_module
+
+import click
+
+from tablewright.engine.refusals import Illegal, Unreadable
+from tablewright.hosting.errors import Refused
+
+_COMMANDS = ("serve", "games", "odds", "simulate", "replay", "export")
+
+
+class _Commands(click.Group):
+    """A command's module is imported only when it runs, since the server's is slow to load."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"tablewright.cli.{cmd_name}"), cmd_name)
+        return command
+
+
+@click.group(cls=_Commands)
+@click.version_option(package_name="tablewright")
+def tablewright() -> None:
+    """A tabletop that runs the rules."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        tablewright.main(arguments, "tablewright", standalone_mode=False)
+        return
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        return
+    except click.Abort:
+        sys.exit(130)
+    except click.ClickException as error:
+        cause = error.format_message()
+    except (Illegal, Unreadable, Refused) as error:
+        cause = str(error)
+    except OSError as error:
+        cause = f"{error.filename}: {error.strerror}." if error.filename else str(error)
+    click.echo(f"tablewright: {' '.join(cause.split())}", err=True)
+    sys.exit(2)

@@ -1,0 +1,110 @@
+"""CHANGE's pages: the sheets side by side, the Challenge on its stage, and the World sheet."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from markupsafe import Markup
+
+from tablewright.engine.log import counted
+from tablewright.games.change.founding import describe_options
+from tablewright.games.change.pages import chart, sheets, stage
+from tablewright.games.change.state import ROWS, Column, World
+from tablewright.games.change.world_sheet import nameable
+from tablewright.web.kit import Pages, Region, Scene, Section
+
+
+class ChangePages(Pages):
+    folder = Path(__file__).parent
+    stylesheets = ("change.css",)
+    cover = "cover.svg"
+    prominent = ("begin", "suggest_name")
+
+    def board(self, scene: Scene, region: Region) -> Markup:
+        world: World = scene.view
+        seats = [*world.order, *(seat for seat in world.groups if seat not in world.order)]
+        colours = {seat: scene.colour(seat) for seat in seats}
+        sheet_regions = []
+        for seat in seats:
+            facts = sheets.Facts.of(world, seat, scene.names[seat], colours[seat])
+            html = self.remember("sheet.html", facts, facts.values)
+            sheet_regions.append(region(f"sheet-{seat}", html))
+        shown = (world.contest, world.turn, world.actor, world.options, scene.names)
+        stage_html = self.remember("stage.html", shown, lambda: stage.values(world, scene))
+        owners = {i.id: i.name for group in world.groups.values() for i in group.institutions}
+        arenas = {"arenas": world.arenas, "names": scene.names, "colours": colours, "institutions": owners}
+        prose = {
+            "name": world.name,
+            "tone": world.tone,
+            "region": world.region,
+            "seated": bool(scene.offers and scene.seat),
+        }
+        land = self.remember(
+            "world.html",
+            (prose, world.places, world.lines),
+            lambda: {
+                **prose,
+                "places": world.places,
+                "map": self.backdrop(scene),
+                "drawn": world.places or world.lines,
+            },
+        )
+        return self.render(
+            "board.html",
+            world=world,
+            seats=seats,
+            scene=scene,
+            sheets=sheet_regions,
+            stage=region("stage", stage_html),
+            arenas=region("arenas", self.remember("arenas.html", arenas, lambda: arenas)),
+            land=region("world", land),
+        )
+
+    def backdrop(self, scene: Scene) -> Markup:
+        return self.render("map.svg", **chart.values(scene.view))
+
+    def card(self, scene: Scene, thing: str) -> Markup:
+        world: World = scene.view
+        cell, place = world.find(thing), next((place for place in world.places if place.id == thing), None)
+        renamable = nameable(world, scene.seat).get(thing) if scene.seat and scene.offer("rename") else None
+        if cell is None and place is None and renamable is None and thing not in world.groups:
+            return Markup()
+        return self.render(
+            "card.html",
+            scene=scene,
+            thing=thing,
+            cell=cell,
+            standing=sheets.standing(world, cell) if cell else None,
+            place=place,
+            group=world.groups.get(thing),
+            renamable=renamable,
+        )
+
+    def title(self, scene: Scene) -> str:
+        world: World = scene.view
+        return world.name
+
+    def preface(self, scene: Scene) -> Sequence[Section]:
+        world: World = scene.view
+        places = "; ".join(f"{place.name} ({place.about or place.terrain})" for place in world.places)
+        paragraphs = [text for text in (world.tone, world.region, places and f"Its places: {places}.") if text]
+        return [Section("The world", paragraphs)] if paragraphs else []
+
+    def appendix(self, scene: Scene) -> Sequence[Section]:
+        world: World = scene.view
+        sections = []
+        for group in map(world.groups.__getitem__, world.order):
+            cells = [[trait.label if trait else "" for trait in group.column(column)] for column in Column]
+            rows = [[str(row + 1), *(column[row] for column in cells)] for row in range(ROWS)]
+            made = ", ".join(f"{i.name} (power {i.power})" for i in group.institutions)
+            paragraphs = [text for text in (group.about, made and f"Institutions: {made}.") if text]
+            sections.append(Section(group.name, paragraphs, [["Row", *(column.title() for column in Column)], *rows]))
+        for arena in world.arenas:
+            held = [
+                f"{scene.names[seat]} hold {counted(n, 'Segment')}."
+                for seat in world.order
+                if (n := arena.held_by(seat))
+            ]
+            founded = f"Founded by {scene.names[arena.founder]}, whose Founder's Bonus is {arena.bonus}."
+            sections.append(Section(f"The Arena {arena.sentence}", [" ".join([founded, *held])]))
+        options = [f"{label}: {value.lower()}." for label, value in describe_options(world.options).items()]
+        return [*sections, Section("Table options", [" ".join(options)])]

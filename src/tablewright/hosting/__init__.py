@@ -1,0 +1,1 @@
+"""Tables, seats and invitations, commands, undo, storage, migrations and archives."""

@@ -1,0 +1,77 @@
+"""Everything that somebody at a table can do, and doing it."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from tablewright.engine.log import Seat
+from tablewright.engine.match import Match
+from tablewright.engine.offers import Offer, Role
+from tablewright.engine.questions import Json
+from tablewright.engine.refusals import Illegal, shown
+from tablewright.hosting import consent, seating, sights, stand_ins, talk
+from tablewright.hosting.room import SPECTATOR, Row
+from tablewright.hosting.seating import Caller
+from tablewright.hosting.table import Table, load_match, read_snapshot
+
+
+def _marks(table: Table, seat: Seat) -> dict[str, str]:
+    if seat == SPECTATOR:
+        return {}
+    match = table.match
+    marks = {offer.id: match.occasion(seat, offer) for offer in match.offers(seat)}
+    if (target := consent.undo_target(table, seat)) is not None:
+        marks["table.undo"] = str(target.n)
+    return marks | {f"table.{verb}:{p.id}": "" for p in table.room.proposals for verb in ("agree", "refuse")}
+
+
+def new_table(table_id: str, match: Match[Any], past: Callable[[int], bytes]) -> Table:
+    return Table(table_id, match, past, _marks)
+
+
+def open_table(table_id: str, n: int, data: bytes, tail: Iterable[Row], past: Callable[[int], bytes]) -> Table:
+    table = Table(table_id, load_match(read_snapshot(data)), past, _marks)
+    table.reopen(n, data, tail)
+    return table
+
+
+def table_offers(table: Table, caller: Caller) -> list[Offer]:
+    """Offers that every game has. Their ids begin with `table.`"""
+    return [
+        *consent.offers(table, caller),
+        *stand_ins.offers(table, caller),
+        *talk.offers(table, caller),
+        *seating.offers(table, caller),
+    ]
+
+
+def offers(table: Table, caller: Caller) -> list[Offer]:
+    return [*(table.match.offers(caller.seat) if caller.seat else ()), *table_offers(table, caller)]
+
+
+def find_offer(table: Table, caller: Caller, offer_id: str) -> Offer:
+    own = offer_id.startswith("table.")
+    for offer in table_offers(table, caller) if own else table.match.offers(caller.seat) if caller.seat else ():
+        if offer.id == offer_id:
+            return offer
+    raise Illegal(f"{shown(offer_id)} is not something that you can do just now.")
+
+
+def execute(table: Table, caller: Caller, version: int, offer_id: str, answer: Json) -> None:
+    """A move that is still legal is played, however old `version` is, as long as it is for the same occasion."""
+    sight = table.room.sights[caller.seat]
+    if not 0 <= version <= sight.version:
+        raise Illegal(f"There is no version {shown(version)}; this seat is at {sight.version}.")
+    sights.check_offer(sight, version, offer_id)
+    offer = find_offer(table, caller, offer_id)
+    if offer.id.startswith("table."):
+        offer.call(offer.question.parse(answer))
+    elif offer.role is Role.CORRECTION:
+        consent.correct(table, caller, offer, answer)
+    else:
+        written = ""
+        if offer.writes is not None:
+            offer.question.parse(answer)
+            written = offer.writes(answer)
+            sights.check_field(sight, version, written)
+        table.play(caller.seat, offer_id, answer, written=written)
+    consent.settle(table)

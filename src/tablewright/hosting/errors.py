@@ -1,0 +1,43 @@
+"""Why a table says no, when it is not the game's rules."""
+
+
+class Refused(Exception):
+    code = "refused"
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        self.message = message
+
+
+class Stale(Refused):
+    """The offer, or the edited field, changed since the sender last looked."""
+
+    code = "stale"
+
+
+class KeyReused(Refused):
+    code = "key_reused"
+
+
+class NoToken(Refused):
+    code = "unauthorized"
+
+
+class Forbidden(Refused):
+    code = "forbidden"
+
+
+class Missing(Refused):
+    code = "not_found"
+
+
+class Unavailable(Refused):
+    """The database did not take the command, so it has not happened."""
+
+    code = "unavailable"
+
+
+class Broken(Refused):
+    """A rule raised an error, and the step was rolled back."""
+
+    code = "rule_failed"

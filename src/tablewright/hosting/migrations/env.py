@@ -1,0 +1,7 @@
+"""Alembic runs this inside the transaction that `Storage` has opened."""
+
+from alembic import context
+
+context.configure(connection=context.config.attributes["connection"], transactional_ddl=True)
+with context.begin_transaction():
+    context.run_migrations()

@@ -1,0 +1,114 @@
+"""Moves made for somebody: by a bot, by a standing pass, or by the table for an absent player."""
+
+import time
+from functools import partial
+from random import Random
+from typing import Any, NamedTuple
+
+from tablewright.engine.log import Seat, counted
+from tablewright.engine.offers import Move, Offer, Role
+from tablewright.engine.questions import Flag, Form, Number, OneOf, Question, labelled
+from tablewright.engine.refusals import Illegal
+from tablewright.hosting.seating import Caller
+from tablewright.hosting.table import Table
+
+GRACE_SECONDS = 30
+
+
+class Automatic(NamedTuple):
+    """`watched` is a move that people need a moment to take in."""
+
+    seat: Seat
+    move: Move
+    watched: bool
+
+
+def suggestion(table: Table, seat: Seat) -> Move | None:
+    """The same until something that `seat` can see has changed."""
+    return table.match.suggest(seat, Random(f"{table.id}:{seat}:{table.version(seat)}"))
+
+
+def _pass(table: Table, seat: Seat) -> Move | None:
+    return next((Move(offer.id) for offer in table.match.moves(seat) if offer.role is Role.PASS), None)
+
+
+def next_automatic(table: Table) -> Automatic | None:
+    match, chairs = table.match, table.room.chairs
+    if match.disputed or any(proposal.undo for proposal in table.room.proposals):
+        return None
+    hurry = any(table.minded(seat) and not chair.bot for seat, chair in chairs.items())
+    # With bots in every seat, a game that has no end would run for ever.
+    if all(chair.bot for chair in chairs.values()):
+        return None
+    for seat in match.waiting:
+        chair, passing = chairs[seat], _pass(table, seat)
+        if table.minded(seat):
+            move = (passing if chair.sits_out and not chair.bot else None) or suggestion(table, seat)
+            if move is not None:
+                waved_through = move == passing and match.prompt is not None and match.prompt.takes_standing_passes
+                return Automatic(seat, move, not hurry and not waved_through)
+        elif chair.standing_pass and passing and match.prompt is not None and match.prompt.takes_standing_passes:
+            return Automatic(seat, passing, False)
+    return None
+
+
+def _pass_for(table: Table, caller: Caller, seat: Seat) -> None:
+    holder, waited = table.holder(seat), int(time.time()) - table.room.moved_at
+    if holder is not None and holder.id in caller.present and waited < GRACE_SECONDS:
+        raise Illegal(f"{holder.name} is here. Give them another {counted(GRACE_SECONDS - waited, 'second')}.")
+    passing = _pass(table, seat)
+    move = passing or suggestion(table, seat)
+    assert move is not None
+    deed = "passed" if passing else "had the bot answer"
+    table.say(f"{caller.member.name} {deed} for {table.name(seat)}.", caller.seat)
+    table.play(seat, *move)
+
+
+def _run_ahead(table: Table, caller: Caller, answer: dict[str, Any]) -> None:
+    until = table.game.chapter(table.match.state) + answer["count"]
+    for seat in table.room.seats_of(caller.member.id):
+        table.room.chairs[seat].away_until, table.room.chairs[seat].sits_out = until, answer["sit_out"]
+    span = counted(answer["count"], table.game.chapter_name)
+    table.say(f"{caller.member.name} lets the bots run for {span}.", caller.seat)
+
+
+def offers(table: Table, caller: Caller) -> list[Offer]:
+    seat, member, match = caller.seat, caller.member, table.match
+    own = table.room.seats_of(member.id)
+    found = []
+
+    def offer(name: str, label: str, run: Any, question: Question[Any] | None = None) -> None:
+        found.append(Offer(f"table.{name}", label, run, None if question is None else lambda: question, Role.EDIT))
+
+    others = {other: table.name(other) for other in match.waiting if other not in own and not table.minded(other)}
+    if others and (seat or member.host) and not match.disputed:
+        whom = OneOf[Seat]("For whom?", labelled(others))
+        offer("pass_for", "Pass for an absent player", partial(_pass_for, table, caller), whom)
+    if not seat:
+        return found
+    chair = table.room.chairs[seat]
+
+    def set_standing(on: bool) -> None:
+        chair.standing_pass = on
+        table.say(f"{table.name(seat)} {'will pass unasked' if on else 'will be asked again'}.", seat)
+
+    def set_bot(on: bool) -> None:
+        chair.bot, chair.away_until = on, 0
+        table.say(f"{'A bot now minds' if on else f'{member.name} is back with'} {table.name(seat)}.", seat)
+
+    def pass_all() -> None:
+        prompt = match.prompt
+        for held in own:
+            if match.prompt is prompt and held in match.waiting and (passing := _pass(table, held)):
+                table.play(held, *passing)
+
+    if sum(held in match.waiting and _pass(table, held) is not None for held in own) > 1:
+        offer("pass_all", "Pass for all my seats", pass_all)
+    offer("standing_pass", "Standing pass", set_standing, Flag("Pass without asking me", chair.standing_pass))
+    offer("bot", "Hand your seat to a bot", set_bot, Flag("A bot minds my seat", table.minded(seat)))
+    fields: dict[str, Question[Any]] = {
+        "count": Number(f"For how many {table.game.chapter_name}s?", 1, 100, initial=6),
+        "sit_out": Flag("Have my own seats pass wherever they can, and not be played by a bot", initial=True),
+    }
+    offer("run_ahead", "Let the bots run ahead", partial(_run_ahead, table, caller), Form("", fields, dict))
+    return found

@@ -1,0 +1,179 @@
+"""A table: a match and the people around it. It does no I/O; whoever holds it stores the rows that it makes."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import msgspec
+from msgspec.json import encode
+
+from tablewright.engine.journal import Step
+from tablewright.engine.log import Entry, Kind, Seat
+from tablewright.engine.match import Match
+from tablewright.engine.offers import Role
+from tablewright.engine.questions import Json
+from tablewright.engine.refusals import Unreadable
+from tablewright.hosting import sights
+from tablewright.hosting.room import FORMAT, SPECTATOR, Chair, Done, Happening, Member, Room, Row, Sight, Snapshot
+from tablewright.registry import find_game
+
+UNDO_DEPTH = 40
+TAIL = 150
+_TALLIED_SIDES = 20
+
+Marks = Callable[["Table", Seat], dict[str, str]]
+
+
+def read_snapshot(data: bytes) -> Snapshot:
+    try:
+        if (found := msgspec.json.decode(data, type=_Versioned).format) != FORMAT:
+            raise Unreadable(f"This table has format {found}; this version of Tablewright reads {FORMAT}.")
+        return msgspec.json.decode(data, type=Snapshot)
+    except msgspec.DecodeError as error:
+        raise Unreadable(f"This table cannot be read: {error}") from error
+
+
+class _Versioned(msgspec.Struct):
+    format: int
+
+
+def load_match(snapshot: Snapshot) -> Match[Any]:
+    return Match.load(find_game(snapshot.match.game), snapshot.match)
+
+
+class Table:
+    """`past(n)` gives the snapshot stored with step n. `marks` describes a seat's offers, for its version."""
+
+    def __init__(self, table_id: str, match: Match[Any], past: Callable[[int], bytes], marks: Marks) -> None:
+        self.id, self.match, self.game, self.past, self._marks = table_id, match, match.game, past, marks
+        self.room = Room()
+        self.n = -1
+        self.snapshot = b""
+        self.tail: deque[Row] = deque(maxlen=TAIL)
+        self.speaker = ""
+        self._made: list[tuple[Row, bytes]] = []
+
+    def reopen(self, n: int, data: bytes, tail: Iterable[Row] | None = None) -> None:
+        snapshot = read_snapshot(data)
+        self.match, self.room, self.n, self.snapshot = load_match(snapshot), snapshot.room, n, data
+        self._hand_out_dice()
+        if tail is not None:
+            self.tail = deque(tail, maxlen=TAIL)
+
+    @contextmanager
+    def transaction(self, speaker: str) -> Iterator[list[tuple[Row, bytes]]]:
+        """Collects the rows, with their snapshots, that `record` makes. After an error the table is as it was."""
+        n, data = self.n, self.snapshot
+        self.speaker, self._made = speaker, []
+        try:
+            yield self._made
+        except BaseException:
+            if data:
+                self.reopen(n, data)
+            raise
+
+    def accept(self, rows: Iterable[Row]) -> None:
+        """These rows are stored, so the log may show them."""
+        for row in rows:
+            if (back_to := row.happening.back_to) is not None:
+                for earlier in self.tail:
+                    earlier.undone |= earlier.n > back_to and earlier.chapter is not None
+            if row.happening.entries:
+                self.tail.append(row)
+
+    # Who is who
+
+    def name(self, seat: Seat) -> str:
+        return self.game.seat_name(self.match.state, seat)
+
+    def holder(self, seat: Seat) -> Member | None:
+        return self.room.members.get(self.room.chairs[seat].holder)
+
+    def version(self, seat: Seat) -> int:
+        return self.room.sights[seat].version
+
+    def minded(self, seat: Seat) -> bool:
+        chair = self.room.chairs[seat]
+        return chair.bot or chair.away_until > self.game.chapter(self.match.state)
+
+    # Steps
+
+    def play(self, seat: Seat, offer: str, answer: Json, *, automatic: bool = False, written: str = "") -> None:
+        step = self.match.play(seat, offer, answer)
+        moved = step.role in (Role.MOVE, Role.PASS)
+        self.record_step(seat, step, automatic, spent=(seat, offer) if moved else None, written=written)
+
+    def record_step(
+        self, seat: Seat, step: Step, automatic: bool, spent: tuple[Seat, str] | None = None, written: str = ""
+    ) -> None:
+        room = self.room
+        done = Done(self.n + 1, seat, step.label, step.role, step.exposes, automatic)
+        done.event = step.events[0] if step.alone else None
+        room.recent = [*room.recent[1 - UNDO_DEPTH :], done]
+        entries = step.entries
+        if step.role in (Role.MOVE, Role.PASS):
+            room.moved_at = int(time.time())
+            # Consent was asked for undoing what had happened until then, and no more.
+            if any(proposal.undo for proposal in room.proposals):
+                room.proposals = [proposal for proposal in room.proposals if not proposal.undo]
+                entries = [Entry(Kind.TABLE, ("Play went on, so the request to undo has lapsed.",)), *entries]
+        self.record(entries, step=step, spent=spent, written=written)
+
+    def say(self, text: str, by: Seat = "") -> None:
+        self.record([Entry(Kind.TABLE, (text,), by or None)])
+
+    def record(
+        self,
+        entries: Sequence[Entry] = (),
+        *,
+        step: Step | None = None,
+        back_to: int | None = None,
+        spent: tuple[Seat, str] | None = None,
+        written: str = "",
+    ) -> None:
+        """Close a step: move the versions of those who can see it, and take the snapshot."""
+        room, saved = self.room, self.match.save()
+        if step is not None:
+            self.game.decode(saved.state)
+        self.n += 1
+        for seat in self.match.seats:
+            room.chairs.setdefault(seat, Chair())
+        self._hand_out_dice()
+        self._count_faces(entries)
+        self._look(saved.state, entries, spent, written)
+        versions = {seat: sight.version for seat, sight in room.sights.items()}
+        happening = Happening(versions, self.speaker, step.events if step else [], list(entries), back_to)
+        chapter = self.game.chapter(self.match.state) if step is not None or not self.n else None
+        self.snapshot = encode(Snapshot(FORMAT, saved, room))
+        self._made.append((Row(self.n, int(time.time()), happening, chapter), self.snapshot))
+
+    def _hand_out_dice(self) -> None:
+        chairs = self.room.chairs.items() if self.room.real_dice else ()
+        self.match.real_dice = {seat for seat, chair in chairs if chair.real_dice and not self.minded(seat)}
+
+    def _count_faces(self, entries: Sequence[Entry]) -> None:
+        for entry in entries:
+            if entry.dice is not None and entry.to is None and not entry.dice.typed:
+                for sides, face in zip(entry.dice.sides, entry.dice.faces, strict=True):
+                    if sides <= _TALLIED_SIDES:
+                        self.room.tally.setdefault(sides, [0] * sides)[face - 1] += 1
+
+    def _look(self, state: msgspec.Raw, entries: Sequence[Entry], spent: tuple[Seat, str] | None, written: str) -> None:
+        room, match = self.room, self.match
+        names = [member.name for member in room.members.values()]
+        proposals = [(proposal.id, proposal.waiting) for proposal in room.proposals]
+        public = encode((match.waiting, names, room.chairs, proposals, room.real_dice))
+        whole = ""
+        arrival = room.sights[SPECTATOR].version if room.sights else 0
+        for seat in (SPECTATOR, *match.seats):
+            view = self.game.seen_by(match.state, seat or None)
+            if view is match.state:
+                picture = whole = whole or sights.digest(bytes(state) + public)
+            else:
+                picture = sights.digest(encode(view) + public)
+            sight = room.sights.setdefault(seat, Sight(arrival))
+            news = any(entry.reaches(seat) for entry in entries)
+            taken = spent[1] if spent is not None and spent[0] == seat else ""
+            sights.look(sight, picture, self._marks(self, seat), news, taken, written)

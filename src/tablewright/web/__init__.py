@@ -1,0 +1,1 @@
+"""Routes, live updates, and the frame, controls and styles that all games share."""

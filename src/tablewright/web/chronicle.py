@@ -1,0 +1,127 @@
+"""The whole story as one seat saw it: a page, a Markdown file, and the board at any earlier time."""
+
+import asyncio
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from litestar import MediaType, Response, get
+from litestar.params import FromPath, FromQuery
+
+from tablewright.engine.log import Kind
+from tablewright.hosting import story
+from tablewright.hosting.story import Line
+from tablewright.hosting.table import read_snapshot
+from tablewright.web import access, frame
+from tablewright.web.api import AnyRequest
+from tablewright.web.kit import Scene, Section, pages_of, whole
+from tablewright.web.table_page import HERE, render, visit
+
+
+class Passage(NamedTuple):
+    """A heading, somebody's own words, or a run of events."""
+
+    kind: Kind
+    lines: list[Line]
+
+
+def passages(lines: Sequence[Line]) -> list[Passage]:
+    """Table talk, bookkeeping and whatever was undone are left out."""
+    found: list[Passage] = []
+    for line in lines:
+        kind = line.entry.kind
+        if line.undone or kind in (Kind.CHAT, Kind.TABLE) or (kind is Kind.EDIT and line.entry.rule != "correction"):
+            continue
+        if kind in (Kind.HEADING, Kind.STORY):
+            found.append(Passage(kind, [line]))
+        elif found and found[-1].kind is Kind.EVENT and (kind is not Kind.EVENT or len(found[-1].lines) < 4):
+            found[-1].lines.append(line)
+        else:
+            found.append(Passage(Kind.EVENT, [line]))
+    return found
+
+
+def escape(text: str) -> str:
+    """Users' text stays text in Markdown too."""
+    text = re.sub(r"([\\`*_\[\]|~#!])", r"\\\1", text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;"))
+    return re.sub(r"(?m)^(\d*)([-+=]|(?<=\d)[.)])", r"\1\\\2", text)
+
+
+def _section(section: Section, level: str) -> Iterator[str]:
+    yield f"{level} {escape(section.title)}"
+    yield from map(escape, section.paragraphs)
+    if section.table:
+        header, *rows = (f"| {' | '.join(map(escape, row))} |" for row in section.table)
+        yield "\n".join([header, "|" + " --- |" * len(section.table[0]), *rows])
+
+
+def markdown(title: str, preface: Sequence[Section], lines: Sequence[Line], appendix: Sequence[Section]) -> str:
+    names = story.names_in(lines)
+    blocks = [f"# {escape(title)}", *(block for section in preface for block in _section(section, "##"))]
+    for kind, told in passages(lines):
+        texts = [escape(line.entry.text(names)) for line in told]
+        if kind is Kind.HEADING:
+            blocks.append(f"## {texts[0]}")
+        elif kind is Kind.STORY:
+            blocks.append("\n".join(f"> {part}".rstrip() for part in texts[0].splitlines()))
+        else:
+            blocks.append(" ".join(f"*({t})*" if line.entry.dice else t for t, line in zip(texts, told, strict=True)))
+    if appendix:
+        blocks += ["## As things stand", *(block for section in appendix for block in _section(section, "###"))]
+    return "\n\n".join(blocks) + "\n"
+
+
+async def _whole_story(request: AnyRequest, table_id: str) -> list[Line]:
+    async with visit(request) as (table, caller):
+        count, seat = table.n + 1, caller.seat
+    storage = access.club_of(request).storage
+    return await asyncio.to_thread(lambda: story.lines(storage.rows(table_id, 0, count), seat))
+
+
+@get(f"{HERE}/chronicle", media_type=MediaType.HTML)
+async def chronicle(request: AnyRequest, table_id: FromPath[str]) -> str:
+    lines = await _whole_story(request, table_id)
+    async with visit(request) as (table, caller):
+        scene, pages = frame.scene_of(table, caller), pages_of(table.game)
+        return render(
+            table,
+            caller,
+            "chronicle.html",
+            title=frame.title_of(table, scene),
+            scene=scene,
+            passages=passages(lines),
+            names=story.names_in(lines),
+            preface=pages.preface(scene),
+            appendix=pages.appendix(scene),
+        )
+
+
+@get(f"{HERE}/chronicle.md")
+async def download(request: AnyRequest, table_id: FromPath[str]) -> Response[Any]:
+    lines = await _whole_story(request, table_id)
+    async with visit(request) as (table, caller):
+        scene, pages = frame.scene_of(table, caller), pages_of(table.game)
+        title = frame.title_of(table, scene)
+        text = markdown(title, pages.preface(scene), lines, pages.appendix(scene))
+    name = "-".join(re.findall("[a-z0-9]+", title.lower())) or "chronicle"
+    return Response(
+        text, media_type="text/markdown", headers={"Content-Disposition": f'attachment; filename="{name}.md"'}
+    )
+
+
+@get(f"{HERE}/history", media_type=MediaType.HTML)
+async def history(request: AnyRequest, table_id: FromPath[str], chapter: FromQuery[int | None] = None) -> str:
+    async with visit(request) as (table, caller):
+        game, last = table.game, table.game.chapter(table.match.state)
+    storage = access.club_of(request).storage
+    wanted = last if chapter is None else max(0, min(chapter, last))
+    step = await asyncio.to_thread(storage.chapter_start, table_id, wanted)
+    saved = read_snapshot(await asyncio.to_thread(storage.snapshot, table_id, step or 0)).match
+    state = game.decode(saved.state, saved.format)
+    names = {seat: game.seat_name(state, seat) for seat in game.seats(state)}
+    seat = caller.seat if caller.seat in names else None
+    board = pages_of(game).board(Scene(seat, game.seen_by(state, seat), names), whole)
+    return render(table, caller, "history.html", title="History", board=board, chapter=wanted, last=last)
+
+
+routes = [chronicle, download, history]

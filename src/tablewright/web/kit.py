@@ -1,0 +1,123 @@
+"""What a game's pages are built from. They are given a `Scene`, which holds only what one seat may see."""
+
+import json
+from collections import OrderedDict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple, TypeAlias
+
+import jinja2
+import msgspec
+from markupsafe import Markup
+
+from tablewright.engine.game import Game
+from tablewright.engine.log import Seat, counted, in_words
+from tablewright.engine.odds import percent
+from tablewright.engine.offers import Offer
+
+_REMEMBERED = 2000
+# Wraps a part of the board, with its id, that live updates may send by itself.
+Region: TypeAlias = Callable[[str, Markup], Markup]
+
+
+@dataclass
+class Scene:
+    """`seat` is None for a spectator. `names` lists every seat, in order."""
+
+    seat: Seat | None
+    view: Any
+    names: Mapping[Seat, str]
+    waiting: Sequence[Seat] = ()
+    offers: Sequence[Offer] = ()
+
+    def colour(self, seat: Seat | None) -> str:
+        """The CSS class that sets a seat's colour."""
+        return f"seat-{list(self.names).index(seat) % 8}" if seat is not None and seat in self.names else ""
+
+    def offer(self, offer_id: str) -> Offer | None:
+        return next((offer for offer in self.offers if offer.id == offer_id), None)
+
+
+class Section(NamedTuple):
+    """A part of the chronicle, in plain text. The first row of `table` is its header."""
+
+    title: str
+    paragraphs: Sequence[str] = ()
+    table: Sequence[Sequence[str]] = ()
+
+
+class Pages:
+    """Plain pages for any game. A subclass keeps `templates/` and `static/` in its `folder`."""
+
+    folder: ClassVar[Path | None] = None
+    stylesheets: ClassVar[Sequence[str]] = ()
+    cover: ClassVar[str] = ""
+    # Ids of the edits that are shown beside the moves, and not only in the menu.
+    prominent: ClassVar[Sequence[str]] = ()
+
+    def __init__(self) -> None:
+        folders = [*([self.folder] if self.folder else []), Path(__file__).parent]
+        self._templates = jinja2.Environment(
+            loader=jinja2.FileSystemLoader([folder / "templates" for folder in folders]),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        self._templates.filters.update(percent=percent, counted=counted, in_words=in_words, json=json.dumps)
+        self._remembered: OrderedDict[tuple[str, bytes], Markup] = OrderedDict()
+
+    def render(self, template: str, /, **values: object) -> Markup:
+        return Markup(self._templates.get_template(template).render(values))
+
+    def remember(self, template: str, key: object, values: Callable[[], Mapping[str, object]]) -> Markup:
+        """Render once for every seat and step with the same `key`, which must cover all that `values` reads."""
+        full_key = template, msgspec.msgpack.encode(key)
+        if (html := self._remembered.get(full_key)) is None:
+            html = self._remembered[full_key] = self.render(template, **values())
+            if len(self._remembered) > _REMEMBERED:
+                self._remembered.popitem(last=False)
+        else:
+            self._remembered.move_to_end(full_key)
+        return html
+
+    def board(self, scene: Scene, region: Region) -> Markup:
+        """The middle of the page. An element with `data-spot` picks the option with that `spot` when tapped."""
+        return self.render("plain_board.html", view=msgspec.to_builtins(scene.view))
+
+    def card(self, scene: Scene, thing: str) -> Markup:
+        """What to show above the history of a thing that the log mentions."""
+        return Markup()
+
+    def backdrop(self, scene: Scene) -> Markup:
+        """An SVG to draw point and path questions over."""
+        return Markup()
+
+    def title(self, scene: Scene) -> str:
+        return ""
+
+    def preface(self, scene: Scene) -> Sequence[Section]:
+        return ()
+
+    def appendix(self, scene: Scene) -> Sequence[Section]:
+        return ()
+
+
+FRAME = Pages()
+
+
+@cache
+def pages_of(game: Game[Any]) -> Pages:
+    if not game.pages:
+        return FRAME
+    module, _, name = game.pages.partition(":")
+    pages: Pages = getattr(import_module(module), name)()
+    return pages
+
+
+def whole(region_id: str, html: Markup) -> Markup:
+    return Markup('<div id="{}" data-region>{}</div>').format(region_id, html)

@@ -1,0 +1,125 @@
+// Reading an answer out of a question's controls, and keeping what was typed until it is stored.
+import { all, on, shelf } from "./page.js";
+
+const drafts = shelf("localStorage");
+const parts = (field) => all("[data-q]", field).filter((part) => part.parentElement.closest("[data-q]") === field);
+const inputs = (form) => all("input[id], textarea[id], select[id]", form);
+const ticks = (input) => input.type === "checkbox" || input.type === "radio";
+export const changed = (input) => input.dispatchEvent(new Event("input", { bubbles: true }));
+
+function picked(field) {
+  const boxes = all("input:checked", field);
+  if ("ordered" in field.dataset) boxes.sort((a, b) => (a.pickedAt ?? 0) - (b.pickedAt ?? 0));
+  return boxes;
+}
+
+function read(field) {
+  const input = field.querySelector("input, textarea, select");
+  switch (field.dataset.q) {
+    case "form": return Object.fromEntries(parts(field).map((part) => [part.dataset.key, read(part)]));
+    case "list_of": return parts(field).filter((part) => part.parentElement.open !== false).map(read);
+    case "text": return input.value;
+    case "flag": return input.checked;
+    case "number": return input.value === "" ? null : Number(input.value);
+    case "some_of": return picked(field).map((box) => JSON.parse(box.value));
+    case "one_of": return JSON.parse((input.matches("select") ? input : picked(field)[0])?.value ?? "null");
+    default: return JSON.parse(input.value || "null");
+  }
+}
+
+export function answerOf(form) {
+  const field = form.querySelector("[data-q]");
+  return field ? read(field) : null;
+}
+
+export function prefill(form, values) {
+  for (const [key, value] of Object.entries(values)) {
+    const field = form.querySelector(`[data-key="${key}"]`);
+    const choice = all("input, option", field).find((item) => item.value === JSON.stringify(value));
+    if (choice) {
+      choice[choice.matches("option") ? "selected" : "checked"] = true;
+    } else if (field.dataset.q === "text") {
+      field.querySelector("input, textarea").value = value;
+    }
+  }
+}
+
+export function saveDraft(form) {
+  const values = inputs(form).map((input) => [input.id.slice(form.id.length), ticks(input) ? input.checked : input.value]);
+  drafts.set(form.draft, { since: form.dataset.since, values: Object.fromEntries(values) });
+}
+
+// Words outlast the occasion that they were typed for; picks do not.
+export function restoreDraft(form, name) {
+  form.draft = name;
+  const draft = drafts.get(name);
+  if (!draft) return false;
+  for (const input of inputs(form)) {
+    const value = draft.values[input.id.slice(form.id.length)];
+    if (value === undefined || (draft.since !== form.dataset.since && !input.matches("textarea, [type=text]"))) continue;
+    input[ticks(input) ? "checked" : "value"] = value;
+  }
+  return true;
+}
+
+export const dropDraft = (name) => drafts.drop(name);
+
+// Shows whatever depends on the controls' values.
+export function dress(form) {
+  for (const button of all("[data-idea][data-value]", form)) {
+    button.setAttribute("aria-pressed", document.getElementById(button.dataset.idea).value === button.dataset.value);
+  }
+  for (const field of all("[data-ordered]", form)) {
+    for (const label of all("[data-place]", field)) delete label.dataset.place;
+    picked(field).forEach((box, index) => (box.nextElementSibling.dataset.place = index + 1));
+  }
+  for (const field of all("[data-q=point], [data-q=path]", form)) {
+    const value = read(field) ?? [];
+    const places = field.dataset.q === "point" && value.length ? [value, value] : value;
+    field.querySelector(".trace polyline").setAttribute("points", places.map(([x, y]) => `${x},${y}`).join(" "));
+  }
+  form.classList.toggle("filled", Boolean(form.querySelector("input:checked")));
+}
+
+on("input", "[data-q] input", (input) => {
+  input.pickedAt = performance.now();
+  const field = input.closest("[data-q]");
+  if (field.dataset.q !== "one_of") return;
+  for (const other of all("input", field)) if (other !== input) other.checked = false;
+});
+
+on("click", "[data-idea]", (button) => {
+  const input = document.getElementById(button.dataset.idea);
+  input.value = button.dataset.value ?? button.textContent;
+  changed(input);
+});
+
+on("click", "[data-list]", (button) => {
+  button.parentElement.classList.add("listed");
+  button.parentElement.querySelector("input").focus();
+});
+
+on("input", "[data-sensible]", (select) => (document.getElementById(select.dataset.sensible).value = select.value));
+
+on("pointerdown", ".trace", (pad, down) => {
+  const field = pad.closest("[data-q]");
+  const input = field.querySelector("input[type=hidden]");
+  const box = pad.viewBox.baseVal;
+  const most = Number(field.dataset.most);
+  const within = (value, low, size) => Math.round(Math.min(Math.max(value, low), low + size));
+  let places = [];
+  const trace = (event) => {
+    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(pad.getScreenCTM().inverse());
+    const place = [within(x, box.x, box.width), within(y, box.y, box.height)];
+    const last = places.at(-1);
+    if (last && Math.hypot(last[0] - place[0], last[1] - place[1]) < box.width / 50) return;
+    if (places.length >= most) places = places.filter((_, index) => most > 1 && index % 2 === 0);
+    places.push(place);
+    input.value = JSON.stringify(field.dataset.q === "point" ? place : places);
+    changed(input);
+  };
+  pad.setPointerCapture(down.pointerId);
+  pad.addEventListener("pointermove", trace);
+  pad.addEventListener("lostpointercapture", () => pad.removeEventListener("pointermove", trace), { once: true });
+  trace(down);
+});

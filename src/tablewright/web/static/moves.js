@@ -1,0 +1,113 @@
+// "Your move": its tabs, tapping things on the board, and the odds as they change.
+import { answerOf, changed, dress, restoreDraft } from "./answers.js";
+import { post } from "./connection.js";
+import { all, on, page } from "./page.js";
+
+const dock = document.getElementById("dock");
+const board = document.querySelector("main");
+const phone = matchMedia("(max-width: 800px)");
+let active = null;
+let seen = "";
+let asked = 0;
+
+const inputFor = (thing) => {
+  const spots = thing.dataset.spot.split(" ");
+  return active && all("input[data-for]", active).find((input) => spots.includes(input.dataset.for));
+};
+
+function markBoard() {
+  for (const thing of all("[data-spot]", board)) {
+    const input = inputFor(thing);
+    if (input) thing.setAttribute("aria-pressed", input.checked);
+    else thing.removeAttribute("aria-pressed");
+    if (thing.disabled !== undefined && !thing.dataset.ref) thing.disabled = !input;
+  }
+}
+
+async function foresee() {
+  const form = active;
+  if (!form || !("forecast" in form.dataset)) return;
+  const mine = ++asked;
+  const response = await post("forecast", { offer: form.dataset.offer, answer: answerOf(form) }).catch(() => null);
+  const html = response?.ok ? await response.text() : "";
+  if (mine !== asked) return;
+  const box = form.querySelector(".forecast");
+  const open = box.querySelector(".rows")?.open;
+  box.innerHTML = html.trim();
+  if (open) box.querySelector(".rows")?.setAttribute("open", "");
+  form.querySelector(".headline").textContent = box.querySelector("[data-headline]")?.textContent ?? "";
+}
+
+function activate(form) {
+  active = form;
+  for (const other of all("form", dock)) other.hidden = other !== form;
+  for (const tab of all("[data-move]", dock)) tab.setAttribute("aria-pressed", tab.dataset.move === form?.dataset.offer);
+  if (form) dress(form);
+  markBoard();
+  foresee();
+}
+
+// A phone shows little of the board, so bring what can be tapped into view.
+function revealPickable() {
+  const thing = board.querySelector("[aria-pressed]");
+  if (thing && phone.matches) (thing.closest("[data-reveal]") ?? thing).scrollIntoView({ block: "start", inline: "center" });
+}
+
+function fold(folded) {
+  dock.parentElement.classList.toggle("folded", folded);
+  for (const button of all("[data-fold]")) button.textContent = folded ? "Show" : "Hide";
+}
+
+export function refreshMoves() {
+  const forms = all("form", dock);
+  for (const form of forms) if (!form.draft) restoreDraft(form, `${page.seat}:${form.dataset.offer}`);
+  const optional = dock.querySelector(".moves.optional");
+  const first = optional ? forms.find((form) => "forecast" in form.dataset) : forms[0];
+  activate(forms.find((form) => form.id === active?.id) ?? first ?? null);
+  const fresh = (active?.id ?? "") !== seen;
+  seen = active?.id ?? "";
+  fold(fresh ? Boolean(optional) && phone.matches : dock.parentElement.classList.contains("folded"));
+  if (fresh && !optional && active?.querySelector(".on-board")) revealPickable();
+  else if (fresh && phone.matches) board.scrollTo({ top: 0 });
+}
+
+// A part of the board may stand for a choice in the form, as a rival's sheet does for the target of an attack.
+function followImplied(input) {
+  const radios = all("input[type=radio]", active);
+  const impliedBy = (picked) => {
+    const value = board.querySelector(`[data-spot~="${picked.dataset.for}"]`)?.closest("[data-implies]")?.dataset.implies;
+    return radios.find((radio) => radio.value === JSON.stringify(value));
+  };
+  const implied = input.checked && input.dataset.for && impliedBy(input);
+  if (implied) implied.checked = true;
+  for (const picked of all("input[data-for]:checked", active)) if (impliedBy(picked)?.checked === false) picked.checked = false;
+}
+
+on("click", "[data-move]", (tab) => {
+  activate(dock.querySelector(`form[data-offer="${CSS.escape(tab.dataset.move)}"]`));
+  seen = active.id;
+  fold(false);
+  revealPickable();
+});
+
+on("click", "[data-fold]", () => {
+  fold(!dock.parentElement.classList.contains("folded"));
+  revealPickable();
+});
+
+board.addEventListener("click", (event) => {
+  const thing = event.target.closest("[data-spot]");
+  const input = thing && !board.querySelector("[data-inspect]:checked") && inputFor(thing);
+  if (!input) return;
+  event.preventDefault();
+  input.checked = input.type === "radio" || !input.checked;
+  fold(false);
+  changed(input);
+});
+
+on("input", "#dock form :is(input, select)", (input) => {
+  if (input.type === "text") return;
+  followImplied(input);
+  markBoard();
+  foresee();
+});

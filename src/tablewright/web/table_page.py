@@ -1,0 +1,197 @@
+"""The table's page, and the dialogs that it opens."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+import msgspec
+import segno
+from litestar import MediaType, Response, get, post
+from litestar.params import FromPath, FromQuery
+from markupsafe import Markup
+
+from tablewright.engine.log import Kind
+from tablewright.engine.offers import Role
+from tablewright.engine.refusals import Illegal
+from tablewright.hosting import commands, seating, story
+from tablewright.hosting.club import Command
+from tablewright.hosting.errors import Forbidden
+from tablewright.hosting.seating import Caller
+from tablewright.hosting.table import Table
+from tablewright.web import access, frame
+from tablewright.web.api import Accepted, AnyRequest, Way, invitations_for
+from tablewright.web.kit import pages_of, whole
+
+HERE = "/t/{table_id:str}/{member_id:str}"
+_BREAK_SECONDS = 3 * 3600
+_RECAP_CHAPTERS = 4
+
+
+@asynccontextmanager
+async def visit(request: AnyRequest) -> AsyncIterator[tuple[Table, Caller]]:
+    """The table in the request's path, and the browser's place at it."""
+    async with access.club_of(request).table(request.path_params["table_id"]) as table:
+        yield table, _identify(request)(table)
+
+
+def _identify(request: AnyRequest) -> access.Identify:
+    return access.by_cookie(request, request.path_params["member_id"], request.query_params.get("seat"))
+
+
+def render(table: Table, caller: Caller, template: str, /, **values: object) -> Markup:
+    pages = pages_of(table.game)
+    here = f"/t/{table.id}/{caller.member.id}"
+    return pages.render(template, game=table.game, pages=pages, here=here, seat=caller.seat, **values)
+
+
+def table_page(request: AnyRequest, table: Table, caller: Caller, device: str) -> Response[Any]:
+    caller = frame.follow_the_move(table, caller)
+    scene, room = frame.scene_of(table, caller), table.room
+    guests_to_come = any(not chair.holder and not chair.bot for chair in room.chairs.values())
+    opening = "recap" if room.moved_at and time.time() - room.moved_at > _BREAK_SECONDS else ""
+    page = render(
+        table,
+        caller,
+        "table.html",
+        title=frame.title_of(table, scene),
+        version=table.version(caller.seat),
+        regions=frame.regions(table, caller, scene, whole),
+        log=frame.log_html(table, scene, frame.recent_lines(table, caller)),
+        opening="invitations" if caller.member.host and guests_to_come and not room.invitations else opening,
+    )
+    return Response(page, media_type=MediaType.HTML, cookies=[access.cookie(request, access.DEVICE_COOKIE, device)])
+
+
+@get(HERE, media_type=MediaType.HTML)
+async def show(request: AnyRequest) -> Response[Any]:
+    async with visit(request) as (table, caller):
+        return table_page(request, table, caller, access.device_of(request))
+
+
+@post(f"{HERE}/commands", status_code=200)
+async def command(request: AnyRequest, table_id: FromPath[str], data: Command) -> Accepted:
+    return Accepted(await access.club_of(request).command(table_id, _identify(request), data))
+
+
+class Draft(msgspec.Struct):
+    offer: str
+    answer: Any = None
+
+
+@post(f"{HERE}/forecast", status_code=200, media_type=MediaType.HTML)
+async def forecast(request: AnyRequest, data: Draft) -> str:
+    async with visit(request) as (table, caller):
+        known = table.match.imagine(caller.seat or None) if table.game.secrets else table.match
+        offer = next((o for o in known.moves(caller.seat) if o.id == data.offer), None) if caller.seat else None
+        try:
+            return render(table, caller, "forecast.html", forecast=offer and offer.foresee(data.answer), refusal=None)
+        except Illegal as refusal:
+            return render(table, caller, "forecast.html", forecast=None, refusal=refusal)
+
+
+@get(f"{HERE}/form", media_type=MediaType.HTML)
+async def form(request: AnyRequest, offer: FromQuery[str]) -> str:
+    async with visit(request) as (table, caller):
+        scene = frame.scene_of(table, caller)
+        return render(
+            table,
+            caller,
+            "dialogs/form.html",
+            offer=commands.find_offer(table, caller, offer),
+            version=table.version(caller.seat),
+            backdrop=lambda: pages_of(table.game).backdrop(scene),
+        )
+
+
+@get(f"{HERE}/people", media_type=MediaType.HTML)
+async def people(request: AnyRequest) -> str:
+    async with visit(request) as (table, caller):
+        scene, room = frame.scene_of(table, caller), table.room
+        return render(
+            table,
+            caller,
+            "dialogs/people.html",
+            scene=scene,
+            me=caller.member,
+            seats=frame.people(table, caller, scene),
+            chair=room.chairs.get(caller.seat),
+            watchers=[member for member in room.members.values() if not room.seats_of(member.id)],
+            real_dice=room.real_dice,
+        )
+
+
+@get(f"{HERE}/menu", media_type=MediaType.HTML)
+async def menu(request: AnyRequest) -> str:
+    async with visit(request) as (table, caller):
+        offers = table.match.offers(caller.seat) if caller.seat else []
+        return render(
+            table,
+            caller,
+            "dialogs/menu.html",
+            edits=[offer for offer in offers if offer.role is Role.EDIT],
+            corrections=[offer for offer in offers if offer.role is Role.CORRECTION],
+            tally=sorted(table.room.tally.items()),
+        )
+
+
+@post(f"{HERE}/invitations", status_code=200, media_type=MediaType.HTML)
+async def invitations(request: AnyRequest, table_id: FromPath[str], own: FromQuery[bool] = False) -> str:
+    """For the host's guests or, with `own`, for the member's other device."""
+    device = access.device_of(request)
+
+    def work(table: Table) -> str:
+        caller, serial = _identify(request)(table), table.room.serial
+        if own:
+            token = seating.invite(table, device, member=caller.member.id)
+            ways = [Way(None, caller.member.name, token, access.join_url(request, table_id, token))]
+        elif caller.member.host:
+            ways = invitations_for(request, table, device)
+        else:
+            raise Forbidden("Only the host can invite.")
+        if table.room.serial != serial:
+            table.record()
+        codes = [Markup(segno.make(way.url, error="l").svg_inline(omitsize=True, border=2)) for way in ways]
+        local = not access.settings_of(request).key
+        return render(
+            table, caller, "dialogs/invitations.html", ways=zip(ways, codes, strict=True), own=own, local=local
+        )
+
+    return await access.club_of(request).change(table_id, work)
+
+
+@get(f"{HERE}/card", media_type=MediaType.HTML)
+async def card(request: AnyRequest, table_id: FromPath[str], thing: FromQuery[str]) -> str:
+    """A thing's present state, and every line of the log that mentions it."""
+    async with visit(request) as (table, caller):
+        last = table.n
+    rows = await asyncio.to_thread(access.club_of(request).storage.rows, table_id, 0, None, thing[:80])
+    async with visit(request) as (table, caller):
+        rows = [row for row in rows if row.n <= last and not row.undone]
+        life = story.mentions(rows, caller.seat, thing)
+        scene = frame.scene_of(table, caller)
+        names = story.names_in([*story.lines(rows, caller.seat), *frame.recent_lines(table, caller)])
+        head = pages_of(table.game).card(scene, thing)
+        name = names.get(thing, "")
+        return render(table, caller, "dialogs/card.html", head=head, name=name, life=life, names=names, scene=scene)
+
+
+@get(f"{HERE}/recap", media_type=MediaType.HTML)
+async def recap(request: AnyRequest) -> str:
+    async with visit(request) as (table, caller):
+        lines = [line for line in story.lines(table.tail, caller.seat) if not line.undone]
+        headings = [index for index, line in enumerate(lines) if line.entry.kind is Kind.HEADING]
+        told = lines[headings[-_RECAP_CHAPTERS] if len(headings) >= _RECAP_CHAPTERS else 0 :]
+        return render(
+            table,
+            caller,
+            "dialogs/recap.html",
+            lines=[line for line in told if line.entry.kind in (Kind.HEADING, Kind.EVENT, Kind.STORY)],
+            names=story.names_in(lines),
+            scene=frame.scene_of(table, caller),
+            suspended=table.match.suspended,
+        )
+
+
+routes = [show, command, forecast, form, people, menu, invitations, card, recap]

@@ -1,0 +1,19 @@
+import pytest
+
+from tests.servers import Server
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """Shared by many tests, each with tables of its own."""
+    running = Server(tmp_path_factory.mktemp("data"))
+    yield running
+    running.stop()
+
+
+@pytest.fixture
+def own_server(tmp_path):
+    """For a test that stops or kills it."""
+    running = Server(tmp_path / "data")
+    yield running
+    running.kill()
