@@ -14,7 +14,7 @@ from tablewright.games.change.commitments import STORY_LENGTH, Commitment, commi
 from tablewright.games.change.contests import hear_the_table, score, workings
 from tablewright.games.change.forecasts import forecast
 from tablewright.games.change.placing import settle_as_peripheral
-from tablewright.games.change.state import Column, Contest, Group, Rank, Side, Source, Trait, Undertaking, Use, World
+from tablewright.games.change.state import Contest, Group, Rank, Side, Source, Trait, Undertaking, Use, World
 from tablewright.games.change.turns import action
 
 # The ladder has no top in the book; this one keeps a handful of dice finite.
@@ -80,7 +80,7 @@ async def _purge(world: World, group: Group, answer: tuple[Contest, Commitment, 
     contest, chosen, target = answer
     tell(Kind.EVENT, group.ref, " set out to rid themselves of ", target.ref, ".", by=group.seat, rule="purge")
     won = await _face(world, contest, chosen)
-    if won and (cell := world.find(target.id)) is not None and cell.column is Column.DEFINING:
+    if won and (cell := world.find(target.id)) is not None and cell.trait.rank is Rank.BAD:
         cell.clear()
         await settle_as_peripheral(world, group, target, "purge")
     if world.options.purge_aftermath == "on":

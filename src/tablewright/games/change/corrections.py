@@ -10,7 +10,7 @@ from tablewright.engine.questions import Flag, Form, Number, OneOf, Option, Ques
 from tablewright.engine.refusals import Illegal
 from tablewright.games.change.founding import describe_options, options_form
 from tablewright.games.change.institutions import held
-from tablewright.games.change.naming import NAME_LENGTH
+from tablewright.games.change.naming import NAME_LENGTH, follow_correction
 from tablewright.games.change.rolls import FOUNDERS_BONUS
 from tablewright.games.change.state import (
     ROWS,
@@ -88,7 +88,11 @@ def _correct_trait(
     before, column = it.label, column or cell.column
     it.rank, it.name = rank or it.rank, name or it.name
     it.recharge = (it.recharge if recharge is None else recharge) if column is Column.DEFINING else 0
-    return [*_put(world, Cell(cell.group, column, row or cell.row, it)), f" (it was {before})"]
+    if name:
+        it.named_by = it.named_by or cell.group.seat
+    corrected = Cell(cell.group, column, row or cell.row, it)
+    follow_correction(world, corrected)
+    return [*_put(world, corrected), f" (it was {before})"]
 
 
 def _new_trait_fields(world: World) -> Fields:
@@ -170,7 +174,9 @@ def _correct_segment(
     remove: bool,
 ) -> Words:
     arena, it = segment
-    if arena is not None and it is not None and remove:
+    if remove:
+        if arena is None or it is None:
+            raise Illegal("Pick the Segment that is to be removed.", "arena")
         return _remove_segment(world, arena, it)
     if it is None and (holder is None or not text):
         raise Illegal("A new Segment needs its words and an Institution to hold it.", "arena")
@@ -198,6 +204,8 @@ def _remove_segment(world: World, arena: Arena, segment: Segment) -> Words:
     arena.segments.remove(segment)
     if not arena.segments:
         world.arenas.remove(arena)
+        if world.contest is not None and world.contest.arena == arena.id:
+            world.contest = None
         for option in _institutions(world):
             if option.value[1].arena == arena.id:
                 option.value[1].arena = ""
@@ -253,10 +261,8 @@ def corrections(world: World, seat: Seat) -> list[Offer]:
     if not world.order:
         return []
     offer = partial(_offer, world, seat)
-    offers = [
-        offer("correct_trait", "Correct a trait", _trait_fields, _correct_trait),
-        offer("add_trait", "Add a trait", _new_trait_fields, _add_trait),
-    ]
+    offers = [offer("correct_trait", "Correct a trait", _trait_fields, _correct_trait)] if any(world.cells()) else []
+    offers.append(offer("add_trait", "Add a trait", _new_trait_fields, _add_trait))
     # An action holds on to its Institution, its Arena, the options and the turn order.
     if not world.busy:
         offers.append(offer("turn_order", "Change the turn order", _order_fields, _set_order))

@@ -18,6 +18,7 @@ from tablewright.games.change.state import Group, Institution, Rank, Trait, Worl
 from tablewright.games.change.words import words
 
 COST = 3
+_ONE_GREAT = "An Institution takes one ++ trait at most."
 
 
 class Charter(Struct):
@@ -46,15 +47,19 @@ def _form(world: World, group: Group, count: int, great: list[Trait], hint: str)
 
     def one_great_at_most(charter: Charter) -> None:
         if sum(trait.rank is Rank.GREAT for trait in charter.traits) > 1:
-            raise Illegal("An Institution takes one ++ trait at most.", "institution")
+            raise Illegal(_ONE_GREAT, "institution")
 
     def sample(rng: Random) -> Json:
         devoted = [rng.choice(great)] if great and (len(regular) < count or rng.random() < 0.2) else []
         chosen = devoted + rng.sample(regular, count - len(devoted))
         return {"traits": [trait.id for trait in chosen], "name": rng.choice(words().institutions)}
 
+    def why_not(trait_id: object) -> Illegal | None:
+        if any(trait.id == trait_id for trait in devotable(group)):
+            return Illegal(_ONE_GREAT, "institution")
+        return traits.why_not(world, trait_id, group)
+
     options = traits.choices(great + regular)
-    why_not = partial(traits.why_not, world, spender=group)
     fields: dict[str, Question[Any]] = {
         "traits": SomeOf(f"Pick {count} traits", options, count, count, why_not=why_not, hint=hint, rule="institution"),
         "name": Text("What is it called?", NAME_LENGTH, example="The Lamplighters' Guild"),
@@ -104,8 +109,9 @@ def institution_offers(world: World, group: Group) -> list[Offer]:
 
 async def offer_institution_for(world: World, group: Group, displaced: Trait) -> None:
     """The one chance to build on a ++ that a double has pushed out. It still costs two Regular traits."""
-    if len(traits.spendable(group)) < COST - 1:
-        return
+
+    def can_pay() -> bool:
+        return len(traits.spendable(group)) >= COST - 1
 
     def offers() -> list[Offer]:
         build = Offer(
@@ -116,6 +122,8 @@ async def offer_institution_for(world: World, group: Group, displaced: Trait) ->
             verb="Make the Institution",
             rule="displaced",
         )
-        return [build, Offer("pass", "Let the chance go", lambda: None, role=Role.PASS)]
+        decline = Offer("pass", "Let the chance go", lambda: None, role=Role.PASS)
+        return [build, decline] if can_pay() else [decline]
 
-    await decide(group.seat, offers)
+    if can_pay():
+        await decide(group.seat, offers)

@@ -8,7 +8,7 @@ from tablewright.engine.offers import Offer, Role
 from tablewright.engine.prompts import window
 from tablewright.engine.questions import Form, OneOf, Option, Question, Text
 from tablewright.games.change.commitments import STORY_LENGTH
-from tablewright.games.change.state import SIGNS, Advice, Column, Contest, Group, Mark, Naming, Rank, Trait, World
+from tablewright.games.change.state import SIGNS, Advice, Cell, Column, Contest, Group, Mark, Naming, Rank, Trait, World
 from tablewright.games.change.words import words
 
 NAME_LENGTH = 60
@@ -28,6 +28,15 @@ def create(
     naming = Naming(trait.id, owner.seat, namer, column, row, rank, cause, advice, old.label if old else "")
     world.contest.namings.append(naming)
     return trait
+
+
+def follow_correction(world: World, cell: Cell) -> None:
+    """A name that is still owed is asked for where the trait now stands, unless the correction gave one."""
+    namings = world.contest.namings if world.contest else []
+    for naming in [naming for naming in namings if naming.trait == cell.trait.id]:
+        naming.column, naming.row, naming.rank = cell.column, cell.row, cell.trait.rank
+        if cell.trait.named_by:
+            namings.remove(naming)
 
 
 def _placeholder(world: World, naming: Naming) -> str:
