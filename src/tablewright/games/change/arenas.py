@@ -1,5 +1,6 @@
 """Founding Arenas, and Adding and Changing their Segments."""
 
+import re
 from functools import partial
 from random import Random
 from typing import Any
@@ -45,6 +46,12 @@ class Part(Struct):
     text: str
 
 
+def _unbracketed(text: str) -> str:
+    """The sentence supplies each Segment's brackets, but people type them too."""
+    found = re.fullmatch(r"\( ?([^() ][^()]*?) ?\)", text)
+    return found[1] if found else text
+
+
 def _institution_question(world: World, group: Group, able: list[Institution]) -> OneOf[Institution]:
     def why_not(institution_id: object) -> Illegal | None:
         for other in group.institutions:
@@ -62,7 +69,7 @@ def _institution_question(world: World, group: Group, able: list[Institution]) -
 
 def _founding_form(world: World, group: Group, able: list[Institution]) -> Form[tuple[Contest, Institution, str]]:
     def make(institution: Institution, verb: str, aim: str) -> tuple[Contest, Institution, str]:
-        verb = verb.strip("()") or verb
+        verb = _unbracketed(verb)
         return Contest(Undertaking.FOUNDING, group.seat, world.turn, f"The Arena ({verb})", aim), institution, verb
 
     fields: dict[str, Question[Any]] = {
@@ -98,7 +105,7 @@ def _proposal_form(world: World, group: Group, able: list[Institution]) -> Form[
         "target": OneOf("Where?", targets, initial=targets[0].id),
         "text": Text("The new Segment", NAME_LENGTH, example="by night", hint="How, where or why?"),
     }
-    part = Form("", part_fields, lambda target, text: Part(target[0], target[1], text.strip("()") or text))
+    part = Form("", part_fields, lambda target, text: Part(target[0], target[1], _unbracketed(text)))
     most = max(free_points(world, institution) for institution in able)
 
     def make(institution: Institution, parts: list[Part], aim: str) -> tuple[Contest, Institution, list[Part]]:

@@ -126,8 +126,8 @@ def _import(world: World, given: object) -> None:
 
 
 def _read_trait(written: str) -> tuple[str, Rank]:
-    found = re.fullmatch(r"(.{1,200}?)\s*\(?(\+\+|--|\+|-|0)\)?", written.strip().replace("−", "-"))
-    if found is None:
+    found = re.fullmatch(r"(.{0,200}?)\s*\(?(\+\+|--|\+|-|0)\)?", written.strip().replace("−", "-"))
+    if found is None or not found[1]:
         raise Illegal(f"{shown(written)} needs a name and then its rank: ++, --, +, 0 or -.", "sheet")
     return Text("A trait's name", NAME_LENGTH).parse(found[1]), Rank(found[2])
 
