@@ -7,14 +7,15 @@ from typing import Any, NamedTuple
 
 from litestar import MediaType, Response, get
 from litestar.params import FromPath, FromQuery
+from msgspec.structs import replace
 
-from tablewright.engine.log import Kind
+from tablewright.engine.log import Kind, Ref
 from tablewright.hosting import story
 from tablewright.hosting.story import Line
 from tablewright.hosting.table import read_snapshot
 from tablewright.web import access, frame
 from tablewright.web.api import AnyRequest
-from tablewright.web.kit import Scene, Section, pages_of, whole
+from tablewright.web.kit import Pages, Scene, Section, pages_of, whole
 from tablewright.web.table_page import HERE, render, visit
 
 
@@ -25,16 +26,29 @@ class Passage(NamedTuple):
     lines: list[Line]
 
 
-def passages(lines: Sequence[Line]) -> list[Passage]:
-    """Table talk, bookkeeping and whatever was undone are left out."""
-    found: list[Passage] = []
+def _flowing(lines: Sequence[Line], pronoun: str) -> Iterator[Line]:
+    """Table talk, bookkeeping and whatever was undone are left out, and a repeated subject becomes the pronoun."""
+    subject = None
     for line in lines:
-        kind = line.entry.kind
-        if line.undone or kind in (Kind.CHAT, Kind.TABLE) or (kind is Kind.EDIT and line.entry.rule != "correction"):
+        entry = line.entry
+        if line.undone or entry.kind in (Kind.CHAT, Kind.TABLE, Kind.EDIT):
             continue
+        first = entry.parts[0] if entry.parts else ""
+        if entry.kind not in (Kind.ROLL, Kind.STORY):
+            speaker = first.id if isinstance(first, Ref) and first.id == entry.by else None
+            if pronoun and speaker is not None and speaker == subject:
+                line = line._replace(entry=replace(entry, parts=(pronoun, *entry.parts[1:])))
+            subject = speaker
+        yield line
+
+
+def passages(lines: Sequence[Line], pronoun: str) -> list[Passage]:
+    found: list[Passage] = []
+    for line in _flowing(lines, pronoun):
+        kind = line.entry.kind
         if kind in (Kind.HEADING, Kind.STORY):
             found.append(Passage(kind, [line]))
-        elif found and found[-1].kind is Kind.EVENT and (kind is not Kind.EVENT or len(found[-1].lines) < 4):
+        elif found and found[-1].kind is Kind.EVENT and (kind is not Kind.ROLL or len(found[-1].lines) < 4):
             found[-1].lines.append(line)
         else:
             found.append(Passage(Kind.EVENT, [line]))
@@ -55,17 +69,23 @@ def _section(section: Section, level: str) -> Iterator[str]:
         yield "\n".join([header, "|" + " --- |" * len(section.table[0]), *rows])
 
 
-def markdown(title: str, preface: Sequence[Section], lines: Sequence[Line], appendix: Sequence[Section]) -> str:
-    names = story.names_in(lines)
+def _sentence(line: Line, names: dict[str, str]) -> str:
+    if (dice := line.entry.dice) is None:
+        return escape(line.entry.text(names))
+    return f"*({'real dice' if dice.typed else 'rolled'}: {', '.join(map(str, dice.faces))})*"
+
+
+def markdown(title: str, pages: Pages, scene: Scene, lines: Sequence[Line]) -> str:
+    names, preface, appendix = story.names_in(lines), pages.preface(scene), pages.appendix(scene)
     blocks = [f"# {escape(title)}", *(block for section in preface for block in _section(section, "##"))]
-    for kind, told in passages(lines):
-        texts = [escape(line.entry.text(names)) for line in told]
+    for kind, told in passages(lines, pages.pronoun):
+        texts = [_sentence(line, names) for line in told]
         if kind is Kind.HEADING:
             blocks.append(f"## {texts[0]}")
         elif kind is Kind.STORY:
             blocks.append("\n".join(f"> {part}".rstrip() for part in texts[0].splitlines()))
         else:
-            blocks.append(" ".join(f"*({t})*" if line.entry.dice else t for t, line in zip(texts, told, strict=True)))
+            blocks.append(" ".join(texts))
     if appendix:
         blocks += ["## As things stand", *(block for section in appendix for block in _section(section, "###"))]
     return "\n\n".join(blocks) + "\n"
@@ -89,7 +109,7 @@ async def chronicle(request: AnyRequest, table_id: FromPath[str]) -> str:
             "chronicle.html",
             title=frame.title_of(table, scene),
             scene=scene,
-            passages=passages(lines),
+            passages=passages(lines, pages.pronoun),
             names=story.names_in(lines),
             preface=pages.preface(scene),
             appendix=pages.appendix(scene),
@@ -102,7 +122,7 @@ async def download(request: AnyRequest, table_id: FromPath[str]) -> Response[Any
     async with visit(request) as (table, caller):
         scene, pages = frame.scene_of(table, caller), pages_of(table.game)
         title = frame.title_of(table, scene)
-        text = markdown(title, pages.preface(scene), lines, pages.appendix(scene))
+        text = markdown(title, pages, scene, lines)
     name = "-".join(re.findall("[a-z0-9]+", title.lower())) or "chronicle"
     return Response(
         text, media_type="text/markdown", headers={"Content-Disposition": f'attachment; filename="{name}.md"'}

@@ -57,6 +57,10 @@ class Pages:
     cover: ClassVar[str] = ""
     # Ids of the edits that are shown beside the moves, and not only in the menu.
     prominent: ClassVar[Sequence[str]] = ()
+    # Ids of the edits that people may want when they come back after a break.
+    on_return: ClassVar[Sequence[str]] = ()
+    # What the chronicle says in place of a seat's name that would open two sentences running.
+    pronoun: ClassVar[str] = ""
 
     def __init__(self) -> None:
         folders = [*([self.folder] if self.folder else []), Path(__file__).parent]

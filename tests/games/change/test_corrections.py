@@ -6,7 +6,7 @@ from tablewright.engine.offers import Role
 from tests.games.change.situations import ANTS, BEES, add, empty_table, sheet, table_of
 
 CELLS = sheet({1: "Mighty++", 2: "Vain--"}, {1: "Spears+", 2: "Boats0", 3: "Debts-"})
-BETWEEN_ACTIONS = {"turn_order", "options", "add_institution", "correct_institution", "correct_segment"}
+BETWEEN_ACTIONS = {"options", "add_institution", "correct_institution", "correct_segment"}
 BETWEEN_ACTIONS |= {"correct_founder"}
 
 
@@ -147,7 +147,7 @@ def test_one_option_can_be_changed_in_mid_game_and_the_others_stay():
 # While an action is suspended
 
 
-def test_only_traits_can_be_corrected_during_an_action():
+def test_institutions_arenas_and_options_cannot_be_corrected_during_an_action():
     table = with_arena(dice=[9, 9])
     table.play(ANTS, "challenge", level=1)
     assert not table.offered(BEES) & BETWEEN_ACTIONS

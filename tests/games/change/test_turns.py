@@ -42,6 +42,14 @@ def test_a_new_order_that_starts_with_the_actor_goes_on_with_the_same_turn():
     table.pass_turns(ANTS, CROWS, BEES)
 
 
+def test_a_new_order_agreed_in_mid_challenge_goes_on_from_the_actor():
+    table = empty_table(3, dice=[9, 9])
+    table.play(ANTS, "challenge", level=1)
+    table.play(BEES, "turn_order", order=[BEES, ANTS, CROWS])
+    table.finish()
+    table.pass_turns(CROWS, BEES, ANTS)
+
+
 def test_a_turn_cut_short_by_a_new_order_recharges_nothing():
     table = table_of(sheet({1: "Mighty++"}), sheet(), dice=[9, 9])
     table.play(ANTS, "challenge", level=1, traits=["Mighty"])

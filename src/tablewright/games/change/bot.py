@@ -13,7 +13,7 @@ from tablewright.games.change.state import Contest, Group, Rank, Undertaking, Wo
 from tablewright.games.change.words import words
 
 _MOST_INSTITUTIONS, _MOST_ARENAS = 3, 2
-# With this many points over the die's 1, a Challenge is won at least six times in ten.
+# A difficulty this far above the bonus is beaten six times in ten.
 _SAFE_GAP = 4
 
 
@@ -87,10 +87,20 @@ def _take_turn(world: World, group: Group, offers: dict[str, Offer], rng: Random
         invoke = [trait.id for trait in traits.weaknesses(rival)][:2]
         answer = {"target": rival.seat, "aim": rng.choice(words().attacks), "traits": everything[:3], "invoke": invoke}
         return Move("attack", answer | claim)
-    reach = min(len(everything), 5) + arena_bonus + _SAFE_GAP + rng.randint(0, 1)
+    return Move("challenge", _challenge(group, everything, arena_bonus, rng) | claim)
+
+
+def _challenge(group: Group, ready: list[str], arena_bonus: int, rng: Random) -> dict[str, Json]:
+    """The hardest level that it can afford. Help to spare is used to work off a poor trait, by invoking it."""
+    greats = len(ready) - len(traits.spendable(group))
+    affordable = ready[: greats + rng.randint(1, 2)]
+    reach = len(affordable) + arena_bonus + _SAFE_GAP
     level = max(level for level in range(1, 5) if level == 1 or rolls.difficulty(level) <= reach)
-    needed = max(1, rolls.difficulty(level) - arena_bonus - _SAFE_GAP + 1)
-    return Move("challenge", {"aim": rng.choice(words().aims), "level": level, "traits": everything[:needed], **claim})
+    chosen = affordable[: max(greats, rolls.difficulty(level) - arena_bonus - _SAFE_GAP + 1)]
+    spare = len(chosen) + arena_bonus + _SAFE_GAP - rolls.difficulty(level) - 1
+    poor = [trait.id for trait in traits.weaknesses(group) if trait.rank is Rank.POOR]
+    invoke = rng.sample(poor, max(0, min(spare, len(poor), 2)))
+    return {"aim": rng.choice(words().aims), "level": level, "traits": chosen, "invoke": invoke}
 
 
 def _fresh(names: Sequence[str], taken: Sequence[str], rng: Random) -> str:

@@ -25,7 +25,7 @@ _LEVEL = Number(
     TOP_LEVEL,
     initial=1,
     usual={level: f"{rolls.level_name(level)} {rolls.difficulty(level)}" for level in range(1, 5)},
-    hint="Each step up adds an Aftermath die, win or lose.",
+    hint="Harder changes more of the sheet, win or lose.",
     rule="challenge",
 )
 _AIM = Text("What do they set out to do?", STORY_LENGTH, optional=True, lines=2, rule="story")
@@ -94,7 +94,7 @@ def challenge_offer(world: World, group: Group) -> Offer:
         "Challenge",
         partial(action, world, group, _challenge),
         lambda: _form(world, group, {"aim": _AIM, "level": _LEVEL}),
-        hint="Have your people attempt something. Win or lose, it will change them.",
+        hint="Say what your people attempt, and tap the traits on their sheet that help.",
         verb="Attempt it",
         rule="challenge",
         weight=2,

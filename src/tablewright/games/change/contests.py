@@ -15,12 +15,22 @@ from tablewright.games.change.commitments import (
     invocable,
     leads,
     side_name,
+    side_of,
 )
 from tablewright.games.change.forecasts import forecast
 from tablewright.games.change.objections import objection
 from tablewright.games.change.state import Contest, Side, World
 
 _FATE_ONE_IN = 3
+
+
+def _advice(contest: Contest, seat: Seat) -> str:
+    if leads(contest, seat):
+        return "You can still tap more traits before you roll."
+    if side_of(contest, seat) is None:
+        return "Help or hinder, if you like: tap one trait of your own to lend it, or any of their weaknesses."
+    when = "Your side has rolled." if seat == contest.actor else "You defend after their die."
+    return f"{when} All that you could add now is your own weaknesses."
 
 
 async def hear_the_table(world: World, contest: Contest) -> None:
@@ -44,6 +54,7 @@ async def hear_the_table(world: World, contest: Contest) -> None:
                     "Add more" if leading else "Weigh in",
                     partial(add, seat),
                     partial(commitment_form, world, contest, seat),
+                    hint=_advice(contest, seat),
                     rule="timing",
                     forecast=partial(forecast, world, contest, seat),
                 )
@@ -53,11 +64,13 @@ async def hear_the_table(world: World, contest: Contest) -> None:
         return offers
 
     await window(
-        f"Before the die of {side_name(world, contest, contest.open[0])}",
+        f"{side_name(world, contest, contest.open[0])} will roll next",
         lambda: world.order,
         moves,
         passed=[lead],
-        passing=lambda seat: "Roll the die" if seat == lead else "Pass",
+        passing=lambda seat: (
+            "Roll the die" if seat == lead else "Pass" if side_of(contest, seat) is None else "Let them roll"
+        ),
     )
     contest.open = ()
 

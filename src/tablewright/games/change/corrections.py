@@ -226,7 +226,7 @@ def _correct_founder(world: World, arena: Arena, bonus: int, founder: Group | No
 
 
 def _order_fields(world: World) -> Fields:
-    hint = "The first takes the turn now."
+    hint = "The present turn is finished first." if world.busy else "The first takes the turn now."
     return {"order": SomeOf("Tap the groups in turn order", _groups(world), len(world.order), ordered=True, hint=hint)}
 
 
@@ -251,7 +251,7 @@ def _offer(
         reason = answer.pop("reason")
         said = change(world, **answer)
         tell(Kind.EDIT, "Correction: ", *said, f". {reason}".strip(), by=seat, rule="correction")
-        if change is _set_order and world.actor not in ("", world.order[0]):
+        if change is _set_order and not world.busy and world.actor not in ("", world.order[0]):
             begin_turn(world, world.order[0])
 
     return Offer(offer, label, run, ask, Role.CORRECTION, verb="Propose it", rule="correction")
@@ -263,9 +263,9 @@ def corrections(world: World, seat: Seat) -> list[Offer]:
     offer = partial(_offer, world, seat)
     offers = [offer("correct_trait", "Correct a trait", _trait_fields, _correct_trait)] if any(world.cells()) else []
     offers.append(offer("add_trait", "Add a trait", _new_trait_fields, _add_trait))
-    # An action holds on to its Institution, its Arena, the options and the turn order.
+    offers.append(offer("turn_order", "Change the turn order", _order_fields, _set_order))
+    # An action holds on to its Institution, its Arena and the options.
     if not world.busy:
-        offers.append(offer("turn_order", "Change the turn order", _order_fields, _set_order))
         offers.append(offer("options", "Table options", lambda w: {"options": options_form(w.options)}, _set_options))
         offers.append(offer("add_institution", "Add an Institution", _new_institution_fields, _add_institution))
         if any(group.institutions for group in world.groups.values()):

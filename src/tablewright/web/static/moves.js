@@ -108,6 +108,8 @@ board.addEventListener("click", (event) => {
 on("input", "#dock form :is(input, select)", (input) => {
   if (input.type === "text") return;
   followImplied(input);
+  const implying = all("[data-implies]", board).find((part) => JSON.stringify(part.dataset.implies) === input.value);
+  implying?.scrollIntoView({ block: "nearest", inline: "center" });
   markBoard();
   foresee();
 });

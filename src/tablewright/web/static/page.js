@@ -37,5 +37,5 @@ export function toast(text) {
   if (!box) return;
   box.textContent = text;
   clearTimeout(fading);
-  fading = setTimeout(() => (box.textContent = ""), 2000 + 50 * text.length);
+  fading = setTimeout(() => (box.textContent = ""), 2000 + 80 * text.length);
 }

@@ -3,7 +3,7 @@ import { answerOf, dress, dropDraft, prefill, restoreDraft, saveDraft } from "./
 import { connect, send, sendLeftovers, showSeat } from "./connection.js";
 import { dialog, open } from "./dialogs.js";
 import { refreshMoves } from "./moves.js";
-import { all, element, on, page, shelf, toast } from "./page.js";
+import { address, all, element, on, page, shelf, toast } from "./page.js";
 
 const dock = document.getElementById("dock");
 const log = document.getElementById("log");
@@ -81,10 +81,15 @@ function refuse(box, { message, rule }, ...more) {
 }
 
 // Shows the other person's words beside ours, and lets the next save go through.
-function showClash(form, reply) {
-  const theirs = all(".line.edit .words", log).at(-1)?.textContent ?? "";
-  refuse(form.querySelector(".refusal"), reply, element("p", { className: "notice" }, theirs), "Save again to replace it with yours.");
-  form.closest("[data-version]").dataset.version = page.version;
+async function showClash(form, reply) {
+  const innerHTML = await fetch(address(`form?offer=${encodeURIComponent(form.dataset.offer)}`)).then((r) => r.text(), () => "");
+  const now = element("template", { innerHTML }).content;
+  const thing = form.querySelector("select, input:checked")?.value;
+  const label = all("option, input", now).find((choice) => choice.value === thing)?.closest("option, label");
+  const theirs = label?.textContent ?? now.querySelector("textarea, input[type=text]")?.defaultValue;
+  const quoted = theirs ? element("p", { className: "notice" }, `It now reads: ${theirs}`) : "";
+  refuse(form.querySelector(".refusal"), reply, quoted, "Save again to replace it with yours.");
+  form.closest("[data-version]").dataset.version = now.querySelector("[data-version]")?.dataset.version ?? page.version;
 }
 
 const dropMoveDrafts = (forms) => forms.forEach((form) => dropDraft(form.draft));
@@ -111,8 +116,8 @@ on("submit", "form.offer", async (form, event) => {
   if (reply.ok) {
     if (form.isConnected) dialog.close();
     toast(form.closest("[data-correction]") ? "Sent to the table" : "Saved");
-  } else if (!form.isConnected || (!inDock && !dialog.open)) toast(reply.message);
-  else if (reply.code === "stale" && !inDock) showClash(form, reply);
+  } else if (!form.isConnected || (inDock ? reply.code === "stale" : !dialog.open)) toast(reply.message);
+  else if (reply.code === "stale") showClash(form, reply);
   else refuse(form.querySelector(".refusal"), reply);
 });
 

@@ -18,6 +18,8 @@ class ChangePages(Pages):
     stylesheets = ("change.css",)
     cover = "cover.svg"
     prominent = ("begin", "suggest_name")
+    on_return = ("turn_order",)
+    pronoun = "They"
 
     def board(self, scene: Scene, region: Region) -> Markup:
         world: World = scene.view
