@@ -1,5 +1,6 @@
 """The command line: one module for each command."""
 
+import io
 import sys
 from importlib import import_module
 
@@ -31,6 +32,9 @@ def tablewright() -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Redirected output on Windows has no minus sign, and no blocks for bars.
+        sys.stdout.reconfigure(errors="replace")
     try:
         tablewright.main(arguments, "tablewright", standalone_mode=False)
         return

@@ -1,7 +1,9 @@
 import ipaddress
 import logging
+import math
 import os
 import socket
+import sys
 import threading
 import webbrowser
 from contextlib import suppress
@@ -47,7 +49,7 @@ def _listen(host: str, port: int) -> socket.socket:
 def _public(url: str) -> str:
     with suppress(ValueError):
         parts = urlsplit(url)
-        if parts.scheme in ("http", "https") and parts.hostname and parts.path in ("", "/"):
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and parts.path in ("", "/"):
             return f"{parts.scheme}://{parts.netloc}"
     raise Illegal(f"--public-url should look like https://games.example.org, with no path, not {shown(url)}.")
 
@@ -71,6 +73,7 @@ def _announce(own_url: str, settings: Settings, stored: str) -> None:
     if settings.share_url:
         click.echo(f"Others reach it at {settings.share_url}")
         with suppress(UnicodeError):
+            "█▀▄".encode(sys.stdout.encoding)  # a code of question marks would be no use
             segno.make(settings.share_url, micro=False).terminal(compact=True, border=2)
 
 
@@ -95,10 +98,14 @@ def serve(
     as_json: bool,
 ) -> None:
     """Start the server."""
+    if math.isnan(bot_pause):
+        raise Illegal("--bot-pause should be a number of seconds.")
     share_url = _public(public_url) if public_url else ""
     host = host or _EVERYWHERE[0]
     with _listen(host, port) as listener:
         port = listener.getsockname()[1]
+        # Connections inherit this. Without uvloop nothing else sets it, and small writes would wait 40 ms.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         storage = open_storage(data, database)
         if not share_url and not is_loopback(host):
             address = lan_address() if host in _EVERYWHERE else host

@@ -33,8 +33,6 @@ def simulate(
     """Have bots play games, and report the results."""
     job = simulation.Job(game, seed, [name.strip() for name in bots.split(",")], max_steps, read_pairs(options), save)
     find_game(game).options().parse(job.options)
-    if save is not None:
-        save.mkdir(parents=True, exist_ok=True)
     console = Console(stderr=True)
     numbers = track(range(count), "Playing", console=console, transient=True) if console.is_terminal else range(count)
     totals = simulation.simulate(job, numbers)

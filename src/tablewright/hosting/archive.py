@@ -53,7 +53,13 @@ def of_table(storage: Storage, table_id: str) -> Archive:
     last = storage.last_step(table_id)
     first, *rows = storage.rows(table_id, 0, last + 1)
     start, end = (read_snapshot(storage.snapshot(table_id, n)).match for n in (0, last))
-    steps = [Moment(r.happening.events, r.happening.entries, r.happening.back_to, r.undone) for r in rows]
+    steps: list[Moment] = []
+    played = {0: 0}
+    for row in rows:
+        # Rows that only note a token or a browser are no steps of the game.
+        if (did := row.happening).events or did.entries:
+            steps.append(Moment(did.events, did.entries, did.back_to and played[did.back_to], row.undone))
+        played[row.n] = len(steps)
     return Archive(FORMAT, start.game, start, first.happening.entries, steps, end)
 
 
@@ -75,22 +81,34 @@ def read(path: Path) -> Archive:
     return archive
 
 
+def _unfinished(saved: Saved) -> list[Event]:
+    return saved.suspended.journal if saved.suspended else []
+
+
 def verify(archive: Archive) -> None:
     """Run today's rules on the recorded answers and dice, and raise if they end anywhere else."""
     game = find_game(archive.game)
     match: Match[Any] = Match.load(game, archive.start)
     wanted = {moment.back_to for moment in archive.steps}
     kept = {0: match.save()}
+    undone = set()
     for number, moment in enumerate(archive.steps, 1):
         try:
             if moment.back_to is not None:
+                if moment.back_to not in kept:
+                    raise Illegal("it undoes a step that has not been played.")
+                undone |= {n for n in range(moment.back_to, number) if archive.steps[n].events}
                 match = Match.load(game, kept[moment.back_to])
             told = match.follow(moment.events)
-        except (Illegal, KeyError) as error:
+        except Exception as error:
+            # The rules trust their seats and their state, so an altered archive can break them in any way.
             raise Unreadable(f"Step {number} does not replay: {error}") from error
         if moment.events and [e.dice for e in told if e.dice] != [e.dice for e in moment.entries if e.dice]:
             raise Unreadable(f"Step {number} does not replay: its log shows other dice than were thrown.")
         if number in wanted:
             kept[number] = match.save()
-    if match.state != game.decode(archive.end.state, archive.end.format):
+    if undone != {n for n, moment in enumerate(archive.steps) if moment.undone}:
+        raise Unreadable("Every step replays, but those marked as undone are not the ones that were taken back.")
+    end = game.decode(archive.end.state, archive.end.format)
+    if match.state != end or _unfinished(match.save()) != _unfinished(archive.end):
         raise Unreadable("Every step replays, but the game ends in a different state from the recorded one.")

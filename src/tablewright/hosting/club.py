@@ -30,6 +30,8 @@ log = logging.getLogger("tablewright")
 
 _ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 _IDLE_SECONDS = 600
+# Bots may be left with nobody to wait for, in a game that has no end. After this many moves they rest.
+MOST_UNATTENDED_MOVES = 3000
 
 
 class Command(msgspec.Struct, forbid_unknown_fields=True):
@@ -41,6 +43,13 @@ class Command(msgspec.Struct, forbid_unknown_fields=True):
     answer: Any = None
 
 
+class _Sent(msgspec.Struct, array_like=True):
+    """A command as it is stored: the seat that it was played for, and its version, offer and answer."""
+
+    seat: Seat
+    body: msgspec.Raw
+
+
 class _Place:
     """A table's lock, and the table if it is in memory. Readers take the lock too, so they see only what is stored."""
 
@@ -50,6 +59,8 @@ class _Place:
         self.present: Counter[str] = Counter()
         self.driver: asyncio.Task[None] | None = None
         self.used = 0.0
+        self.visitors = 0
+        self.unattended = 0
 
 
 class Club:
@@ -74,7 +85,7 @@ class Club:
         now = time.monotonic()
         if table_id not in self._places:
             for other, idle in list(self._places.items()):
-                if not idle.lock.locked() and not idle.present and (not idle.table or now - idle.used > _IDLE_SECONDS):
+                if not idle.visitors and not idle.present and (not idle.table or now - idle.used > _IDLE_SECONDS):
                     del self._places[other]
         place = self._places.setdefault(table_id, _Place())
         place.used = now
@@ -86,11 +97,15 @@ class Club:
         if not re.fullmatch(r"[a-z0-9]{1,32}", table_id):
             raise Missing("There is no such table.")
         place = self._place(table_id)
-        async with place.lock:
-            if place.table is None:
-                place.table = await asyncio.to_thread(self._load, table_id)
-                self._wake(place.table)
-            yield place.table
+        place.visitors += 1
+        try:
+            async with place.lock:
+                if place.table is None:
+                    place.table = await asyncio.to_thread(self._load, table_id)
+                    self._wake(place.table)
+                yield place.table
+        finally:
+            place.visitors -= 1
 
     def _load(self, table_id: str) -> Table:
         storage = self.storage
@@ -128,8 +143,11 @@ class Club:
             raise Illegal("A command's key is 1 to 200 characters.")
         async with self.table(table_id) as table:
             caller = identify(table)
-            key = hashed(f"{caller.seat or caller.member.id}:{command.key}")
-            body = msgspec.json.encode((command.version, command.offer, command.answer), order="sorted").decode()
+            # Not `caller.seat`: where the request names no seat, the command itself may change which one it gets.
+            key = hashed(f"{caller.member.id}:{caller.named_seat}:{command.key}")
+            body = msgspec.json.encode((command.version, command.offer, command.answer), order="sorted")
+            sent = msgspec.json.encode(_Sent(caller.seat, msgspec.Raw(body))).decode()
+            self._place(table_id).unattended = 0
 
             def work(table: Table) -> int:
                 commands.execute(table, caller, command.version, command.offer, command.answer)
@@ -137,16 +155,17 @@ class Club:
 
             # Repeats are rare, so the key is looked up only once the command has been refused or has clashed.
             try:
-                return await self._apply(table, caller.member.name, work, key, body)
+                return await self._apply(table, caller.member.name, work, key, sent)
             except (Illegal, Refused, Clash) as error:
                 first = await asyncio.to_thread(self.storage.command, table_id, key)
                 if first is None and isinstance(error, Clash):
                     raise Unavailable("Another server changed this table just then. Try again.") from None
                 if first is None:
                     raise
-                if first[0] != body:
+                earlier = msgspec.json.decode(first[0], type=_Sent)
+                if bytes(earlier.body) != body:
                     raise KeyReused("That key was already used for a different command.") from None
-                return first[1].happening.version(caller.seat)
+                return first[1].happening.version(earlier.seat)
 
     async def _apply(
         self,
@@ -188,9 +207,11 @@ class Club:
         try:
             while True:
                 async with self.table(table_id) as table:
-                    if (due := stand_ins.next_automatic(table)) is None:
+                    place = self._place(table_id)
+                    if place.unattended >= MOST_UNATTENDED_MOVES or (due := stand_ins.next_automatic(table)) is None:
                         return
                     if rested or not due.watched:
+                        place.unattended += 1
                         await self._apply(table, "", partial(_play_for, due.seat, *due.move))
                         rested = False
                         continue

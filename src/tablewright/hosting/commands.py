@@ -44,13 +44,19 @@ def table_offers(table: Table, caller: Caller) -> list[Offer]:
     ]
 
 
+def _game_offers(table: Table, seat: Seat) -> list[Offer]:
+    """A throw that is already waiting cannot be typed in once leave for real dice has ended."""
+    found = table.match.offers(seat) if seat else []
+    return found if seat in table.match.real_dice else [offer for offer in found if offer.id != "real_dice"]
+
+
 def offers(table: Table, caller: Caller) -> list[Offer]:
-    return [*(table.match.offers(caller.seat) if caller.seat else ()), *table_offers(table, caller)]
+    return [*_game_offers(table, caller.seat), *table_offers(table, caller)]
 
 
 def find_offer(table: Table, caller: Caller, offer_id: str) -> Offer:
     own = offer_id.startswith("table.")
-    for offer in table_offers(table, caller) if own else table.match.offers(caller.seat) if caller.seat else ():
+    for offer in table_offers(table, caller) if own else _game_offers(table, caller.seat):
         if offer.id == offer_id:
             return offer
     raise Illegal(f"{shown(offer_id)} is not something that you can do just now.")
@@ -64,7 +70,10 @@ def execute(table: Table, caller: Caller, version: int, offer_id: str, answer: J
     sights.check_offer(sight, version, offer_id)
     offer = find_offer(table, caller, offer_id)
     if offer.id.startswith("table."):
-        offer.call(offer.question.parse(answer))
+        value = offer.question.parse(answer)
+        if offer.writes is not None:
+            sights.check_stand_in(sight, version, offer.writes(answer))
+        offer.call(value)
     elif offer.role is Role.CORRECTION:
         consent.correct(table, caller, offer, answer)
     else:

@@ -21,11 +21,15 @@ _SITTERS = {"open": "Somebody I invite", "bot": "A bot", "me": "Me, on this devi
 
 
 class Caller(NamedTuple):
-    """Who is acting, and as which of their seats. `present` lists the members who are connected."""
+    """Who is acting, and as which of their seats.
+
+    `present` lists the members who are connected. `named_seat` is the one that the request asked for, if any.
+    """
 
     member: Member
     seat: Seat
     present: Collection[str] = ()
+    named_seat: Seat = ""
 
 
 def by_token(table: Table, token: str) -> Member | None:

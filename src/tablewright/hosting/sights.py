@@ -7,6 +7,7 @@ from tablewright.hosting.errors import Stale
 from tablewright.hosting.room import Sight
 
 _CHANGES_KEPT = 80
+_MOVED_ON = "The table moved on before that arrived, so it was not played. Have another look."
 
 
 def digest(data: bytes) -> str:
@@ -34,7 +35,13 @@ def look(sight: Sight, picture: str, marks: Mapping[str, str], news: bool, spent
 def check_offer(sight: Sight, version: int, offer: str) -> None:
     since = sight.offers[offer][0] if offer in sight.offers else sight.changed.get(offer, 0)
     if since > version:
-        raise Stale("The table moved on before that arrived, so it was not played. Have another look.")
+        raise Stale(_MOVED_ON)
+
+
+def check_stand_in(sight: Sight, version: int, written: str) -> None:
+    """A second pass made for somebody, from the same view as the first, would land on their next decision."""
+    if sight.changed.get(f"={written}", 0) > version:
+        raise Stale(_MOVED_ON)
 
 
 def check_field(sight: Sight, version: int, written: str) -> None:

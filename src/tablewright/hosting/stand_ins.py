@@ -52,6 +52,10 @@ def next_automatic(table: Table) -> Automatic | None:
     return None
 
 
+def _passed_for(seat: Seat) -> str:
+    return f"table.pass_for:{seat}"
+
+
 def _pass_for(table: Table, caller: Caller, seat: Seat) -> None:
     holder, waited = table.holder(seat), int(time.time()) - table.room.moved_at
     if holder is not None and holder.id in caller.present and waited < GRACE_SECONDS:
@@ -61,7 +65,7 @@ def _pass_for(table: Table, caller: Caller, seat: Seat) -> None:
     assert move is not None
     deed = "passed" if passing else "had the bot answer"
     table.say(f"{caller.member.name} {deed} for {table.name(seat)}.", caller.seat)
-    table.play(seat, *move)
+    table.play(seat, *move, written=_passed_for(seat))
 
 
 def _run_ahead(table: Table, caller: Caller, answer: dict[str, Any]) -> None:
@@ -77,13 +81,14 @@ def offers(table: Table, caller: Caller) -> list[Offer]:
     own = table.room.seats_of(member.id)
     found = []
 
-    def offer(name: str, label: str, run: Any, question: Question[Any] | None = None) -> None:
-        found.append(Offer(f"table.{name}", label, run, None if question is None else lambda: question, Role.EDIT))
+    def offer(name: str, label: str, run: Any, question: Question[Any] | None = None, writes: Any = None) -> None:
+        ask = None if question is None else lambda: question
+        found.append(Offer(f"table.{name}", label, run, ask, Role.EDIT, writes=writes))
 
     others = {other: table.name(other) for other in match.waiting if other not in own and not table.minded(other)}
     if others and (seat or member.host) and not match.disputed:
         whom = OneOf[Seat]("For whom?", labelled(others))
-        offer("pass_for", "Pass for an absent player", partial(_pass_for, table, caller), whom)
+        offer("pass_for", "Pass for an absent player", partial(_pass_for, table, caller), whom, _passed_for)
     if not seat:
         return found
     chair = table.room.chairs[seat]
@@ -100,10 +105,10 @@ def offers(table: Table, caller: Caller) -> list[Offer]:
         prompt = match.prompt
         for held in own:
             if match.prompt is prompt and held in match.waiting and (passing := _pass(table, held)):
-                table.play(held, *passing)
+                table.play(held, *passing, written=_passed_for(own[0]))
 
     if sum(held in match.waiting and _pass(table, held) is not None for held in own) > 1:
-        offer("pass_all", "Pass for all my seats", pass_all)
+        offer("pass_all", "Pass for all my seats", pass_all, writes=lambda _: _passed_for(own[0]))
     offer("standing_pass", "Standing pass", set_standing, Flag("Pass without asking me", chair.standing_pass))
     offer("bot", "Hand your seat to a bot", set_bot, Flag("A bot minds my seat", table.minded(seat)))
     fields: dict[str, Question[Any]] = {

@@ -18,6 +18,7 @@ from tablewright.hosting.table import TAIL
 
 # Every so many steps a snapshot stands alone, so that opening a table reads no more than this many.
 WHOLE_EVERY = 50
+FILE_NAME = "tablewright.sqlite"
 
 metadata = sa.MetaData()
 tables = sa.Table(
@@ -133,7 +134,7 @@ class Storage:
     def in_folder(cls, folder: Path) -> "Storage":
         try:
             folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-            return cls(sa.URL.create("sqlite", database=str(folder / "tablewright.sqlite")))
+            return cls(sa.URL.create("sqlite", database=str(folder / FILE_NAME)))
         except (OSError, Unavailable) as error:
             cause = error.strerror if isinstance(error, OSError) else _cause(error.__cause__ or error)  # type: ignore[arg-type]
             raise Unavailable(f"The data folder {folder} cannot be written: {cause}.") from error
@@ -196,8 +197,8 @@ class Storage:
             return connection.execute(query).all()
 
     def last_step(self, table_id: str) -> int:
-        found = self._all(self._select(table_id, steps.c.n).order_by(steps.c.n.desc()).limit(1))
-        if not found:
+        query = self._select(table_id, steps.c.n).order_by(steps.c.n.desc()).limit(1)
+        if not table_id.isprintable() or not (found := self._all(query)):
             raise Missing("There is no such table.")
         return int(found[0][0])
 

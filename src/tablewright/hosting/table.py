@@ -136,7 +136,10 @@ class Table:
         """Close a step: move the versions of those who can see it, and take the snapshot."""
         room, saved = self.room, self.match.save()
         if step is not None:
-            self.game.decode(saved.state)
+            try:
+                self.game.decode(saved.state)
+            except Unreadable as error:
+                raise TypeError(f"“{step.label}” left a state that could not be opened again") from error
         self.n += 1
         for seat in self.match.seats:
             room.chairs.setdefault(seat, Chair())
@@ -177,3 +180,6 @@ class Table:
             news = any(entry.reaches(seat) for entry in entries)
             taken = spent[1] if spent is not None and spent[0] == seat else ""
             sights.look(sight, picture, self._marks(self, seat), news, taken, written)
+        # An undo takes away a seat that was added later, until the step that adds it again.
+        for seat in room.chairs.keys() - match.seats:
+            room.sights[seat].version += any(entry.reaches(seat) for entry in entries)

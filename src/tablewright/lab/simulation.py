@@ -67,6 +67,8 @@ def play_game(job: Job, number: int) -> Outcome:
 def simulate(job: Job, numbers: Iterable[int]) -> Totals:
     for name in job.bots:
         find_bot(name)
+    if job.save is not None:
+        job.save.mkdir(parents=True, exist_ok=True)
     totals, began = Totals([0] * len(job.bots)), time.perf_counter()
     for number in numbers:
         outcome = play_game(job, number)

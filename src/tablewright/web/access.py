@@ -43,7 +43,8 @@ def _split(url: str) -> tuple[str, str]:
         return "", ""
 
 
-def same_site_only(connection: Connection, _: BaseRouteHandler) -> None:
+# Litestar would hand a plain function to a thread, on every request.
+async def same_site_only(connection: Connection, _: BaseRouteHandler) -> None:
     """Other sites' pages may not act here: neither from their own origin, nor by pointing their name at loopback."""
     settings, (host, hostname) = settings_of(connection), _split(f"//{connection.headers.get('host', '')}")
     if not settings.key and not is_loopback(hostname):
@@ -80,7 +81,7 @@ def cookie(connection: Connection, name: str, value: str) -> Cookie:
 
 
 def _caller(connection: Connection, table: Table, member: Member, seat: str | None) -> Caller:
-    return Caller(member, seating.seat_for(table, member, seat), club_of(connection).present(table.id))
+    return Caller(member, seating.seat_for(table, member, seat), club_of(connection).present(table.id), seat or "")
 
 
 def by_token(connection: Connection, seat: str | None) -> Identify:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypeAlias
 import msgspec
 from litestar import Request, Response, Router, get, post
 from litestar.openapi import ResponseSpec
-from litestar.params import FromPath, QueryParameter
+from litestar.params import FromPath, JSONBody, QueryParameter
 from msgspec import Struct
 
 from tablewright.engine.log import Dice, Seat
@@ -137,7 +137,7 @@ async def list_games() -> list[GameShown]:
 
 
 @post("/tables", summary="Make a table", status_code=201, responses=_refusals(401, 422))
-async def make_table(request: AnyRequest, data: NewTable) -> MadeTable:
+async def make_table(request: AnyRequest, data: JSONBody[NewTable]) -> MadeTable:
     """A demo is set up and ready to play, and comes with a token for each seat.
 
     A server that is open to others wants its server key as the bearer token.
@@ -164,15 +164,17 @@ async def invitations(request: AnyRequest, table_id: FromPath[str]) -> list[Way]
     def work(table: Table) -> list[Way]:
         if not identify(table).member.host:
             raise Forbidden("Only the host can invite.")
+        serial = table.room.serial
         ways = invitations_for(request, table, access.bearer(request))
-        table.record()
+        if table.room.serial != serial:
+            table.record()
         return ways
 
     return await access.club_of(request).change(table_id, work)
 
 
 @post("/tables/{table_id:str}/members", summary="Accept an invitation", responses=_refusals(403, 422))
-async def accept_invitation(request: AnyRequest, table_id: FromPath[str], data: Arrival) -> Admission:
+async def accept_invitation(request: AnyRequest, table_id: FromPath[str], data: JSONBody[Arrival]) -> Admission:
     """Trades an invitation's token, once, for a bearer token."""
 
     def work(table: Table) -> Admission:
@@ -240,7 +242,9 @@ async def suggest(request: AnyRequest, table_id: FromPath[str], seat: SeatQuery 
 
 
 @post("/tables/{table_id:str}/commands", summary="Take an offer", status_code=200, responses=_refusals(*_REFUSALS))
-async def command(request: AnyRequest, table_id: FromPath[str], data: Command, seat: SeatQuery = None) -> Accepted:
+async def command(
+    request: AnyRequest, table_id: FromPath[str], data: JSONBody[Command], seat: SeatQuery = None
+) -> Accepted:
     """It is on the disk before the reply. Sending the same command again gets the same reply, and does nothing."""
     return Accepted(await access.club_of(request).command(table_id, access.by_token(request, seat), data))
 

@@ -1,5 +1,6 @@
 """The server's application."""
 
+import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -11,6 +12,8 @@ from litestar.channels import ChannelsPlugin
 from litestar.channels.backends.memory import MemoryChannelsBackend
 from litestar.config.compression import CompressionConfig
 from litestar.datastructures import CacheControlHeader, State
+from litestar.exceptions import NotFoundException
+from litestar.handlers import BaseRouteHandler
 from litestar.middleware.rate_limit import RateLimitConfig
 from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin, OpenAPIRenderPlugin
@@ -39,6 +42,12 @@ class _Reference(OpenAPIRenderPlugin):
         return FRAME.render("reference.html", spec=openapi_schema).encode()
 
 
+async def _plain_name(connection: access.Connection, _: BaseRouteHandler) -> None:
+    """The file system raises on a name with a null in it, or a very long one."""
+    if not re.fullmatch(r"[ -~]{1,200}", connection.scope["path"]):
+        raise NotFoundException
+
+
 def _static_routes() -> list[Router]:
     folders = {"/static": Path(__file__).parent}
     for game_id in game_ids():
@@ -46,14 +55,20 @@ def _static_routes() -> list[Router]:
             folders[f"/games/{game_id}"] = folder
     briefly = CacheControlHeader(max_age=60)
     return [
-        create_static_files_router(path, [folder / "static"], name=path, cache_control=briefly)
+        create_static_files_router(path, [folder / "static"], name=path, cache_control=briefly, guards=[_plain_name])
         for path, folder in folders.items()
     ]
 
 
 def create_app(storage: Storage, settings: Settings) -> Litestar:
-    # A notification says only that a table changed, so one waiting is as good as many.
-    channels = ChannelsPlugin(MemoryChannelsBackend(), arbitrary_channels_allowed=True, subscriber_max_backlog=1)
+    # A notification says only that a table changed, so one waiting is as good as many. The old one is
+    # dropped, since unsubscribing would otherwise wait for ever for room in a queue that nobody reads.
+    channels = ChannelsPlugin(
+        MemoryChannelsBackend(),
+        arbitrary_channels_allowed=True,
+        subscriber_max_backlog=1,
+        subscriber_backlog_strategy="dropleft",
+    )
 
     @asynccontextmanager
     async def run_club(app: Litestar) -> AsyncIterator[None]:

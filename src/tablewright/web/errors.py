@@ -32,10 +32,15 @@ class Problem(msgspec.Struct, omit_defaults=True):
     rule: str = ""
 
 
+def _brief(message: str) -> str:
+    """A parser's message may quote any amount of the request."""
+    return (message if len(message) <= 500 else message[:499] + "…").encode(errors="replace").decode()
+
+
 def _describe(error: Exception) -> tuple[int, Problem]:
     match error:
         case Illegal():
-            return 422, Problem("illegal", error.message, error.rule)
+            return 422, Problem("illegal", _brief(error.message), error.rule)
         case errors.Refused():
             return _STATUS[type(error)], Problem(error.code, error.message)
         case Unreadable():
@@ -49,8 +54,9 @@ def _describe(error: Exception) -> tuple[int, Problem]:
         case HTTPException() if error.status_code < 500:
             faults = error.extra if isinstance(error.extra, list) else []
             causes = "; ".join(f"{fault.get('key', 'body')}: {fault.get('message')}" for fault in faults)
-            message = (causes or error.detail)[:300].encode(errors="replace").decode()
-            return error.status_code, Problem(HTTPStatus(error.status_code).name.lower(), message)
+            return error.status_code, Problem(
+                HTTPStatus(error.status_code).name.lower(), _brief(causes or error.detail)
+            )
     logging.getLogger("tablewright").error("A request failed", exc_info=error)
     return 500, Problem("server_error", "That ran into a fault in Tablewright.")
 
