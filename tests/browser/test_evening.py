@@ -251,3 +251,14 @@ def test_a_turn_is_played_by_keyboard_and_announced(server, visit):
     expect(me.page.get_by_role("log")).to_contain_text("The Challenge die")
     expect(me.page.locator("#announcer")).to_contain_text("Writing the chronicle")
     expect(me.status).to_be_focused()
+
+
+def test_a_destroyed_trait_keeps_its_biography(server, visit):
+    _, (owls,) = table(server, {**OWLS, "peripheral": {1: "Slings0"}}, real_dice=True)
+    for offer, answer in (("challenge", {"level": 1}), ("real_dice", {"die1": 9}), ("real_dice", {"die1": 1})):
+        owls.do(offer, answer)
+    me = visit(owls.url).live()
+    me.touch(me.log.get_by_role("link", name="Slings").last)
+    expect(me.dialog.locator("li")).to_have_text(
+        [re.compile("Owls entered history"), re.compile(r"Turn 1 Slings \(0\) was forgotten, crowded out by Archers")]
+    )

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 import segno
 from litestar import MediaType, Response, get, post
-from litestar.params import FromPath, FromQuery
+from litestar.params import FromPath, FromQuery, JSONBody
 from markupsafe import Markup
 
 from tablewright.engine.log import Kind
@@ -71,7 +71,7 @@ async def show(request: AnyRequest) -> Response[Any]:
 
 
 @post(f"{HERE}/commands", status_code=200)
-async def command(request: AnyRequest, table_id: FromPath[str], data: Command) -> Accepted:
+async def command(request: AnyRequest, table_id: FromPath[str], data: JSONBody[Command]) -> Accepted:
     return Accepted(await access.club_of(request).command(table_id, _identify(request), data))
 
 
@@ -81,7 +81,7 @@ class Draft(msgspec.Struct):
 
 
 @post(f"{HERE}/forecast", status_code=200, media_type=MediaType.HTML)
-async def forecast(request: AnyRequest, data: Draft) -> str:
+async def forecast(request: AnyRequest, data: JSONBody[Draft]) -> str:
     async with visit(request) as (table, caller):
         known = table.match.imagine(caller.seat or None) if table.game.secrets else table.match
         offer = next((o for o in known.moves(caller.seat) if o.id == data.offer), None) if caller.seat else None

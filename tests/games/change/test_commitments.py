@@ -189,6 +189,9 @@ def test_fate_invokes_each_weakness_one_time_in_three(draws, hindrance):
     table.play(ANTS, "fate", True)
     table.play(ANTS, "challenge", level=1)
     assert table.bonuses == (0, 3 + hindrance)
+    if hindrance:
+        assert table.rolls == [], "the actor may answer what fate has invoked"
+        table.play(ANTS, "pass")
     assert table.rolls == [(9,), (9,)]
 
 

@@ -19,7 +19,7 @@ def with_arena(**rest):
 
 def test_every_correction_needs_consent_at_a_hosted_table():
     corrections = {offer.id for offer in with_arena().match.offers(BEES) if offer.role is Role.CORRECTION}
-    assert corrections == {"correct_trait", "add_trait", *BETWEEN_ACTIONS}
+    assert corrections == {"correct_trait", "add_trait", "turn_order", *BETWEEN_ACTIONS}
 
 
 def test_a_correction_is_logged_with_its_reason_and_takes_no_turn():

@@ -143,3 +143,13 @@ def test_seeded_challenges_come_out_as_often_as_the_odds_say():
         outcomes[table.won, bool(table.defining(ANTS))] += 1
     for outcome, row in zip([(True, True), (True, False), (False, False), (False, True)], shown, strict=True):
         assert abs(outcomes[outcome] - games * row.chance) < 4 * sqrt(games * row.chance * (1 - row.chance))
+
+
+def test_a_purge_previews_chaos_and_an_attack_the_rivals_rows():
+    table = table_of(sheet({1: "Vain--"}, {1: "Spears+"}, {1: "Clubs0", 2: "Rafts-"}), sheet(regular={1: "Walls0"}))
+    assert table.foresee(ANTS, "purge", target="Vain").table[:3] == [
+        ["Die", "Chaos, Regular", "Chaos, Peripheral"],
+        ["1", "Spears falls to 0; Clubs rises", "Clubs falls to −"],
+        ["2", "A new − trait", "Rafts is lost to a new −"],
+    ]
+    assert table.foresee(ANTS, "attack", target=BEES).table[1][-1] == "Walls falls to −"

@@ -123,3 +123,21 @@ def test_segments_and_the_founders_bonus_are_not_matters_of_opinion():
     table.play(ANTS, "press")
     table.play(BEES, "weigh_in", founders_bonus=True)
     assert table.moves(ANTS) == {"weigh_in", "pass"}
+
+
+def test_an_arena_that_was_struck_out_cannot_be_claimed_through_another_institution():
+    table = table_of(ACTORS, sheet())
+    table.give_arena(ANTS, "Guild")
+    table.give_segments(ANTS, "Lodge", ["by day"])
+    table.play(ANTS, "challenge", level=1, arena="Guild")
+    table.play(BEES, "object", claim="Guild")
+    vote(table, {ANTS: None})
+    table.refusal(ANTS, "add", arena="Lodge")
+
+
+def test_a_defender_who_has_passed_is_asked_again_when_somebody_supports_the_attack():
+    table = table_of(ACTORS, sheet(), sheet(regular={1: "Ropes+"}))
+    table.play(ANTS, "attack", target=BEES, traits=["Spears"])
+    table.play(BEES, "pass")
+    table.play(CROWS, "weigh_in", support="Ropes")
+    assert table.waiting == [ANTS, BEES]

@@ -5,7 +5,7 @@ from collections import Counter
 from tablewright.engine.dice import Faces, Roll, roll
 from tablewright.engine.log import Kind, Seat, counted, tell
 from tablewright.games.change import naming
-from tablewright.games.change.hits import Hit, describe_hit, hit_on
+from tablewright.games.change.hits import Hit, chaos_replaces, describe_hit, hit_on
 from tablewright.games.change.institutions import offer_institution_for
 from tablewright.games.change.placing import pick_row, settle_as_peripheral, settle_as_regular, to_periphery
 from tablewright.games.change.rolls import DOUBLE, SIDES
@@ -115,11 +115,13 @@ async def chaos(world: World, group: Group) -> None:
     for row, _ in await _handful(world, group, seat, _CHAOS_DICE, "Chaos among Peripheral traits", False, "chaos"):
         old, cause = group.peripheral[row - 1], f"A Chaos {row}"
         why = (f"{cause} hit Peripheral row {row}, which held {old.label if old else 'nothing'}.",)
-        if old is not None and old.rank is not Rank.POOR:
+        if old is not None and not chaos_replaces(old):
             old.rank = old.rank.down
             world.mark(old, Mark.DOWN)
             tell(Kind.DETAIL, old.ref, " faded further.", by=seat, rule="chaos", working=why)
             continue
         new = naming.create(world, group, seat, Column.PERIPHERAL, row, Rank.POOR, cause, Advice.RESENTMENT)
+        if old is not None:
+            world.lose(old)
         gone = (old.ref, " vanished for good, and ") if old else ()
         tell(Kind.DETAIL, *gone, new.ref, " took root at the margins.", by=seat, rule="chaos", working=why)

@@ -100,7 +100,7 @@ def _proposal_form(world: World, group: Group, able: list[Institution]) -> Form[
     targets: list[Option[tuple[Arena, Segment | None]]] = []
     for arena in world.arenas:
         targets.append(Option(arena.id, f"Add to {arena.sentence}", (arena, None)))
-        targets += [Option(s.id, f"Change ({s.text})", (arena, s)) for s in arena.segments]
+        targets += [Option(s.id, f"Change {'the verb ' * s.verb}({s.text})", (arena, s)) for s in arena.segments]
     part_fields: dict[str, Question[Any]] = {
         "target": OneOf("Where?", targets, initial=targets[0].id),
         "text": Text("The new Segment", NAME_LENGTH, example="by night", hint="How, where or why?"),
@@ -157,7 +157,12 @@ async def _take_stances(world: World, contest: Contest, arena: Arena) -> None:
             Offer(stance.value, f"Be {stance} it", partial(declare, seat, stance), rule="stance") for stance in Stance
         ]
 
-    await window("Holders of Segments take sides", lambda: holders, moves, passing=lambda seat: "Take no side")
+    for seat in holders:
+        if (standing := world.groups[seat].standing) in ("for", "against"):
+            declare(seat, Stance(standing))
+    asked = [seat for seat in holders if world.groups[seat].standing == "ask"]
+    title = "Holders of Segments take sides"
+    await window(title, lambda: asked, moves, passing=lambda seat: "Take no side", standing=False)
 
 
 async def _propose(world: World, group: Group, answer: tuple[Contest, Institution, list[Part]]) -> None:

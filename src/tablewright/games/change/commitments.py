@@ -66,7 +66,8 @@ def claims(world: World, contest: Contest, seat: Seat) -> list[tuple[Arena, Inst
     if any(use.source is Source.ARENA and use.by == seat for side in contest.sides for use in side.uses):
         return []
     attached = {segment.institution: arena for arena in world.arenas for segment in arena.segments}
-    return [(attached[i.id], i) for i in group.institutions if i.id in attached and i.id not in contest.used]
+    struck_out = [i.arena for i in group.institutions if i.id in contest.used]
+    return [(attached[i.id], i) for i in group.institutions if i.id in attached and i.arena not in struck_out]
 
 
 def _can_support(contest: Contest, seat: Seat) -> bool:

@@ -19,7 +19,7 @@ from tablewright.games.change.commitments import (
 )
 from tablewright.games.change.forecasts import forecast
 from tablewright.games.change.objections import objection
-from tablewright.games.change.state import Contest, Side, World
+from tablewright.games.change.state import Contest, Side, Stance, World
 
 _FATE_ONE_IN = 3
 
@@ -35,14 +35,18 @@ def _advice(contest: Contest, seat: Seat) -> str:
 
 async def hear_the_table(world: World, contest: Contest) -> None:
     """Everybody may invoke, Support or object. Whoever leads the open side has the last word."""
+    lead = contest.sides[contest.open[0]].seat
+    ready = [lead]
     for owner, trait in invocable(world, contest):
         if owner.fate and await draw(_FATE_ONE_IN) == 0:
             commit(world, contest, owner.seat, Commitment(invoke=[(owner, trait)]))
-    lead = contest.sides[contest.open[0]].seat
+            ready = []
+    opponents = [seat for seat, stance in contest.stances.items() if stance is Stance.AGAINST]
+    concerned = [contest.actor, contest.sides[1].seat, *opponents]
 
     def add(seat: Seat, chosen: Commitment) -> list[Seat]:
         commit(world, contest, seat, chosen)
-        return [other for other in (world.order if seat == lead else (lead, contest.actor)) if other != seat]
+        return [other for other in (world.order if seat == lead else concerned) if other != seat]
 
     def moves(seat: Seat) -> list[Offer]:
         offers = []
@@ -67,7 +71,7 @@ async def hear_the_table(world: World, contest: Contest) -> None:
         f"{side_name(world, contest, contest.open[0])} will roll next",
         lambda: world.order,
         moves,
-        passed=[lead],
+        passed=ready,
         passing=lambda seat: (
             "Roll the die" if seat == lead else "Pass" if side_of(contest, seat) is None else "Let them roll"
         ),

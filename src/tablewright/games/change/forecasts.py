@@ -7,7 +7,7 @@ from tablewright.engine.log import Seat, Term, counted, working
 from tablewright.engine.odds import Chance, Forecast, Odds, percent
 from tablewright.games.change import rolls
 from tablewright.games.change.commitments import Commitment, side_name, side_of, uses_of
-from tablewright.games.change.hits import describe_hit
+from tablewright.games.change.hits import describe_chaos, describe_hit
 from tablewright.games.change.state import ROWS, Contest, Group, Rank, Trait, Undertaking, Use, World
 
 
@@ -31,7 +31,7 @@ def forecast(world: World, contest: Contest, seat: Seat, chosen: Commitment | No
         [chance for chance in chances if chance.chance],
         [_sum(world, contest, index, side) for index, side in enumerate(uses)],
         f"What each Aftermath die would do to {group.name}",
-        _rows(world, group, {use.id for _, use in added}),
+        _rows(world, contest, group, {use.id for _, use in added}),
     )
 
 
@@ -72,15 +72,22 @@ def _opposed(contest: Contest, odds: Odds[rolls.Verdict], defending: bool) -> li
     ]
 
 
-def _rows(world: World, group: Group, ticked: set[str]) -> list[list[str]]:
+def _rows(world: World, contest: Contest, group: Group, ticked: set[str]) -> list[list[str]]:
     def after_use(trait: Trait | None) -> Trait | None:
         if trait is not None and trait.id in ticked:
             trait = copy(trait)
             trait.rank = trait.rank.up if trait.rank is Rank.POOR else trait.rank.down
         return trait
 
-    rows = [["Die", "If winning", "If losing"]]
-    for index in range(ROWS):
-        cells = after_use(group.regular[index]), group.peripheral[index]
-        rows.append([str(index + 1), *(describe_hit(world.options, *cells, winning) for winning in (True, False))])
-    return rows
+    def hits(target: Group, winning: bool) -> list[str]:
+        cells = zip(map(after_use, target.regular), target.peripheral, strict=True)
+        return [describe_hit(world.options, regular, peripheral, winning) for regular, peripheral in cells]
+
+    columns = {"If winning": hits(group, True), "If losing": hits(group, False)}
+    if contest.kind is Undertaking.ATTACK:
+        rival = next(world.groups[side.seat] for side in contest.sides if side.seat != group.seat)
+        columns[f"Dealt to {rival.name}"] = hits(rival, False)
+    elif contest.kind is Undertaking.PURGE:
+        chaos = {"Chaos, Regular": hits(group, False), "Chaos, Peripheral": list(map(describe_chaos, group.peripheral))}
+        columns = columns | chaos if world.options.purge_aftermath == "on" else chaos
+    return [["Die", *columns], *([str(row + 1), *(column[row] for column in columns.values())] for row in range(ROWS))]

@@ -26,6 +26,19 @@ def hit_on(options: Options, regular: Trait | None, peripheral: Trait | None, wi
     return Hit.SWAP, peripheral.rank.up if options.comeback_rank == "earned" else Rank.NEUTRAL
 
 
+def chaos_replaces(peripheral: Trait | None) -> bool:
+    """Whether a Chaos die puts a new − in this Peripheral cell. Otherwise the trait there drops a rank."""
+    return peripheral is None or peripheral.rank is Rank.POOR
+
+
+def describe_chaos(peripheral: Trait | None) -> str:
+    if peripheral is None:
+        return "A new − trait"
+    if chaos_replaces(peripheral):
+        return f"{peripheral.name} is lost to a new −"
+    return f"{peripheral.name} falls to {peripheral.rank.down.sign}"
+
+
 def describe_hit(options: Options, regular: Trait | None, peripheral: Trait | None, winning: bool) -> str:
     hit, rank = hit_on(options, regular, peripheral, winning)
     if regular is None:

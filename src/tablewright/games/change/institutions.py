@@ -12,7 +12,7 @@ from tablewright.engine.prompts import decide
 from tablewright.engine.questions import Form, Json, Question, SomeOf, Text
 from tablewright.engine.refusals import Illegal
 from tablewright.games.change import traits
-from tablewright.games.change.naming import NAME_LENGTH
+from tablewright.games.change.naming import NAME_LENGTH, UNNAMED
 from tablewright.games.change.placing import settle_as_regular
 from tablewright.games.change.state import Group, Institution, Rank, Trait, World
 from tablewright.games.change.words import words
@@ -60,6 +60,9 @@ def _form(world: World, group: Group, count: int, great: list[Trait], hint: str)
         return traits.why_not(world, trait_id, group)
 
     options = traits.choices(great + regular)
+    for option in options:
+        if option.value.name == UNNAMED and option.value in group.regular:
+            option.label += f" in row {group.regular.index(option.value) + 1}"
     fields: dict[str, Question[Any]] = {
         "traits": SomeOf(f"Pick {count} traits", options, count, count, why_not=why_not, hint=hint, rule="institution"),
         "name": Text("What is it called?", NAME_LENGTH, example="The Lamplighters' Guild"),

@@ -67,8 +67,9 @@ def _name(world: World, contest: Contest, seat: Seat, names: dict[str, str]) -> 
         contest.namings.remove(naming)
         chosen = names.get(naming.trait, "")
         name = chosen or _placeholder(world, naming)
-        if (cell := world.find(naming.trait)) is not None:
-            cell.trait.name, cell.trait.named_by = name, seat if chosen else ""
+        cell = world.find(naming.trait)
+        for trait in [cell.trait] if cell else [lost for lost in world.lost if lost.id == naming.trait]:
+            trait.name, trait.named_by = name, seat if chosen else ""
         (given if chosen else stand_ins).append(Ref(naming.trait, name, SIGNS[naming.rank]))
     if given:
         tell(Kind.EDIT, world.groups[seat].ref, " named ", *listed(given), ".", by=seat, rule="naming")

@@ -23,6 +23,7 @@ def to_periphery(world: World, group: Group, trait: Trait, row: int, rule: str) 
     lost, group.peripheral[row - 1] = group.peripheral[row - 1], trait
     world.mark(trait, Mark.MOVED)
     if lost is not None:
+        world.lose(lost)
         tell(Kind.DETAIL, lost.ref, " was forgotten, crowded out by ", trait.ref, ".", by=group.seat, rule=rule)
 
 

@@ -9,6 +9,7 @@ from msgspec import Meta, field
 from tablewright.engine.log import Record, Ref, Seat
 
 ROWS = 10
+LOST_KEPT = 20
 
 
 class Rank(StrEnum):
@@ -83,8 +84,16 @@ class Institution(Record):
         return Ref(self.id, self.name)
 
 
+class Stance(StrEnum):
+    FOR = "for"
+    AGAINST = "against"
+
+
 class Group(Record):
-    """With `fate`, chance invokes this group's weaknesses. Anybody may rename a `ready_made` one."""
+    """With `fate`, chance invokes this group's weaknesses. Anybody may rename a `ready_made` one.
+
+    `standing` answers every proposal for it.
+    """
 
     seat: Seat
     name: str = ""
@@ -95,6 +104,7 @@ class Group(Record):
     institutions: list[Institution] = field(default_factory=list)
     fate: bool = False
     ready_made: bool = False
+    standing: Literal["ask", "for", "against", "neither"] = "ask"
 
     @property
     def ref(self) -> Ref:
@@ -193,11 +203,6 @@ class Undertaking(StrEnum):
     ATTACK = "attack"
     FOUNDING = "founding"
     PROPOSAL = "proposal"
-
-
-class Stance(StrEnum):
-    FOR = "for"
-    AGAINST = "against"
 
 
 class Advice(StrEnum):
@@ -303,7 +308,10 @@ class Mark(StrEnum):
 
 
 class World(Record):
-    """`order` lists the founded groups. Turn 0 is the set-up. `marks` are the cells changed in turn `marked`."""
+    """`order` lists the founded groups. Turn 0 is the set-up. `marks` are the cells changed in turn `marked`.
+
+    `lost` keeps the last few destroyed traits, so that their names in the chronicle can still be rewritten.
+    """
 
     options: Options
     groups: dict[Seat, Group]
@@ -320,6 +328,7 @@ class World(Record):
     contest: Contest | None = None
     marks: dict[str, Mark] = field(default_factory=dict)
     marked: int = 0
+    lost: list[Trait] = field(default_factory=list)
     serial: int = 0
 
     def new_id(self, prefix: str) -> str:
@@ -331,6 +340,9 @@ class World(Record):
             self.marks, self.marked = {}, self.turn
         if self.marks.get(trait.id) is not Mark.NEW:
             self.marks[trait.id] = mark
+
+    def lose(self, trait: Trait) -> None:
+        self.lost = [*self.lost[1 - LOST_KEPT :], trait]
 
     def cells(self) -> Iterator[Cell]:
         for group in self.groups.values():

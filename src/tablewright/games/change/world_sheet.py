@@ -22,6 +22,7 @@ _PROSE = {
     "tone": ("Set the tone", "What kind of story is this?", STORY_LENGTH, "Bronze-age myth; rival guilds; far stars."),
     "region": ("Describe the region", "Where does it happen?", STORY_LENGTH, "The groups should be able to meet."),
 }
+_STANDING = {"ask": "Decide each time", "for": "Always for", "against": "Always against", "neither": "Never a side"}
 
 Nameable = Group | Trait | Institution | Segment | Place
 
@@ -61,6 +62,7 @@ def nameable(world: World, seat: Seat) -> dict[str, Nameable]:
             own = trait.named_by in ("", seat) or (open_to_seat and trait.named_by == group.seat)
             if own and trait.id not in unnamed:
                 things[trait.id] = trait
+    things |= {t.id: t for t in world.lost if t.named_by in ("", seat) and t.id not in unnamed}
     things |= {s.id: s for arena in world.arenas for s in arena.segments if s.holder == seat}
     return things | {place.id: place for place in world.places}
 
@@ -185,9 +187,17 @@ def _own_group(group: Group) -> list[Offer]:
         invoker = "Chance now invokes" if on else "Chance no longer invokes"
         tell(Kind.EDIT, f"{invoker} the weaknesses of ", group.ref, ".", by=group.seat, rule="fate")
 
+    def stand(stance: Any) -> None:
+        group.standing = stance
+        tell(Kind.EDIT, group.ref, f" on every proposal: {_STANDING[stance].lower()}.", by=group.seat, rule="stance")
+
+    def ask_stance() -> OneOf[str]:
+        return OneOf("On proposals in your Arenas", labelled(_STANDING), initial=group.standing, rule="stance")
+
     fate = "Have a bot invoke my weaknesses, each one time in three"
     return [
         edit("about", "Describe your people", describe, lambda: Text("Who?", STORY_LENGTH, True, 3, group.about)),
+        edit("standing_stance", "Take a standing side in Arenas", stand, ask_stance),
         edit("fate", "Leave my weaknesses to a bot", trust_fate, lambda: Flag(fate, group.fate, rule="fate")),
     ]
 

@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from tablewright.engine.log import counted
 from tablewright.games.change.founding import describe_options
+from tablewright.games.change.institutions import held
 from tablewright.games.change.pages import chart, sheets, stage
 from tablewright.games.change.state import ROWS, Column, World
 from tablewright.games.change.world_sheet import nameable
@@ -32,8 +33,8 @@ class ChangePages(Pages):
             sheet_regions.append(region(f"sheet-{seat}", html))
         shown = (world.contest, world.turn, world.actor, world.options, scene.names)
         stage_html = self.remember("stage.html", shown, lambda: stage.values(world, scene))
-        owners = {i.id: i.name for group in world.groups.values() for i in group.institutions}
-        arenas = {"arenas": world.arenas, "names": scene.names, "colours": colours, "institutions": owners}
+        bound = [(seat, i, held(world, i)) for seat in seats for i in world.groups[seat].institutions if i.arena]
+        arenas = {"arenas": world.arenas, "names": scene.names, "colours": colours, "institutions": bound}
         prose = {
             "name": world.name,
             "tone": world.tone,
@@ -101,12 +102,12 @@ class ChangePages(Pages):
             paragraphs = [text for text in (group.about, made and f"Institutions: {made}.") if text]
             sections.append(Section(group.name, paragraphs, [["Row", *(column.title() for column in Column)], *rows]))
         for arena in world.arenas:
-            held = [
+            holders = [
                 f"{scene.names[seat]} hold {counted(n, 'Segment')}."
                 for seat in world.order
                 if (n := arena.held_by(seat))
             ]
             founded = f"Founded by {scene.names[arena.founder]}, whose Founder's Bonus is {arena.bonus}."
-            sections.append(Section(f"The Arena {arena.sentence}", [" ".join([founded, *held])]))
+            sections.append(Section(f"The Arena {arena.sentence}", [" ".join([founded, *holders])]))
         options = [f"{label}: {value.lower()}." for label, value in describe_options(world.options).items()]
         return [*sections, Section("Table options", [" ".join(options)])]
