@@ -1,5 +1,7 @@
 """The installed games, from the `tablewright.games` entry point."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
@@ -18,6 +20,20 @@ def _installed() -> dict[str, EntryPoint]:
 def register(game: Game[Any]) -> None:
     """Add a game to this process without installing it."""
     _loaded[game.id] = game
+
+
+@contextmanager
+def registered(game: Game[Any]) -> Iterator[None]:
+    """Register a game for the length of a block, in place of any other with its id."""
+    former = _loaded.get(game.id)
+    register(game)
+    try:
+        yield
+    finally:
+        if former is None:
+            del _loaded[game.id]
+        else:
+            register(former)
 
 
 def game_ids() -> list[str]:

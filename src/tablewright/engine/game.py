@@ -132,7 +132,10 @@ class Game(Generic[State]):
                 raise Unreadable(f"This {self.title} state has format {format}; this version reads {self.format}.")
             plain = msgspec.json.decode(data)
             for step in range(format, self.format):
-                plain = self.upgrades[step](plain)
+                try:
+                    plain = self.upgrades[step](plain)
+                except (LookupError, TypeError, ValueError, AttributeError) as error:
+                    raise Unreadable(f"This {self.title} state cannot be upgraded from format {step}.") from error
             return msgspec.convert(plain, self.state_type, str_keys=True)
         except msgspec.DecodeError as error:
             raise Unreadable(f"This {self.title} state cannot be read: {error}") from error

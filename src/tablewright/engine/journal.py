@@ -54,13 +54,17 @@ class Saved(Record):
 
 
 class Step(Struct):
-    """What one accepted command did. `alone` means it ran by itself, outside any action."""
+    """What one accepted command did. `alone` means it ran by itself, outside any action.
+
+    `unseals` means that it brought in the last of several sealed answers.
+    """
 
     label: str
     role: Role
     alone: bool
     events: list[Event]
     entries: list[Entry]
+    unseals: bool = False
 
     @property
     def exposes(self) -> Literal["", "dice", "secret"]:
@@ -68,4 +72,5 @@ class Step(Struct):
         if any(isinstance(event, Thrown) for event in self.events):
             return "dice"
         moved = self.role is Role.MOVE or self.role is Role.PASS
-        return "secret" if any(e.reveals or (moved and e.to is not None) for e in self.entries) else ""
+        told = any(entry.reveals or (moved and entry.to is not None) for entry in self.entries)
+        return "secret" if told or self.unseals else ""

@@ -1,6 +1,7 @@
 """A game being played."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
 from copy import copy as shallow
 from random import Random
 from typing import Any, Generic
@@ -18,8 +19,8 @@ from tablewright.engine.offers import Move, Offer, Role, random_move
 from tablewright.engine.prompts import Prompt
 from tablewright.engine.questions import Json, Number
 from tablewright.engine.real_dice import dice_offers
-from tablewright.engine.refusals import Illegal, shown
-from tablewright.engine.runner import Runner
+from tablewright.engine.refusals import Illegal, Unreadable, shown
+from tablewright.engine.runner import MOST_UNASKED, Runner
 
 _REHEARSAL_STEPS = 60
 _REDRAW_TRIES = 30
@@ -179,9 +180,10 @@ class Match(Generic[State]):
             raise Illegal("The table must first settle the action that was left unfinished.")
         value = found.question.parse(answer)
         event = Played(seat, offer_id, msgspec.to_builtins(answer))
-        begins = not alone and runner.request is None
+        request = runner.request
         step = self._step(Step(found.label, found.role, alone, [event], []), runner.play, event, found, alone, value)
-        self._actions += begins
+        step.unseals = isinstance(request, Prompt) and request.conceals and runner.request is not request
+        self._actions += request is None and not alone
         self._moves[seat] = self._moves.get(seat, 0) + found.plays
         return step
 
@@ -190,8 +192,8 @@ class Match(Generic[State]):
         value = offer.question.parse(answer)
         if self._disputed is not None:
             return self._step(Step(offer.label, offer.role, False, [Played(seat, offer.id)], []), offer.run)
-        thrown = offer.call(value)
-        return self._step(Step(offer.label, offer.role, False, [thrown], []), self._runner.apply, thrown)
+        step = Step(offer.label, offer.role, False, [], [])
+        return self._step(step, lambda: self._land(step, offer.call(value)))
 
     def add_seat(self) -> Step:
         return self._step(Step("Add a seat", Role.EDIT, True, [Seated()], []), self._runner.apply, Seated())
@@ -208,50 +210,63 @@ class Match(Generic[State]):
         return entries
 
     def _step(self, step: Step, run: Callable[..., None], *arguments: object) -> Step:
-        runner, cup = self._runner, self._cup
-        journal, length, thrown, script = runner.journal, len(runner.journal), cup.thrown, cup.script
-        # An action snapshots its own start, so only a lone step outside one needs a snapshot here.
-        start = Raw(encode(runner.state)) if step.alone and not length else runner.start if length else None
+        runner, cup, disputed = self._runner, self._cup, self._disputed
+        journal, length, dice = runner.journal, len(runner.journal), (cup.thrown, cup.script, cup.lenient)
+        # An action snapshots its own start, so only a step outside any action needs a snapshot here.
+        outside = not length and (step.alone or disputed is not None)
+        start = Raw(encode(runner.state)) if outside else None
         token = pending.set(step.entries)
         try:
             run(*arguments)
             self._throw_dice(step)
-            if step.alone and self._disputed is not None:
-                self._disputed.journal.extend(step.events)
+            if step.alone and disputed is not None:
+                disputed.journal.extend(step.events)
             elif step.alone and runner.request is not None:
-                self._rehearse()
+                self._keep_a_way_on(length)
         except BaseException:
-            if start is not None or runner.start:
-                self._runner = _rebuild(self.game, self.game.decode(start or runner.start), journal[:length])
-            cup.thrown, cup.script = thrown, script
+            self._runner = _rebuild(self.game, self.game.decode(start or runner.start), journal[:length])
+            self._disputed, (cup.thrown, cup.script, cup.lenient) = disputed, dice
             raise
         finally:
             pending.reset(token)
         return step
 
     def _throw_dice(self, step: Step) -> None:
-        runner = self._runner
+        runner, cup = self._runner, self._cup
         while isinstance(request := runner.request, Throw):
-            if request.seat in self.real_dice and (request.to is None or request.seat in request.to):
+            own = request.seat in self.real_dice and (request.to is None or request.seat in request.to)
+            if own and not (cup.lenient and cup.script):
                 return
-            thrown = Thrown(tuple(map(self._cup.face, request.sides)), False, request.to)
-            step.events.append(thrown)
-            runner.apply(thrown)
+            if len(step.events) > MOST_UNASKED:
+                raise RuntimeError("An endless action: it keeps rolling and asks nobody.")
+            self._land(step, Thrown(tuple(map(cup.face, request.sides)), False, request.to))
 
-    def _rehearse(self) -> None:
-        """Refuse an edit that leaves the suspended action with no way on, by playing that action out on a copy."""
-        trial = self.copy()
-        trial._cup, trial.real_dice, rng = Cup(0), (), Random(0)
-        try:
-            for _ in range(_REHEARSAL_STEPS):
-                if not trial._runner.asked:
+    def _land(self, step: Step, thrown: Thrown) -> None:
+        step.events.append(thrown)
+        self._runner.apply(thrown)
+
+    def _keep_a_way_on(self, length: int) -> None:
+        """Refuse an edit that gets the suspended action stuck sooner than it would with only `length` events."""
+        runner = self._runner
+        if (reach := self.copy()._rehearse()) < _REHEARSAL_STEPS:
+            unedited = self._with(_rebuild(self.game, self.game.decode(runner.start), runner.journal[:length]))
+            if reach < unedited._rehearse():
+                raise Illegal("That would leave the action in progress with no way on. Finish or undo it first.")
+
+    def _rehearse(self) -> int:
+        """Use up this match to play its action out at random. Give how many prompts it answers before it sticks."""
+        self._cup, self.real_dice, rng = Cup(0), (), Random(0)
+        reach = 0
+        with suppress(Exception):
+            while reach < _REHEARSAL_STEPS:
+                if not (asked := self._runner.asked):
+                    return _REHEARSAL_STEPS
+                ways = [[offer for offer in self._turn_offers(seat) if offer.question.possible] for seat in asked]
+                if not all(ways):
                     break
-                for seat in trial._runner.asked:
-                    if not any(offer.question.possible for offer in trial._turn_offers(seat)):
-                        raise LookupError(seat)
-                trial.play(seat, *random_move([o for o in trial._turn_offers(seat) if o.question.possible], rng))
-        except Exception as error:
-            raise Illegal("That would leave the action in progress with no way on. Finish or undo it first.") from error
+                reach += 1
+                self.play(asked[-1], *random_move(ways[-1], rng))
+        return reach
 
     # An action that today's rules would have played differently
 
@@ -307,25 +322,42 @@ class Match(Generic[State]):
         """A copy in which all that `seat` cannot know is drawn afresh: secrets, sealed answers, and dice to come."""
         if seat is not None:
             self._check(seat)
-        twin = self._with_other_hidden_dice(seat, Random(seed)) or self.copy()
-        twin._cup, twin.real_dice = Cup(seed), ()
-        twin.follow([Redrawn(seat, seed)])
+        # Used as it is, the match's own seed would draw the true secrets and dice over again.
+        rng = Random(f"imagined:{seed}")
+        cup, redrawn = Cup(rng.getrandbits(53)), Redrawn(seat, rng.getrandbits(53))
+        twin = self._with_other_hidden_dice(seat, rng) or self.copy()
+        twin._cup, twin.real_dice, request = cup, (), twin._runner.request
+        twin.follow([redrawn])
+        if twin._runner.request is not request and twin.suspended:
+            twin._step(Step("", Role.MOVE, False, [], []), lambda: None)
         return twin
 
     def _with_other_hidden_dice(self, seat: Seat | None, rng: Random) -> "Match[State] | None":
-        """Reroll the suspended action's unseen dice until they fit everything that `seat` has seen."""
+        """Reroll the suspended action's unseen dice until they fit everything that `seat` has seen.
+
+        None if there are none, or if `seat` has seen so much that other dice hardly ever fit.
+        """
         journal = self._runner.journal
         unseen = [isinstance(event, Thrown) and event.to is not None and seat not in event.to for event in journal]
-        for _ in range(_REDRAW_TRIES if any(unseen) else 0):
-            twin = self._with(Runner(self.game, self.game.decode(self._runner.start)))
+        if not any(unseen):
+            return None
+
+        def replay(rerolled: Sequence[bool]) -> tuple["Match[State]", object]:
+            twin, told = self._with(Runner(self.game, self.game.decode(self._runner.start))), []
+            for event, reroll in zip(journal, rerolled, strict=True):
+                if reroll and isinstance(request := twin._runner.request, Throw):
+                    event = Thrown(tuple(rng.randint(1, sides) for sides in request.sides), False, request.to)
+                told += [entry for entry in twin.follow([event]) if entry.reaches(seat)]
+            offers = [(offer.id, offer.label, offer.schema) for offer in twin.moves(seat)] if seat else []
+            return twin, (len(twin._runner.journal), twin.waiting, twin.seen_by(seat), offers, told)
+
+        _, known = replay([False] * len(journal))
+        for _ in range(_REDRAW_TRIES):
             try:
-                for event, hidden in zip(journal, unseen, strict=True):
-                    if hidden and isinstance(request := twin._runner.request, Throw):
-                        event = Thrown(tuple(rng.randint(1, sides) for sides in request.sides), False, request.to)
-                    twin.follow([event])
+                twin, seen = replay(unseen)
             except Illegal:
                 continue
-            if twin.suspended and twin.waiting == self.waiting and twin.seen_by(seat) == self.seen_by(seat):
+            if seen == known:
                 return twin
         return None
 
@@ -341,6 +373,8 @@ class Match(Generic[State]):
     @classmethod
     def load(cls, game: Game[Any], saved: Saved) -> "Match[Any]":
         """Only a suspended action is run again. If it now comes out differently, the stored state stands."""
+        if saved.game != game.id:
+            raise Unreadable(f"This is a match of {shown(saved.game)}, not of {game.title}.")
         match = cls(game, game.decode(saved.state, saved.format), shallow(saved.cup))
         match._actions, match._moves = saved.actions, dict(saved.moves)
         if (suspended := saved.suspended) is None:

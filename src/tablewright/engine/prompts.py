@@ -26,10 +26,14 @@ class Reply(NamedTuple):
 
 
 class Prompt:
-    """What a suspended action waits at. It is over when it waits for nobody. `title` is public."""
+    """What a suspended action waits at. It is over when it waits for nobody. `title` is public.
+
+    One that `conceals` answers shows them when it closes, which ends free undo.
+    """
 
     title = ""
     takes_standing_passes = False
+    conceals = False
     opened = -1
 
     def offers(self, seat: Seat) -> Sequence[Offer]:
@@ -109,6 +113,7 @@ class _Sealed(Prompt):
     def __init__(self, title: str, offer: str, asking: Mapping[Seat, Asking[Any]], abstain: str) -> None:
         self.title, self.offer, self.asking, self.abstain = title, offer, asking, abstain
         self.answers: dict[Seat, Any] = {}
+        self.conceals = len(asking) > 1
 
     def offers(self, seat: Seat) -> Sequence[Offer]:
         if seat not in self.asking or seat in self.answers:

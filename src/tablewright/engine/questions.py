@@ -172,7 +172,7 @@ class SomeOf(Question[list[T]]):
 
     @property
     def possible(self) -> bool:
-        return len(self.options) >= self.least
+        return self.least <= self.limit
 
 
 class Number(Question[int]):
@@ -196,7 +196,8 @@ class Number(Question[int]):
         return answer
 
     def sample(self, rng: Random) -> Json:
-        return rng.choice(list(self.usual)) if self.usual else rng.randint(self.least, self.most)
+        usual = [number for number in self.usual or () if self.least <= number <= self.most]
+        return rng.choice(usual) if usual else rng.randint(self.least, self.most)
 
     def shape(self) -> Schema:
         return {"type": "integer", "minimum": self.least, "maximum": self.most}
@@ -258,7 +259,7 @@ class Text(Question[str]):
 
     def sample(self, rng: Random) -> Json:
         if self.ideas:
-            return rng.choice(self.ideas)
+            return rng.choice(self.ideas)[: self.most]
         return "" if self.optional else (self.initial or self.example or "Something")[: self.most]
 
     def shape(self) -> Schema:

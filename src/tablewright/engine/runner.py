@@ -16,6 +16,9 @@ from tablewright.engine.offers import Offer
 from tablewright.engine.prompts import Prompt, Reply
 from tablewright.engine.refusals import Illegal, shown
 
+# How many throws, or prompts that wait for nobody, make an action count as endless.
+MOST_UNASKED = 10_000
+
 
 class Runner(Generic[State]):
     """A state and its suspended action, if any. It stops at every prompt and every throw.
@@ -59,7 +62,7 @@ class Runner(Generic[State]):
         for offer in self.turn_offers(seat):
             if offer.id == offer_id:
                 return offer, False
-        for source in (self.game.owed, self.game.edits):
+        for source in (self.game.edits,) if self.over else (self.game.owed, self.game.edits):
             for offer in source(self.state, seat):
                 if offer.id == offer_id:
                     return offer, True
@@ -76,9 +79,10 @@ class Runner(Generic[State]):
                 self.game.add_seat(self.state)
                 self._changed(event)
             case Redrawn(seat, seed):
-                self.game.redraw(self.state, seat, Random(seed))
+                rng = Random(seed)
+                self.game.redraw(self.state, seat, rng)
                 if isinstance(self.request, Prompt):
-                    self.request.forget(seat or "", Random(seed))
+                    self.request.forget(seat or "", rng)
                 self._changed(event)
 
     def play(self, event: Played, offer: Offer, alone: bool, value: object) -> None:
@@ -125,7 +129,7 @@ class Runner(Generic[State]):
 
     def _resume(self, value: object) -> None:
         assert self._action is not None
-        while True:
+        for _ in range(MOST_UNASKED):
             self._turn_offers = {}
             try:
                 request = self.request = self._action.send(value)
@@ -140,6 +144,7 @@ class Runner(Generic[State]):
             if self._waiting:
                 return
             value = None
+        raise RuntimeError("An endless action: it keeps opening prompts that wait for nobody.")
 
     def _finish(self) -> None:
         self._action = self.request = None
