@@ -103,7 +103,7 @@ def correct(table: Table, caller: Caller, offer: Offer, answer: Json) -> None:
         table.play(caller.seat, offer.id, answer)
         return
     trial = table.match.copy().play(caller.seat, offer.id, answer)
-    public = [entry.text() for entry in trial.entries if entry.to is None and entry.kind is Kind.EDIT]
+    public = [entry.text() for entry in trial.entries if entry.to is None and entry.kind is not Kind.HEADING]
     text = f"{caller.member.name} proposes this. {' '.join(public) or offer.label}"
     _propose(table, caller, text, offer=offer.id, answer=answer)
 
