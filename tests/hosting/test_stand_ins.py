@@ -75,7 +75,7 @@ def test_two_people_passing_for_the_same_player_pass_only_once(server):
 def test_connected_player_gets_some_time_before_anybody_passes_for_them(tmp_path, monkeypatch):
     with inside(tmp_path) as server:
         _, (ann, bob, _) = server.demo()
-        ann.do("pass")
+        ann.do("challenge", EASY)
         with server.http.websocket_connect(
             f"{here(server.http.get(bob.url))}/live", headers={"host": "localhost"}
         ) as s:
@@ -124,3 +124,15 @@ def test_one_person_starts_from_the_home_page_against_bots(server):
         assert laptop.post(f"{here(page)}/commands", json=move).status_code == 200
         name = f"{here(page)}/chronicle.md"
         eventually(lambda: laptop.get(name).text.split("## Turn 2")[1].split("## ")[0].strip().count("\n"))
+
+
+def test_a_standing_pass_does_not_roll_your_own_die_or_sit_out_a_vote_on_your_own_trait(server):
+    _, (ann, bob) = server.demo(seats=2)
+    ann.do("table.standing_pass", True)
+    trait = ann.look()["view"]["groups"]["p1"]["regular"][0]["id"]
+    ann.do("challenge", {"level": 1, "traits": [trait]})
+    bob.do("object", {"claim": trait})
+    ann.do("vote", "does_not_fit")
+    bob.do("pass")
+    assert waiting(ann) == ["p1"]
+    assert not rolled(ann)
