@@ -11,13 +11,20 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 VENDOR = "src/tablewright/web/static/vendor"
+ALPHABETS = ("latin", "latin-ext", "cyrillic")
 FILES = {
     "htmx.org": ["dist/htmx.min.js"],
     "idiomorph": ["dist/idiomorph.min.js"],
     "@fontsource/alegreya": [
-        f"files/alegreya-latin-{face}.woff2" for face in ("400-normal", "400-italic", "700-normal")
+        f"files/alegreya-{alphabet}-{face}.woff2"
+        for alphabet in ALPHABETS
+        for face in ("400-normal", "400-italic", "700-normal")
     ],
-    "@fontsource/alegreya-sans": [f"files/alegreya-sans-latin-{face}.woff2" for face in ("400-normal", "700-normal")],
+    "@fontsource/alegreya-sans": [
+        f"files/alegreya-sans-{alphabet}-{face}.woff2"
+        for alphabet in ALPHABETS
+        for face in ("400-normal", "700-normal")
+    ],
 }
 
 

@@ -45,6 +45,7 @@ def test_friends_join_by_link_stop_in_mid_challenge_and_go_on_after_a_restart(ow
     host.move("Enter history")
     ben, cy, di = friends
     expect(ben.status).to_have_text("Your move")
+    ben.tab("Challenge")
     ben.field("What do they set out to do?").fill("We cross the sea.")
     ben.move("Attempt it")
     cy.move("Pass")

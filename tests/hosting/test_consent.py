@@ -15,7 +15,7 @@ def asked(player):
 def test_undo_is_free_before_any_die_or_answer_and_refunds_what_was_spent(server):
     _, (ann, bob, _) = server.demo()
     before = ann.look()
-    ann.do("challenge", {"level": 2, "traits": ["t1", "t4"]})
+    ann.do("challenge", {"level": 2, "traits": ["t1-p1", "t4-p1"]})
     assert view(ann) != before["view"]
     ann.do("table.undo")
     after = ann.look()
@@ -216,3 +216,24 @@ def test_lone_player_corrects_without_asking(server):
     _, (ann,) = server.demo(seats=1)
     ann.do("add_trait", NEW_TRAIT)
     assert ninth_trait(ann) == "Kites"
+
+
+def test_a_request_that_somebody_has_agreed_to_can_go_ahead_without_the_absent(server):
+    _, seats = server.demo()
+    ann, bob, _ = seats
+    roll_a_challenge(seats)
+    ann.do("table.undo")
+    assert not any("go_ahead" in offer for offer in offers(ann))
+    decide(bob, "agree")
+    decide(ann, "go_ahead")
+    assert "Player 1 went ahead without Player 3." in story(bob)
+    assert "challenge" in offers(ann)
+
+
+def test_edits_kept_through_an_undo_still_land_on_the_same_things(server):
+    _, (ann, bob, _) = server.demo()
+    for player, name in ((ann, "Oops"), (bob, "First"), (bob, "Second")):
+        player.do("add_place", {"name": name, "terrain": "town", "at": [5, 5]})
+    bob.do("erase", view(bob)["places"][-2]["id"])
+    ann.do("table.undo")
+    assert {place["name"] for place in view(bob)["places"]} & {"Oops", "First", "Second"} == {"Second"}

@@ -45,11 +45,11 @@ def test_edits_clash_only_on_the_same_field(server):
     _, (ann, bob, _) = server.demo()
     seen = bob.look()["version"]
     ann.do("name", "Orb")
-    ann.do("rename", {"thing": "t1", "name": "Wings"})
+    ann.do("rename", {"thing": "t1-p1", "name": "Wings"})
     assert bob.send("tone", "Grim", seen).status_code == 200
-    assert bob.send("rename", {"thing": "t2", "name": "Dreams"}, seen).status_code == 200
+    assert bob.send("rename", {"thing": "t2-p1", "name": "Dreams"}, seen).status_code == 200
     assert refusal(bob.send("name", "Disc", seen)) == (409, "stale")
-    assert refusal(bob.send("rename", {"thing": "t1", "name": "Fins"}, seen)) == (409, "stale")
+    assert refusal(bob.send("rename", {"thing": "t1-p1", "name": "Fins"}, seen)) == (409, "stale")
     assert view(bob)["name"] == "Orb"
     bob.do("name", "Disc")
 
@@ -64,6 +64,6 @@ def test_all_seats_pass_from_the_same_state(server):
 def test_of_seats_that_want_the_same_thing_one_gets_it_and_the_rest_a_reason(server):
     _, (ann, *others) = server.demo(seats=4)
     ann.do("challenge", EASY)
-    replies = together(others, "weigh_in", lambda seat: {"invoke": ["t6"]})
+    replies = together(others, "weigh_in", lambda seat: {"invoke": ["t6-p1"]})
     assert sorted(reply.status_code for reply in replies) == [200, 422, 422]
     assert all(reply.json()["message"] for reply in replies if reply.status_code != 200)

@@ -82,6 +82,7 @@ def test_connected_player_gets_some_time_before_anybody_passes_for_them(tmp_path
             s.receive_text()
             assert "Player 2 is here" in ann.send("table.pass_for", "p2").json()["message"]
             monkeypatch.setattr(stand_ins, "GRACE_SECONDS", 0)
+            monkeypatch.setattr(stand_ins, "LONG_GRACE_SECONDS", 0)
             ann.do("table.pass_for", "p2")
         assert waiting(ann) == ["p3"]
 

@@ -54,7 +54,7 @@ def test_database_of_a_newer_release_is_refused(tmp_path):
 def test_evening_stopped_in_mid_challenge_goes_on_after_a_restart(own_server):
     host, seats = own_server.demo()
     ann, bob, cat = seats
-    ann.do("challenge", {"level": 2, "traits": ["t1"]})
+    ann.do("challenge", {"level": 2, "traits": ["t1-p1"]})
     cat.do("name", "Orb")
     first = bob.send("table.chat", "Next week?", 1, "k")
     bob.do("pass")

@@ -35,12 +35,12 @@ def plant(server, text, prose):
     ann.do("name", text)
     for field in ("tone", "region", "about"):
         ann.do(field, prose)
-    for thing in ("p1", "t1", "t4"):
+    for thing in ("p1", "t1-p1", "t4-p1"):
         ann.do("rename", {"thing": thing, "name": text})
     ann.do("add_place", {"name": text, "terrain": "town", "at": [5, 5], "about": text})
     ann.do("table.chat", prose)
-    ann.do("challenge", {"level": 1, "aim": prose, "traits": ["t1"]})
-    bob.do("correct_trait", {"trait": "t5", "name": text, "reason": text})
+    ann.do("challenge", {"level": 1, "aim": prose, "traits": ["t1-p1"]})
+    bob.do("correct_trait", {"trait": "t5-p1", "name": text, "reason": text})
     return host, ann
 
 
@@ -52,7 +52,7 @@ def planted(server):
 
 
 @pytest.mark.parametrize(
-    "path", ["{}", "{}/people", "{}/chronicle", "{}/recap", "{}/card?thing=t1", "{}/form?offer=rename", "/"]
+    "path", ["{}", "{}/people", "{}/chronicle", "{}/recap", "{}/card?thing=t1-p1", "{}/form?offer=rename", "/"]
 )
 def test_script_in_a_name_stays_text_in_pages(planted, path):
     _, laptop, seat = planted

@@ -8,7 +8,7 @@ from tablewright.web.settings import Settings
 
 
 def test_after_a_break_the_table_opens_with_a_recap_of_where_play_stopped(tmp_path, monkeypatch):
-    with TestClient(create_app(Storage.in_folder(tmp_path), Settings()), base_url="http://localhost") as client:
+    with TestClient(create_app(Storage.in_folder(tmp_path), Settings()), base_url="http://127.0.0.1") as client:
         made = client.post("/api/tables", json={"game": "change", "demo": True}).json()
         actor, rival, _ = made["seats"]
         table, headers = f"/api/tables/{made['id']}", {"Authorization": f"Bearer {actor['token']}"}

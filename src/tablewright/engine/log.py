@@ -55,6 +55,7 @@ class Kind(StrEnum):
     STORY = "story"  # a player's own words
     ROLL = "roll"
     EDIT = "edit"
+    CORRECTION = "correction"
     CHAT = "chat"
     TABLE = "table"  # seats, undo, consent
 

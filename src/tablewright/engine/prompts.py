@@ -4,7 +4,7 @@ A question may be given as a function. It is then asked afresh after every edit,
 an edit could change its choices.
 """
 
-from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Mapping, Sequence
 from random import Random
 from types import CoroutineType, coroutine
 from typing import Any, NamedTuple, TypeAlias, TypeVar
@@ -28,12 +28,15 @@ class Reply(NamedTuple):
 class Prompt:
     """What a suspended action waits at. It is over when it waits for nobody. `title` is public.
 
-    One that `conceals` answers shows them when it closes, which ends free undo.
+    One that `conceals` answers shows them when it closes, which ends free undo. At an `optional` one, passing is the
+    usual answer. A standing pass does not answer for the seats that are asked in `person`.
     """
 
     title = ""
     takes_standing_passes = False
     conceals = False
+    optional = False
+    person: Collection[Seat] = ()
     opened = -1
 
     def offers(self, seat: Seat) -> Sequence[Offer]:
@@ -44,6 +47,10 @@ class Prompt:
 
     def forget(self, seat: Seat, rng: Random) -> None:
         """Redraw the answers that `seat` has not seen."""
+
+    def passes_for(self, seat: Seat) -> bool:
+        """Whether a standing pass answers for `seat`."""
+        return self.takes_standing_passes and seat not in self.person
 
 
 @coroutine
@@ -133,9 +140,12 @@ class _Sealed(Prompt):
                 self.answers[other] = question.parse(answer)
 
 
-async def sealed(title: str, offer: str, asking: Mapping[Seat, Asking[T]], *, abstain: str = "") -> dict[Seat, T]:
+async def sealed(
+    title: str, offer: str, asking: Mapping[Seat, Asking[T]], *, abstain: str = "", person: Collection[Seat] = ()
+) -> dict[Seat, T]:
     """Answers stay hidden until all are in. `abstain` labels a pass; seats that take it are left out of the result."""
     prompt = _Sealed(title, offer, asking, abstain)
+    prompt.person = person
     while (reply := await _wait(prompt)) is not None:
         prompt.answers[reply.seat] = reply.offer.call(reply.value)
     return {seat: prompt.answers[seat] for seat in asking if not abstain or prompt.answers[seat] is not None}
@@ -174,16 +184,18 @@ async def window(
     passing: Callable[[Seat], str] = lambda seat: "Pass",
     discreet: bool = False,
     standing: bool = True,
+    person: Collection[Seat] = (),
 ) -> None:
     """Seats act openly, in any order, until all have passed. One that has passed may act while others still think.
 
     A move may await anything, another window too. It returns the seats to wait for again, or None for all.
     Seats with no moves are passed for, unless `discreet`: then having none stays their secret.
-    `standing` lets a standing pass answer.
+    `standing` lets a standing pass answer, except for the seats asked in `person`.
     """
     prompt = _Window(title, seats, moves, passing, discreet)
     prompt.passed.update(passed)
-    prompt.takes_standing_passes = standing
+    prompt.takes_standing_passes = prompt.optional = standing
+    prompt.person = person
     while (reply := await _wait(prompt)) is not None:
         prompt.passed.add(reply.seat)
         if reply.offer.role is not Role.PASS:

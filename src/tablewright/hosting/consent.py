@@ -7,7 +7,7 @@ from tablewright.engine.log import Entry, Kind, Seat, in_words
 from tablewright.engine.offers import Offer, Role
 from tablewright.engine.questions import Json
 from tablewright.engine.refusals import Illegal
-from tablewright.hosting.room import Done, Proposal
+from tablewright.hosting.room import SPECTATOR, Done, Proposal
 from tablewright.hosting.seating import Caller
 from tablewright.hosting.table import Table, load_match, read_snapshot
 
@@ -21,7 +21,7 @@ def _moved(done: Done) -> bool:
 def undo_target(table: Table, seat: Seat) -> Done | None:
     """A seat's last step of its own. An edit is out of reach once play has gone on: it can be edited again."""
     played_on = False
-    for done in reversed(table.room.recent):
+    for done in reversed(table.within_reach(seat)):
         if done.seat == seat and not done.automatic and (_moved(done) or not played_on):
             return done
         played_on |= _moved(done)
@@ -79,14 +79,17 @@ def _undo(table: Table, target: Done) -> None:
     """Go back to before `target`, then play again whatever has run alone since."""
     room, crossed = table.room, _crossed(table, target)
     kept = [done for done in room.recent if done.n > target.n and done.event is not None]
+    unaware = set.intersection(*(set(done.unseen) for done in room.recent if done.n >= target.n))
+    aware = tuple(seat for seat in room.sights if seat not in unaware)
     room.recent = [done for done in room.recent if done.n < target.n]
     room.proposals = [proposal for proposal in room.proposals if not proposal.undo]
     table.match = load_match(read_snapshot(table.past(target.n - 1)))
-    for sight in room.sights.values():
+    for sight in map(room.sights.__getitem__, aware):
         sight.offers = {key: (since, "undone" if mark else "") for key, (since, mark) in sight.offers.items()}
     what = "their last move" if table.game.secrets else f"“{target.label}”"
     text = f"{table.name(target.seat)} undid {what}" + (f", taking back {in_words(crossed)}." if crossed else ".")
-    table.record([Entry(Kind.TABLE, (text,), target.seat)], back_to=target.n - 1)
+    audience = None if SPECTATOR in aware else aware
+    table.record([Entry(Kind.TABLE, (text,), target.seat, audience)], back_to=target.n - 1)
     for done in kept:
         event, match = done.event, table.match
         try:
@@ -110,7 +113,19 @@ def correct(table: Table, caller: Caller, offer: Offer, answer: Json) -> None:
 
 def _agree(table: Table, caller: Caller, proposal: Proposal) -> None:
     proposal.waiting.remove(caller.member.id)
+    proposal.seconded = True
     table.say(f"{caller.member.name} agreed.", caller.seat)
+
+
+def _go_ahead(table: Table, caller: Caller, proposal: Proposal) -> None:
+    absent = [table.room.members[member].name for member in proposal.waiting if member in table.room.members]
+    proposal.waiting = []
+    table.say(f"{caller.member.name} went ahead without {in_words(absent)}.", caller.seat)
+
+
+def _only_the_absent_are_left(caller: Caller, proposal: Proposal) -> bool:
+    """Somebody else must have agreed, or a rival's lost connection would be a way round consent."""
+    return proposal.seconded and not any(member in caller.present for member in proposal.waiting)
 
 
 def _drop(table: Table, caller: Caller, proposal: Proposal, verb: str) -> None:
@@ -147,6 +162,9 @@ def offers(table: Table, caller: Caller) -> list[Offer]:
         elif table.room.chairs[proposal.seat].holder == caller.member.id:
             withdraw = partial(_drop, table, caller, proposal, "withdrew")
             found.append(Offer(f"table.withdraw:{proposal.id}", "Withdraw", withdraw, None, Role.EDIT, proposal.text))
+            if _only_the_absent_are_left(caller, proposal):
+                go_ahead = partial(_go_ahead, table, caller, proposal)
+                found.append(Offer(f"table.go_ahead:{proposal.id}", "Go ahead without them", go_ahead, None, Role.EDIT))
     target = undo_target(table, caller.seat) if caller.seat else None
     if target is not None and not any(proposal.undo for proposal in table.room.proposals):
         undo = partial(_request_undo, table, caller, target)

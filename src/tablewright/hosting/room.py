@@ -65,7 +65,10 @@ class Sight(Record):
 
 
 class Done(Record):
-    """A recent step that undo can reach. One that ran alone keeps its `event`, to be played again afterwards."""
+    """A recent step that undo can reach. One that ran alone keeps its `event`, to be played again afterwards.
+
+    `unseen` lists the seats, and the spectator, for whom nothing changed.
+    """
 
     n: int
     seat: Seat
@@ -74,6 +77,7 @@ class Done(Record):
     exposes: str = ""
     automatic: bool = False
     event: Event | None = None
+    unseen: list[Seat] = field(default_factory=list)
 
 
 class Proposal(Record):
@@ -86,6 +90,7 @@ class Proposal(Record):
     undo: int = 0
     offer: str = ""
     answer: Any = None
+    seconded: bool = False
 
 
 class Room(Record):

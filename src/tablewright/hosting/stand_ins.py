@@ -13,6 +13,8 @@ from tablewright.hosting.seating import Caller
 from tablewright.hosting.table import Table
 
 GRACE_SECONDS = 30
+# For a turn, a defence or a name, where somebody may well be writing.
+LONG_GRACE_SECONDS = 300
 
 
 class Automatic(NamedTuple):
@@ -47,7 +49,7 @@ def next_automatic(table: Table) -> Automatic | None:
             if move is not None:
                 waved_through = move == passing and match.prompt is not None and match.prompt.takes_standing_passes
                 return Automatic(seat, move, not hurry and not waved_through)
-        elif chair.standing_pass and passing and match.prompt is not None and match.prompt.takes_standing_passes:
+        elif chair.standing_pass and passing and match.prompt is not None and match.prompt.passes_for(seat):
             return Automatic(seat, passing, False)
     return None
 
@@ -58,9 +60,10 @@ def _passed_for(seat: Seat) -> str:
 
 def _pass_for(table: Table, caller: Caller, seat: Seat) -> None:
     holder, waited = table.holder(seat), int(time.time()) - table.room.moved_at
-    if holder is not None and holder.id in caller.present and waited < GRACE_SECONDS:
-        raise Illegal(f"{holder.name} is here. Give them another {counted(GRACE_SECONDS - waited, 'second')}.")
-    passing = _pass(table, seat)
+    passing, prompt = _pass(table, seat), table.match.prompt
+    grace = GRACE_SECONDS if passing and prompt is not None and prompt.passes_for(seat) else LONG_GRACE_SECONDS
+    if holder is not None and holder.id in caller.present and waited < grace:
+        raise Illegal(f"{holder.name} is here. Give them another {counted(grace - waited, 'second')}.")
     move = passing or suggestion(table, seat)
     assert move is not None
     deed = "passed" if passing else "had the bot answer"

@@ -20,6 +20,7 @@ from tablewright.hosting.room import FORMAT, SPECTATOR, Chair, Done, Happening, 
 from tablewright.registry import find_game
 
 UNDO_DEPTH = 40
+_MOST_RECENT = 400
 TAIL = 150
 _TALLIED_SIDES = 20
 
@@ -100,6 +101,9 @@ class Table:
 
     # Steps
 
+    def within_reach(self, seat: Seat) -> list[Done]:
+        return [done for done in self.room.recent if seat not in done.unseen][-UNDO_DEPTH:]
+
     def play(self, seat: Seat, offer: str, answer: Json, *, automatic: bool = False, written: str = "") -> None:
         step = self.match.play(seat, offer, answer)
         moved = step.role in (Role.MOVE, Role.PASS)
@@ -111,12 +115,15 @@ class Table:
         room = self.room
         done = Done(self.n + 1, seat, step.label, step.role, step.exposes, automatic)
         done.event = step.events[0] if step.alone else None
-        room.recent = [*room.recent[1 - UNDO_DEPTH :], done]
+        room.recent.append(done)
+        # Depth is counted in the steps that each seat saw, or losing an undo would betray the others.
+        oldest = min(seen[0].n for seat in room.chairs if (seen := self.within_reach(seat) or [done]))
+        room.recent = [kept for kept in room.recent[-_MOST_RECENT:] if kept.n >= oldest]
         entries = step.entries
         if step.role in (Role.MOVE, Role.PASS):
             room.moved_at = int(time.time())
             # Consent was asked for undoing what had happened until then, and no more.
-            if any(proposal.undo for proposal in room.proposals):
+            if not step.alone and any(proposal.undo for proposal in room.proposals):
                 room.proposals = [proposal for proposal in room.proposals if not proposal.undo]
                 entries = [Entry(Kind.TABLE, ("Play went on, so the request to undo has lapsed.",)), *entries]
         self.record(entries, step=step, spent=spent, written=written)
@@ -145,7 +152,11 @@ class Table:
             room.chairs.setdefault(seat, Chair())
         self._hand_out_dice()
         self._count_faces(entries)
-        self._look(saved.state, entries, spent, written)
+        pictures = self._pictures(saved.state)
+        if step is not None:
+            done, same = room.recent[-1], (s for s, sight in room.sights.items() if sight.digest == pictures.get(s))
+            done.unseen = [seat for seat in same if seat != done.seat and not any(e.reaches(seat) for e in entries)]
+        self._look(pictures, entries, spent, written)
         versions = {seat: sight.version for seat, sight in room.sights.items()}
         happening = Happening(versions, self.speaker, step.events if step else [], list(entries), back_to)
         chapter = self.game.chapter(self.match.state) if step is not None or not self.n else None
@@ -163,19 +174,27 @@ class Table:
                     if sides <= _TALLIED_SIDES:
                         self.room.tally.setdefault(sides, [0] * sides)[face - 1] += 1
 
-    def _look(self, state: msgspec.Raw, entries: Sequence[Entry], spent: tuple[Seat, str] | None, written: str) -> None:
+    def _pictures(self, state: msgspec.Raw) -> dict[Seat, str]:
+        """A digest of what each seat, and a spectator, can see."""
         room, match = self.room, self.match
         names = [member.name for member in room.members.values()]
         proposals = [(proposal.id, proposal.waiting) for proposal in room.proposals]
         public = encode((match.waiting, names, room.chairs, proposals, room.real_dice))
-        whole = ""
-        arrival = room.sights[SPECTATOR].version if room.sights else 0
+        whole, pictures = "", {}
         for seat in (SPECTATOR, *match.seats):
             view = self.game.seen_by(match.state, seat or None)
             if view is match.state:
-                picture = whole = whole or sights.digest(bytes(state) + public)
+                pictures[seat] = whole = whole or sights.digest(bytes(state) + public)
             else:
-                picture = sights.digest(encode(view) + public)
+                pictures[seat] = sights.digest(encode(view) + public)
+        return pictures
+
+    def _look(
+        self, pictures: dict[Seat, str], entries: Sequence[Entry], spent: tuple[Seat, str] | None, written: str
+    ) -> None:
+        room, match = self.room, self.match
+        arrival = room.sights[SPECTATOR].version if room.sights else 0
+        for seat, picture in pictures.items():
             sight = room.sights.setdefault(seat, Sight(arrival))
             news = any(entry.reaches(seat) for entry in entries)
             taken = spent[1] if spent is not None and spent[0] == seat else ""

@@ -79,7 +79,8 @@ def regions(table: Table, caller: Caller, scene: Scene, region: Region) -> dict[
         "up": is_up(table, caller),
         "minded": minded,
         "standing": bool(caller.seat) and table.room.chairs[caller.seat].standing_pass,
-        "can_stand": match.prompt is not None and match.prompt.takes_standing_passes,
+        "can_stand": match.prompt is not None and match.prompt.passes_for(caller.seat),
+        "optional": match.prompt is not None and match.prompt.optional,
         "prompt": match.prompt.title if match.prompt is not None else "",
         "winners": [scene.names[seat] for seat in table.game.winners(match.state) or ()] if match.over else None,
         "forms": [offer for offer in moves if offer.ask is not None],
@@ -90,6 +91,8 @@ def regions(table: Table, caller: Caller, scene: Scene, region: Region) -> dict[
             (proposal, [table.room.members[m].name for m in proposal.waiting if m in table.room.members])
             for proposal in table.room.proposals
         ],
+        "out_of_reach": pages.out_of_reach(scene),
+        "real_dice": scene.offer("table.real_dice") is not None and caller.seat not in match.real_dice,
         "backdrop": lambda: pages.backdrop(scene),
     }
     others = {seat: name for seat, name in scene.names.items() if caller.seat not in ("", seat)}

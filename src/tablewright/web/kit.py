@@ -93,6 +93,14 @@ class Pages:
         """The middle of the page. An element with `data-spot` picks the option with that `spot` when tapped."""
         return self.render("plain_board.html", view=msgspec.to_builtins(scene.view))
 
+    def out_of_reach(self, scene: Scene) -> Mapping[str, str]:
+        """Moves that the seat may look for and does not have just now: each one's label, and why not."""
+        return {}
+
+    def figure(self, scene: Scene) -> Markup:
+        """A picture for the head of the chronicle."""
+        return Markup()
+
     def card(self, scene: Scene, thing: str) -> Markup:
         """What to show above the history of a thing that the log mentions."""
         return Markup()

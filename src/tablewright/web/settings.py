@@ -23,4 +23,4 @@ class Settings:
 
     key: str = ""
     share_url: str = ""
-    bot_pace: float = 1.2
+    bot_pace: float = 1.8

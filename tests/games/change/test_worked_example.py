@@ -53,7 +53,7 @@ def test_the_children_of_the_wind_and_the_talons():
     # The book prints Isolated at 0 although it was spent from 0, and builds on that.
     step = table.play(CHILDREN, "correct_trait", trait="Isolated", rank="0", reason="As printed.")
     (entry,) = step.entries
-    assert (entry.kind, entry.rule) == (Kind.EDIT, "correction")
+    assert (entry.kind, entry.rule) == (Kind.CORRECTION, "correction")
     assert "Isolated (0)" in entry.text()
     assert "As printed." in entry.text()
     assert table.sheet(CHILDREN) == sheet(cowardly, regular | {3: "Isolated0"}, nests)

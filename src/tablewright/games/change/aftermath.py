@@ -70,9 +70,10 @@ def _hit(world: World, group: Group, namer: Seat, row: int, winning: bool, cause
         words = (peripheral.ref, " came back, and ", regular.ref, " went to the margins.")
         tell(Kind.DETAIL, *words, by=seat, rule="comeback", working=why)
     else:
+        shift = f" {'grew' if winning else 'declined'} to {rank.sign}."
+        tell(Kind.DETAIL, regular.ref, shift, by=seat, rule=rule, working=why)
         regular.rank = rank
         world.mark(regular, Mark.UP if winning else Mark.DOWN)
-        tell(Kind.DETAIL, regular.ref, " grew stronger." if winning else " declined.", by=seat, rule=rule, working=why)
         if hit is Hit.LOWER and peripheral is not None and peripheral.rank is not Rank.GOOD:
             peripheral.rank = peripheral.rank.up
             world.mark(peripheral, Mark.UP)

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from tablewright.engine.log import Kind, Ref, Seat, listed, tell
+from tablewright.engine.log import Kind, Ref, Seat, counted, listed, tell
 from tablewright.engine.offers import Offer
 from tablewright.engine.prompts import ask, window
 from tablewright.engine.questions import Form, Json, ListOf, OneOf, Option, Question, Text
@@ -36,6 +36,14 @@ from tablewright.games.change.turns import action
 from tablewright.games.change.words import words
 
 _AIM = Text("What does this mean for the region?", STORY_LENGTH, optional=True, lines=2, rule="story")
+_FOUNDING_HINT = (
+    "An Arena is a custom of the region. It starts as a verb, and can grow into (trade)(by night)(at sea). Each part, "
+    "or Segment, then gives you +1 in any Challenge that fits the whole sentence."
+)
+_PROPOSAL_HINT = (
+    "Add a Segment to an Arena's sentence, or change one. Holding any lets you claim +1 for them all. If it comes to "
+    "a roll, you choose traits once you know who is against you."
+)
 
 
 class Part(Struct):
@@ -63,7 +71,7 @@ def _institution_question(world: World, group: Group, able: list[Institution]) -
                 return Illegal(f"{other.name} has no free point.", "points")
         return None
 
-    options = [Option(i.id, i.name, i, hint=f"{free_points(world, i)} free") for i in able]
+    options = [Option(i.id, i.name, i, hint=counted(free_points(world, i), "free point")) for i in able]
     return OneOf("With which Institution?", options, initial=options[0].id, why_not=why_not, rule="points")
 
 
@@ -130,7 +138,7 @@ def _proposal_form(world: World, group: Group, able: list[Institution]) -> Form[
 
     fields: dict[str, Question[Any]] = {
         "institution": _institution_question(world, group, able),
-        "parts": ListOf("Segments", part, 1, most, hint="One free point each", rule="points"),
+        "parts": ListOf("Segments", part, 1, most, hint="Each needs a free point of the Institution", rule="points"),
         "aim": _AIM,
     }
     return Form("", fields, make, sampler=sample)
@@ -236,7 +244,7 @@ def arena_offers(world: World, group: Group) -> list[Offer]:
                 "Found an Arena",
                 partial(action, world, group, _found),
                 partial(_founding_form, world, group, unbound),
-                hint="Start a custom of the region with one verb. Nobody can oppose it.",
+                hint=_FOUNDING_HINT,
                 rule="arena",
                 weight=1 if len(world.arenas) < 3 else 0.1,
             )
@@ -248,7 +256,7 @@ def arena_offers(world: World, group: Group) -> list[Offer]:
                 "Shape an Arena",
                 partial(action, world, group, _propose),
                 partial(_proposal_form, world, group, able),
-                hint="Add or Change Segments. You choose traits once you know who is against you.",
+                hint=_PROPOSAL_HINT,
                 verb="Propose it",
                 rule="proposal",
             )

@@ -36,7 +36,7 @@ def _contest(world: World, attacker: Group, defender: Group, aim: str = "") -> C
 def _form(world: World, attacker: Group) -> Form[tuple[Contest, Commitment]]:
     rivals = [world.groups[seat] for seat in world.order if seat != attacker.seat]
     targets = [Option(rival.seat, rival.name, rival) for rival in rivals]
-    weaknesses = [Option(t.id, t.label, (rival, t), t.id) for rival in rivals for t in traits.weaknesses(rival)]
+    weaknesses = traits.weakness_choices((rival, trait) for rival in rivals for trait in traits.weaknesses(rival))
     fields: dict[str, Question[Any]] = {
         "target": OneOf("Attack whom?", targets, initial=targets[0].id, rule="attack"),
         "aim": _AIM,
@@ -82,7 +82,7 @@ async def _defend(world: World, contest: Contest, defender: Group, attack_total:
                 "Defend",
                 run,
                 ask,
-                hint=f"{world.groups[contest.actor].name} came with {attack_total}. Tap traits to match it.",
+                hint=f"{world.groups[contest.actor].name} came with {attack_total}. Match it to win: tap your traits.",
                 verb="Stand against them",
                 rule="attack",
                 forecast=lambda answer: forecast(world, contest, defender.seat, answer[1]),
@@ -106,6 +106,8 @@ async def _attack(world: World, attacker: Group, answer: tuple[Contest, Commitme
     winner, loser = (attacker, defender) if verdict.actor_wins else (defender, attacker)
     dice = rolls.losing_dice(verdict.margin)
     margin = f"A margin of {verdict.margin} deals {counted(dice, 'losing die', 'losing dice')}."
+    if not verdict.margin:
+        margin = "A tie goes to the defender, and deals no losing dice."
     verb = " overcame " if verdict.actor_wins else " threw back "
     words = (winner.ref, verb, loser.ref, f", {score(contest, int(not verdict.actor_wins))}.")
     tell(Kind.EVENT, *words, by=winner.seat, rule="margin", working=(*workings(world, contest), margin))

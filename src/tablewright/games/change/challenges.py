@@ -117,7 +117,7 @@ def purge_offers(world: World, group: Group) -> list[Offer]:
             "Purge",
             partial(action, world, group, _purge),
             ask,
-            hint="Be rid of a −− trait with a Hard Challenge. Chaos follows, whatever the result.",
+            hint="Beat 12 to be rid of a −− trait. Win or lose, Chaos follows: eight losing dice on your sheet.",
             verb="Begin the purge",
             rule="purge",
             weight=0.3,

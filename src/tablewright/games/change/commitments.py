@@ -106,7 +106,9 @@ def commitment_fields(world: World, contest: Contest, seat: Seat) -> dict[str, Q
         return traits.why_not(world, trait_id, group, used)
 
     if leads(contest, seat):
-        fields["traits"] = SomeOf("Your traits", own, why_not=unspendable, hint="+1 each", rule="traits")
+        fields["traits"] = SomeOf(
+            "Your traits", own, why_not=unspendable, hint="+1 each, but using one wears it down", rule="traits"
+        )
         if arenas := claims(world, contest, seat):
             options = [Option(i.id, f"{a.sentence} with {i.name}: +{len(a.segments)}", (a, i)) for a, i in arenas]
             hint = "Only if the action fits the sentence and that Institution is there."
@@ -121,7 +123,7 @@ def commitment_fields(world: World, contest: Contest, seat: Seat) -> dict[str, Q
         fields["founders_bonus"] = Flag(f"Use the Founder's Bonus: +{bonus}", rule="founder")
     fields["invoke"] = SomeOf(
         "Your own weaknesses" if _exposed(world, contest) == [seat] else "Their weaknesses",
-        [Option(trait.id, trait.label, (owner, trait), trait.id) for owner, trait in invocable(world, contest)],
+        traits.weakness_choices(invocable(world, contest)),
         why_not=lambda trait_id: traits.why_not(world, trait_id, None, used),
         hint="1 against each; a poor trait then rises to 0",
         rule="weaknesses",

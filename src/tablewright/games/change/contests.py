@@ -72,6 +72,7 @@ async def hear_the_table(world: World, contest: Contest) -> None:
         lambda: world.order,
         moves,
         passed=ready,
+        person=[lead],
         passing=lambda seat: (
             "Roll the die" if seat == lead else "Pass" if side_of(contest, seat) is None else "Let them roll"
         ),

@@ -106,7 +106,7 @@ def _new_trait_fields(world: World) -> Fields:
 
 
 def _add_trait(world: World, group: Group, name: str, rank: Rank, column: Column, row: int) -> Words:
-    return _put(world, Cell(group, column, row, Trait(world.new_id("t"), name, rank, group.seat)))
+    return _put(world, Cell(group, column, row, Trait(world.new_id("t", "fix"), name, rank, group.seat)))
 
 
 def _new_institution_fields(world: World) -> Fields:
@@ -115,7 +115,7 @@ def _new_institution_fields(world: World) -> Fields:
 
 
 def _add_institution(world: World, group: Group, name: str, power: int) -> Words:
-    group.institutions.append(Institution(world.new_id("i"), name, power))
+    group.institutions.append(Institution(world.new_id("i", "fix"), name, power))
     return [group.ref, " have ", group.institutions[-1].ref, f", of power {power}"]
 
 
@@ -181,11 +181,11 @@ def _correct_segment(
     if it is None and (holder is None or not text):
         raise Illegal("A new Segment needs its words and an Institution to hold it.", "arena")
     if arena is None:
-        arena = Arena(world.new_id("a"), holder[0].seat if holder else "", FOUNDERS_BONUS, [])
+        arena = Arena(world.new_id("a", "fix"), holder[0].seat if holder else "", FOUNDERS_BONUS, [])
         world.arenas.append(arena)
     if it is None:
         made = max((other.made for other in arena.segments), default=0) + 1
-        it = Segment(world.new_id("s"), text, "", "", made, verb=not arena.segments)
+        it = Segment(world.new_id("s", "fix"), text, "", "", made, verb=not arena.segments)
         arena.segments.append(it)
     it.text = text or it.text
     if holder is not None:
@@ -250,7 +250,7 @@ def _offer(
     def run(answer: dict[str, Any]) -> None:
         reason = answer.pop("reason")
         said = change(world, **answer)
-        tell(Kind.EDIT, "Correction: ", *said, f". {reason}".strip(), by=seat, rule="correction")
+        tell(Kind.CORRECTION, "Correction: ", *said, f". {reason}".strip(), by=seat, rule="correction")
         if change is _set_order and not world.busy and world.actor not in ("", world.order[0]):
             begin_turn(world, world.order[0])
 

@@ -29,7 +29,8 @@ def forecast(world: World, contest: Contest, seat: Seat, chosen: Commitment | No
     return Forecast(
         f"{percent(wins)} to win" if own is not None else f"{percent(wins)} for {group.name}",
         [chance for chance in chances if chance.chance],
-        [_sum(world, contest, index, side) for index, side in enumerate(uses)],
+        [_sum(world, contest, index, side) for index, side in enumerate(uses)]
+        + ["A win also earns one winning die."] * (not contest.level),
         f"What each Aftermath die would do to {group.name}",
         _rows(world, contest, group, {use.id for _, use in added}),
     )

@@ -120,7 +120,7 @@ def _import(world: World, given: object) -> None:
                 name, rank = _read_trait(written)
                 if not 1 <= row <= ROWS or not column.holds(rank):
                     raise Illegal(f"{shown(written)} cannot stand in {column.title()} row {row}.", "sheet")
-                group.column(column)[row - 1] = Trait(world.new_id("t"), name, rank, group.seat)
+                group.column(column)[row - 1] = Trait(world.new_id("t", group.seat), name, rank, group.seat)
         _announce(world, group)
     begin_turn(world, world.order[0])
 
@@ -144,7 +144,7 @@ def _announce(world: World, group: Group) -> None:
 def _found(world: World, group: Group, ready_made: bool, people: People) -> None:
     group.name, group.about, group.ready_made = people.name, people.about, ready_made
     for (column, row, rank, _, _), name in zip(_STARTING.values(), people.traits, strict=True):
-        group.column(column)[row - 1] = Trait(world.new_id("t"), name, rank, group.seat)
+        group.column(column)[row - 1] = Trait(world.new_id("t", group.seat), name, rank, group.seat)
     _announce(world, group)
     if not world.turn and len(world.order) == len(world.groups):
         begin_turn(world, world.order[0])

@@ -61,6 +61,8 @@ def _form(world: World, group: Group, count: int, great: list[Trait], hint: str)
 
     options = traits.choices(great + regular)
     for option in options:
+        if option.value.rank is Rank.GREAT:
+            option.hint = "turns Regular for good"
         if option.value.name == UNNAMED and option.value in group.regular:
             option.label += f" in row {group.regular.index(option.value) + 1}"
     fields: dict[str, Question[Any]] = {
@@ -95,14 +97,14 @@ def institution_offers(world: World, group: Group) -> list[Offer]:
     great = devotable(group)
     if len(traits.spendable(group)) + bool(great) < COST:
         return []
-    hint = "Three Regular traits give power 1. Two and a ++ give power 3, and the ++ turns Regular for good."
+    hint = "Three Regular ones give power 1; two and a ++ give power 3. Each point can hold one part of an Arena."
     return [
         Offer(
             "institution",
             "Institution",
             partial(_make, world, group),
             partial(_form, world, group, COST, great, hint),
-            hint="Bind traits into something that can shape an Arena. This does not use up your turn.",
+            hint="Spend traits on a guild, army or cult that can enter an Arena. This does not use up your turn.",
             verb="Make the Institution",
             rule="institution",
             weight=0.4,

@@ -40,9 +40,10 @@ async def _vote(world: World, contest: Contest, seat: Seat, answer: tuple[Side, 
     claim = use.name if use.source is Source.ARENA else Ref(use.id, use.name)
     doubt = f" fits here: {reason}" if reason else " fits here."
     tell(Kind.TABLE, world.groups[seat].ref, " doubted that ", claim, doubt, by=seat, rule="objection")
-    question = OneOf(f"Does {use.name} fit here?", _VOTES, hint=reason, rule="objection")
+    hint = f"{world.groups[seat].name} think not. {reason} If most agree, it is struck out and its cost refunded."
+    question = OneOf(f"Does {use.name} fit here?", _VOTES, hint=hint, rule="objection")
     voters = {voter: question for voter in world.order if voter != seat}
-    votes = list((await sealed(f"A vote on {use.name}", "vote", voters, abstain="Abstain")).values())
+    votes = list((await sealed(f"A vote on {use.name}", "vote", voters, abstain="Abstain", person=[use.by])).values())
     keep, strike = votes.count(True), votes.count(False) + 1
     if strike > keep:
         _strike(world, side, use)

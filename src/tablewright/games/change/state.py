@@ -329,11 +329,12 @@ class World(Record):
     marks: dict[str, Mark] = field(default_factory=dict)
     marked: int = 0
     lost: list[Trait] = field(default_factory=list)
-    serial: int = 0
+    serials: dict[str, int] = field(default_factory=dict)
 
-    def new_id(self, prefix: str) -> str:
-        self.serial += 1
-        return f"{prefix}{self.serial}"
+    def new_id(self, prefix: str, series: str = "") -> str:
+        """What is made outside an action has a `series` of its own, to keep its id when an undo makes it again."""
+        number = self.serials[series] = self.serials.get(series, 0) + 1
+        return f"{prefix}{number}{series and '-'}{series}"
 
     def mark(self, trait: Trait, mark: Mark) -> None:
         if self.marked != self.turn:

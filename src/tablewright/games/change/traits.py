@@ -7,6 +7,13 @@ from tablewright.engine.refusals import Illegal
 from tablewright.games.change.state import Column, Group, Mark, Rank, Trait, World
 
 _GREAT, _POOR, _BAD = Rank.GREAT, Rank.POOR, Rank.BAD
+COSTS = {
+    Rank.GREAT: "then recharges",
+    Rank.BAD: "then recharges",
+    Rank.GOOD: "drops to 0",
+    Rank.NEUTRAL: "drops to −",
+    Rank.POOR: "rises to 0",
+}
 
 
 def spendable(group: Group) -> list[Trait]:
@@ -38,7 +45,11 @@ def pay(world: World, owner: Group, trait: Trait) -> None:
 
 
 def choices(traits: Iterable[Trait]) -> list[Option[Trait]]:
-    return [Option(trait.id, trait.label, trait, trait.id) for trait in traits]
+    return [Option(trait.id, trait.label, trait, trait.id, COSTS[trait.rank]) for trait in traits]
+
+
+def weakness_choices(owned: Iterable[tuple[Group, Trait]]) -> list[Option[tuple[Group, Trait]]]:
+    return [Option(trait.id, trait.label, (owner, trait), trait.id, COSTS[trait.rank]) for owner, trait in owned]
 
 
 def why_not(world: World, trait_id: object, spender: Group | None, used: Collection[str] = ()) -> Illegal | None:

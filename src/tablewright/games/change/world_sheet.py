@@ -120,7 +120,7 @@ def _add_place(world: World, seat: Seat) -> Offer:
         if len(world.places) >= _MOST_PLACES:
             raise Illegal(f"The map holds {_MOST_PLACES} places at most.")
         x, y = answer["at"]
-        place = Place(world.new_id("m"), answer["name"], answer["terrain"], x, y, answer["about"])
+        place = Place(world.new_id("m", seat), answer["name"], answer["terrain"], x, y, answer["about"])
         world.places.append(place)
         about = f": {place.about}" if place.about else "."
         tell(Kind.EVENT, Ref(place.id, place.name), " was added to the map", about, by=seat)
@@ -145,7 +145,7 @@ def _draw(world: World, seat: Seat) -> Offer:
     def run(answer: tuple[Pen, list[tuple[int, int]]]) -> None:
         if len(world.lines) >= _MOST_LINES:
             raise Illegal(f"The map holds {_MOST_LINES} lines at most.")
-        world.lines.append(Line(world.new_id("m"), *answer))
+        world.lines.append(Line(world.new_id("m", seat), *answer))
         tell(Kind.EDIT, f"A {answer[0]} was drawn on the map.", by=seat)
 
     return edit("draw", "Draw on the map", run, ask)

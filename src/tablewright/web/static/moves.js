@@ -1,11 +1,12 @@
 // "Your move": its tabs, tapping things on the board, and the odds as they change.
 import { answerOf, changed, dress, restoreDraft } from "./answers.js";
 import { post } from "./connection.js";
-import { all, on, page } from "./page.js";
+import { all, on, page, shelf, toast } from "./page.js";
 
 const dock = document.getElementById("dock");
 const board = document.querySelector("main");
 const phone = matchMedia("(max-width: 800px)");
+const tabs = shelf("sessionStorage");
 let active = null;
 let seen = "";
 let asked = 0;
@@ -48,9 +49,10 @@ function activate(form) {
 }
 
 // A phone shows little of the board, so bring what can be tapped into view.
-function revealPickable() {
-  const thing = board.querySelector("[aria-pressed]");
-  if (thing && phone.matches) (thing.closest("[data-reveal]") ?? thing).scrollIntoView({ block: "start", inline: "center" });
+function revealPickable(within = active) {
+  const spot = within?.querySelector("input[data-for]")?.dataset.for;
+  const thing = spot && board.querySelector(`[data-spot~="${spot}"]`);
+  (thing?.closest("[data-reveal]") ?? thing)?.scrollIntoView({ block: phone.matches ? "start" : "nearest", inline: "center" });
 }
 
 function fold(folded) {
@@ -63,12 +65,16 @@ export function refreshMoves() {
   for (const form of forms) if (!form.draft) restoreDraft(form, `${page.seat}:${form.dataset.offer}`);
   const optional = dock.querySelector(".moves.optional");
   const first = optional ? forms.find((form) => "forecast" in form.dataset) : forms[0];
-  activate(forms.find((form) => form.id === active?.id) ?? first ?? null);
+  const resumed = forms.find((form) => form.id === tabs.get("move"));
+  activate(resumed ?? first ?? null);
   const fresh = (active?.id ?? "") !== seen;
   seen = active?.id ?? "";
-  fold(fresh ? Boolean(optional) && phone.matches : dock.parentElement.classList.contains("folded"));
-  if (fresh && !optional && active?.querySelector(".on-board")) revealPickable();
-  else if (fresh && phone.matches) board.scrollTo({ top: 0 });
+  if (!fresh) return fold(dock.parentElement.classList.contains("folded"));
+  // On a phone a choice of moves starts folded, which leaves room to see what has just happened.
+  const folded = phone.matches && !resumed && Boolean(optional || forms.length > 1);
+  fold(folded);
+  if (!folded && !optional && active?.querySelector(".on-board")) revealPickable();
+  else if (phone.matches) board.scrollTo({ top: 0 });
 }
 
 // A part of the board may stand for a choice in the form, as a rival's sheet does for the target of an attack.
@@ -85,10 +91,13 @@ function followImplied(input) {
 
 on("click", "[data-move]", (tab) => {
   activate(dock.querySelector(`form[data-offer="${CSS.escape(tab.dataset.move)}"]`));
-  seen = active.id;
+  tabs.set("move", (seen = active.id));
   fold(false);
   revealPickable();
 });
+
+on("click", "[data-show]", (button) => revealPickable(button.closest(".chips")));
+on("click", "[data-reason]", (button) => toast(button.dataset.reason));
 
 on("click", "[data-fold]", () => {
   fold(!dock.parentElement.classList.contains("folded"));

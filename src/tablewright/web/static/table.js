@@ -52,6 +52,8 @@ function apply(update) {
   updateLog(update);
   for (const [id, html] of update.regions) Idiomorph.morph(document.getElementById(id), html, morphing);
   refreshMoves();
+  const events = all(".line.event:not(.undone) .words", log).slice(-2);
+  document.getElementById("ticker").replaceChildren(...events.map((words) => element("p", {}, words.textContent)));
   if (focused && !dock.contains(document.activeElement)) document.getElementById("status").focus({ preventScroll: true });
   document.title = `${update.up ? "Your move · " : ""}${update.title}`;
   const now = document.querySelector(".status").innerText;
@@ -114,6 +116,7 @@ on("submit", "form.offer", async (form, event) => {
   if (!inDock) button.textContent = label;
   if (reply.ok && inDock) return forgetTyped(forms);
   if (reply.ok) {
+    if (form.dataset.offer === "table.add_seat" && answerOf(form) === "open") return open("invitations");
     if (form.isConnected) dialog.close();
     toast(form.closest("[data-correction]") ? "Sent to the table" : "Saved");
   } else if (!form.isConnected || (inDock ? reply.code === "stale" : !dialog.open)) toast(reply.message);

@@ -1,6 +1,6 @@
 """CHANGE's pages: the sheets side by side, the Challenge on its stage, and the World sheet."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from markupsafe import Markup
@@ -64,6 +64,15 @@ class ChangePages(Pages):
 
     def backdrop(self, scene: Scene) -> Markup:
         return self.render("map.svg", **chart.values(scene.view))
+
+    def figure(self, scene: Scene) -> Markup:
+        world: World = scene.view
+        return self.backdrop(scene) if world.places or world.lines else Markup()
+
+    def out_of_reach(self, scene: Scene) -> Mapping[str, str]:
+        if scene.offer("challenge") is None or scene.offer("institution") is not None:
+            return {}
+        return {"Institution": "An Institution needs three Regular traits at + or 0, or two of them and a ++."}
 
     def card(self, scene: Scene, thing: str) -> Markup:
         world: World = scene.view

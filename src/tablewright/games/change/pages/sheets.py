@@ -72,6 +72,7 @@ class Facts(NamedTuple):
                 "rank": trait.rank.name.lower(),
                 "standing": _standing(column, trait, trait.id in self.used, self.acting),
                 "mark": _MARKS[self.marks[trait.id]] if trait.id in self.marks else None,
+                "long": len(trait.name) > 22 or any(len(word) > 9 for word in trait.name.split()),
                 "name": "…" if trait.name == UNNAMED and not trait.named_by else trait.name,
             }
 
