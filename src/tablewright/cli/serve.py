@@ -21,7 +21,7 @@ from tablewright.hosting.room import new_token
 from tablewright.web.app import create_app
 from tablewright.web.settings import Settings, is_loopback
 
-_EVERYWHERE = ("0.0.0.0", "::")
+_EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 _SOCKET_MESSAGE_BYTES = 1024
 
 
@@ -101,7 +101,7 @@ def serve(
     if math.isnan(bot_pause):
         raise Illegal("--bot-pause should be a number of seconds.")
     share_url = _public(public_url) if public_url else ""
-    host = host or _EVERYWHERE[0]
+    host = host or "0.0.0.0"
     with _listen(host, port) as listener:
         port = listener.getsockname()[1]
         # Connections inherit this. Without uvloop nothing else sets it, and small writes would wait 40 ms.
@@ -112,7 +112,8 @@ def serve(
             share_url = _url(address, port) if address else ""
         key = _server_key(data_folder(data)) if public_url or not is_loopback(host) else ""
         settings = Settings(key, share_url, bot_pause)
-        own_url = _url("localhost" if host in _EVERYWHERE else host, port)
+        # The same address as without --host, so that the browser's cookie still finds its tables.
+        own_url = _url(_EVERYWHERE.get(host, host), port)
         logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
         # No access log: invitations are in the paths. Compressing socket messages costs more than it saves.
         config = uvicorn.Config(

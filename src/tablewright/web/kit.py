@@ -54,6 +54,9 @@ class Pages:
 
     folder: ClassVar[Path | None] = None
     stylesheets: ClassVar[Sequence[str]] = ()
+    # ES modules. The document gets a `table:update` event after each live update, and `table:move` when the form
+    # in "your move" changes.
+    scripts: ClassVar[Sequence[str]] = ()
     cover: ClassVar[str] = ""
     # Ids of the edits that are shown beside the moves, and not only in the menu.
     prominent: ClassVar[Sequence[str]] = ()
@@ -104,6 +107,14 @@ class Pages:
     def card(self, scene: Scene, thing: str) -> Markup:
         """What to show above the history of a thing that the log mentions."""
         return Markup()
+
+    def panel(self, scene: Scene, name: str, query: Mapping[str, str]) -> Markup | None:
+        """A dialog or fragment of the game's own, which `data-open="panel/NAME?key=value"` opens."""
+        return None
+
+    def file(self, scene: Scene, name: str) -> tuple[str, bytes] | None:
+        """A download and its media type, which a link with `data-page="file/NAME"` fetches."""
+        return None
 
     def backdrop(self, scene: Scene) -> Markup:
         """An SVG to draw point and path questions over."""

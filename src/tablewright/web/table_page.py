@@ -17,7 +17,7 @@ from tablewright.engine.offers import Role
 from tablewright.engine.refusals import Illegal
 from tablewright.hosting import commands, seating, story
 from tablewright.hosting.club import Command
-from tablewright.hosting.errors import Forbidden
+from tablewright.hosting.errors import Forbidden, Missing
 from tablewright.hosting.seating import Caller
 from tablewright.hosting.table import Table
 from tablewright.web import access, frame
@@ -177,6 +177,24 @@ async def card(request: AnyRequest, table_id: FromPath[str], thing: FromQuery[st
         return render(table, caller, "dialogs/card.html", head=head, name=name, life=life, names=names, scene=scene)
 
 
+@get(f"{HERE}/panel/{{name:str}}", media_type=MediaType.HTML)
+async def panel(request: AnyRequest, name: FromPath[str]) -> str:
+    async with visit(request) as (table, caller):
+        html = pages_of(table.game).panel(frame.scene_of(table, caller), name, dict(request.query_params))
+    if html is None:
+        raise Missing("This game has no such panel.")
+    return html
+
+
+@get(f"{HERE}/file/{{name:str}}")
+async def file(request: AnyRequest, name: FromPath[str]) -> Response[bytes]:
+    async with visit(request) as (table, caller):
+        found = pages_of(table.game).file(frame.scene_of(table, caller), name)
+    if found is None:
+        raise Missing("This game has no such file.")
+    return Response(found[1], media_type=found[0], headers={"Content-Disposition": "attachment"})
+
+
 @get(f"{HERE}/recap", media_type=MediaType.HTML)
 async def recap(request: AnyRequest) -> str:
     async with visit(request) as (table, caller):
@@ -194,4 +212,4 @@ async def recap(request: AnyRequest) -> str:
         )
 
 
-routes = [show, command, forecast, form, people, menu, invitations, card, recap]
+routes = [show, command, forecast, form, people, menu, invitations, card, panel, file, recap]

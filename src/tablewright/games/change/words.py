@@ -1,17 +1,11 @@
 """The game's data files: explanations, ready-made peoples, and the words that bots and placeholders use."""
 
-import tomllib
 from functools import cache
-from importlib.resources import files
-from typing import TypeVar
 
-import msgspec
-
+from tablewright.content import read_data
 from tablewright.engine.game import Rule
 from tablewright.engine.log import Record
 from tablewright.games.change.state import Advice, Line, Place, Rank
-
-T = TypeVar("T")
 
 
 class People(Record):
@@ -44,16 +38,11 @@ class Words(Record):
     purges: list[str]
 
 
-def _read(name: str, shape: type[T]) -> T:
-    text = (files("tablewright.games.change") / "data" / name).read_text(encoding="utf-8")
-    return msgspec.convert(tomllib.loads(text), shape)
-
-
 @cache
 def words() -> Words:
-    return _read("words.toml", Words)
+    return read_data(__name__, "words.toml", Words)
 
 
 @cache
 def explanations() -> dict[str, Rule]:
-    return _read("rules.toml", dict[str, Rule])
+    return read_data(__name__, "rules.toml", dict[str, Rule])

@@ -46,6 +46,7 @@ function activate(form) {
   if (form) dress(form);
   markBoard();
   foresee();
+  document.dispatchEvent(new CustomEvent("table:move", { detail: form }));
 }
 
 // A phone shows little of the board, so bring what can be tapped into view.
@@ -74,7 +75,10 @@ export function refreshMoves() {
   const folded = phone.matches && !resumed && Boolean(optional || forms.length > 1);
   fold(folded);
   if (!folded && !optional && active?.querySelector(".on-board")) revealPickable();
-  else if (phone.matches) board.scrollTo({ top: 0 });
+  else if (phone.matches) {
+    board.querySelector("[data-centre]")?.scrollIntoView({ block: "nearest", inline: "center" });
+    board.scrollTo({ top: 0 });
+  }
 }
 
 // A part of the board may stand for a choice in the form, as a rival's sheet does for the target of an attack.

@@ -61,6 +61,7 @@ function apply(update) {
   const live = dialog.open && dialog.querySelector("[data-live]");
   if (live) open(live.dataset.live);
   page.live = "yes";
+  document.dispatchEvent(new Event("table:update"));
   settled();
 }
 
