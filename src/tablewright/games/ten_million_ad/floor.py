@@ -1,0 +1,183 @@
+"""Who may do what just now, and who owes what. Nothing here makes one seat wait for another's paperwork."""
+
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
+
+from tablewright.engine.log import Kind, Seat, tell
+from tablewright.engine.offers import Offer, Role
+from tablewright.games.ten_million_ad import (
+    attempts, campaign, characters, damage, evening, healing, mc_moves, moves, outcomes, scenes, statements, threats,
+    trust,
+)
+from tablewright.games.ten_million_ad.state import MC, Character, Debt, Deed, Due, Stage, War
+
+MOST_DEBTS = 40
+# A character's own business that comes before their next move.
+_PRESSING = (Due.PICK, Due.MARK, Due.TREAT)
+
+
+def _notice_offers(war: War, debt: Debt) -> list[Offer]:
+    return [Offer("notice", "Noted", partial(war.debts.remove, debt), role=Role.PASS, hint=" ".join(debt.items))]
+
+
+_SETTLERS: dict[Due, Callable[[War, Debt], list[Offer]]] = {
+    Due.WORLD: evening.nothing_to_add,
+    Due.CHARACTER: characters.creation_offers,
+    Due.TRAIT: characters.trait_offers,
+    Due.CONSENT: characters.consent_offers,
+    Due.LEADER: evening.leader_offers,
+    Due.BOND: statements.bond_offers,
+    Due.SIZE_UP: statements.size_up_offers,
+    Due.POLITICS: statements.politics_offers,
+    Due.LORE: statements.lore_offers,
+    Due.RELATION: evening.relation_offers,
+    Due.CAMPAIGN: campaign.opening_offers,
+    Due.JUDGE: moves.judge_offers,
+    Due.PICK: outcomes.pick_offers,
+    Due.ANSWER: outcomes.answer_offers,
+    Due.MC_MOVE: lambda war, debt: [],  # paid with any of the MC's moves
+    Due.MARK: damage.mark_offers,
+    Due.MARK_UNIT: damage.mark_unit_offers,
+    Due.STRAIN: moves.confirm_offers,
+    Due.TREAT: healing.treat_offers,
+    Due.HEAL: healing.heal_offers,
+    Due.FAVOUR: moves.confirm_offers,
+    Due.RELOAD: moves.confirm_offers,
+    Due.REFRESH: scenes.safety_offers,
+    Due.DISCLOSE: scenes.disclose_offers,
+    Due.NOTICE: _notice_offers,
+}
+
+
+def _payable(war: War, debt: Debt) -> bool:
+    if debt.due is Due.TRAIT:
+        return war.characters[debt.seat].proposed is None
+    if debt.due is Due.SIZE_UP:
+        return war.owes(Due.BOND, debt.seat) is None
+    return war.refreshment is None or debt.due not in (Due.MC_MOVE, Due.CAMPAIGN)
+
+
+def _free(war: War, pc: Character) -> bool:
+    return pc.able and pc.seat not in war.attempts and not any(d.seat == pc.seat and d.due in _PRESSING for d in war.debts)
+
+
+def owing(war: War) -> list[tuple[Seat, str]]:
+    """Each seat that is waited for, and for what."""
+    found = [(debt.seat, debt.text) for debt in war.debts if _payable(war, debt)]
+    if war.refreshment is not None:
+        return found or [(MC, "end the refreshment scene")]
+    for seat, attempt in war.attempts.items():
+        helpers = [other for other in attempt.asked if _free(war, war.characters[other])]
+        if attempt.faces:
+            found.append((seat, "decide whether to spend an EP"))
+        elif attempt.judged and helpers:
+            found += [(other, f"say whether they help {war.name(seat)}") for other in helpers]
+        elif attempt.judged and not attempts.being_helped(war, seat):
+            found.append((seat, "roll"))
+    return found
+
+
+def waiting(war: War) -> list[Seat]:
+    if seats := list(dict.fromkeys(seat for seat, _ in owing(war))):
+        return seats
+    return [war.spotlight or MC]
+
+
+def _debt_offers(war: War, seat: Seat) -> list[Offer]:
+    """For the oldest debt of each kind."""
+    offers: list[Offer] = []
+    kinds: set[Due] = set()
+    for debt in war.debts:
+        if debt.seat == seat and debt.due not in kinds and _payable(war, debt):
+            kinds.add(debt.due)
+            offers += _SETTLERS[debt.due](war, debt)
+    for offer in offers:
+        offer.weight *= 8
+    return offers
+
+
+def _own_business(war: War, seat: Seat) -> list[Offer]:
+    offers = _debt_offers(war, seat)
+    if seat in war.attempts and war.refreshment is None:
+        offers += attempts.own_offers(war, war.attempts[seat])
+    return offers
+
+
+def _player_offers(war: War, pc: Character) -> list[Offer]:
+    offers: list[Offer] = []
+    if pc.seat in war.attempts:
+        return offers
+    if war.refreshment is None and _free(war, pc):
+        for attempt in attempts.open_to_help(war, pc):
+            offers += attempts.help_offers(war, pc, attempt)
+        if any(pc.seat in attempt.asked and attempt.judged for attempt in war.attempts.values()):
+            return offers
+        if war.campaign is not None and len(war.debts) < MOST_DEBTS:
+            offers += [*moves.move_offers(war, pc), *moves.request_offers(war, pc)]
+        if pc.kits and healing.patients(war):
+            offers.append(healing.kit_offer(war, pc))
+        offers += scenes.call_offer(war, pc)
+    if pc.ep >= characters.ALTERING_COST and pc.alive and not war.owes(Due.TRAIT, pc.seat):
+        offers.append(characters.alter_offer(war, pc))
+    if trust.known(war, pc):
+        offers.append(trust.feeling_offer(war, pc))
+    if pc.entered and not pc.able:
+        leave = partial(characters.retire, war, pc)
+        offers.append(Offer("give_up", f"Let {pc.name} go, and make a new character", leave, weight=0.5))
+    return offers
+
+
+def _mc_offers(war: War) -> list[Offer]:
+    if war.refreshment is not None:
+        return [scenes.close_offer(war, war.refreshment)]
+    if war.campaign is None:
+        return mc_moves.offers(war) if war.owes(Due.MC_MOVE) else []
+    dealing = [offer for offer in threats.card_offers(war) if offer.plays]
+    return [*mc_moves.offers(war), *dealing, campaign.meter_offer(war, war.campaign), *scenes.mc_offers(war)]
+
+
+def offers(war: War, seat: Seat) -> list[Offer]:
+    if war.stage is Stage.WORLD:
+        chair = evening.chair_offers(war) if seat == MC else []
+        return [*evening.world_offers(war, seat, Role.MOVE), *chair, *_debt_offers(war, seat)]
+    found = _own_business(war, seat)
+    if war.stage is not Stage.PLAY:
+        return found
+    if seat == MC:
+        found += _mc_offers(war)
+    elif seat in war.characters:
+        found += _player_offers(war, war.characters[seat])
+    if seat == war.spotlight and war.refreshment is None and not owing(war):
+        label = "Over to the squad" if seat == MC else "Pass the spotlight"
+        found.append(Offer("pass", label, partial(war.pass_spotlight, seat), role=Role.PASS, weight=0.5))
+    return found
+
+
+def _on_behalf(war: War, seat: Seat, offer: Offer) -> Offer:
+    def run(*answer: object) -> object:
+        tell(Kind.DETAIL, f"The MC answers for {war.name(seat)}.", by=MC)
+        return offer.run(*answer)
+
+    return replace(offer, id=f"for:{seat}:{offer.id}", label=f"For {war.name(seat)}: {offer.label}", run=run, role=Role.EDIT, weight=0.02)
+
+
+def stand_in_offers(war: War) -> list[Offer]:
+    """The MC may settle whatever an absent player owes."""
+    seats = dict.fromkeys([*(debt.seat for debt in war.debts), *war.attempts])
+    return [_on_behalf(war, seat, offer) for seat in seats if seat != MC for offer in _own_business(war, seat)]
+
+
+def rolls_dice(offer: Offer) -> bool:
+    return offer.id.rpartition(":")[2] in ("roll", "treat") or offer.id.startswith("help:")
+
+
+def mc_edits(war: War) -> list[Offer]:
+    rulings = [
+        moves.ruling_offer(war, attempt, f"rule:{seat}", Role.EDIT)
+        for seat, attempt in war.attempts.items()
+        if attempt.judged and not attempt.faces and attempt.deed is not Deed.HELP
+    ]
+    cards = [offer for offer in threats.card_offers(war) if not offer.plays]
+    return [*rulings, *cards, *threats.field_edits(war), *(o for o in stand_in_offers(war) if not rolls_dice(o))]

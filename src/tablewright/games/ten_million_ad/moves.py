@@ -1,0 +1,238 @@
+"""Declaring a player move, and what the MC rules before it is rolled."""
+
+from functools import partial
+from typing import Any
+
+from tablewright.engine.log import Kind, listed, tell
+from tablewright.engine.offers import Offer, Role
+from tablewright.engine.questions import Flag, Number, OneOf, Option, SomeOf, Text, labelled
+from tablewright.engine.refusals import Illegal
+from tablewright.games.ten_million_ad import attempts, damage, outcomes
+from tablewright.games.ten_million_ad.characters import describe
+from tablewright.games.ten_million_ad.forms import Draft, among, cards, first, form, prose
+from tablewright.games.ten_million_ad.state import (
+    MC, Attempt, Character, Debt, Deed, Due, Effect, Order, Stat, War, signed,
+)
+from tablewright.games.ten_million_ad.words import moves
+
+LEVERAGE = {"reason": "An argument", "incentive": "An incentive", "emotion": "An emotional pull", "threat": "A threat"}
+STUFF = {"gear": "Supplies, equipment or support", "kit": "A medi-kit", "armour": "Armour"}
+CONDITIONS = {
+    "parts": "Parts, and where to get them",
+    "skills": "Expertise, and who has it",
+    "equipment": "Equipment, and where to get it",
+    "time": "Time it takes",
+}
+_FIRST_QUESTIONS = {
+    Deed.COVERT: "Does it risk notice? If not, it simply works.",
+    Deed.DEMAND: "Is it beyond their duty, with credible leverage? An ordinary order simply works.",
+    Deed.REPAIR: "Set every condition that fits.",
+}
+
+
+def _own_fields(war: War, pc: Character, deed: Deed) -> Draft:
+    if deed is Deed.ASSAULT:
+        enemies = cards(war.enemies)
+        fields: Draft = {"target": OneOf("Which unit?", enemies, initial=first(enemies))}
+        if war.force is war.squad:
+            arms = [Option(n, damage.wielded(pc, n).name, n) for n in (*range(1, len(pc.weapons) + 1), 0)]
+            fields["weapon"] = OneOf("With what?", arms, initial=first(arms))
+        return fields
+    if deed is Deed.SOURCE:
+        fields = {"stuff": OneOf("What do you need?", labelled(STUFF), initial="gear")}
+        fields["item"] = Text("What exactly?", 60, optional=True, example="Blasting resin")
+        if pc.hold:
+            fields["hold"] = Number("Hold to spend, a bonus die each", 0, pc.hold, default=0, rule="favour")
+        return fields
+    if deed is Deed.STUDY:
+        others = among(other for other in war.members if other is not pc)
+        return {"subject": OneOf("A comrade? Leave this alone for an NPC.", others, optional=True)}
+    if deed is Deed.DEMAND:
+        hint = "A demand on another player's character is never rolled: they decide."
+        leverage = OneOf[str]("Your leverage", labelled(LEVERAGE), initial="reason", hint=hint)
+        return {"leverage": leverage, "savage": Flag("Roll Savage (a threat only)")}
+    return {}
+
+
+def _fields(war: War, pc: Character, deed: Deed) -> Draft:
+    fields: Draft = {"words": prose("What do you do?", moves()[deed].examples[0])}
+    fields |= _own_fields(war, pc, deed) | attempts.claim_fields(pc, deed)
+    abilities = [Option(n, t.name, f"{t.name}. {describe(t)}") for n, t in enumerate(pc.traits) if t.effect is Effect.ABILITY]
+    if abilities:
+        fields["ability"] = OneOf("Call on a special ability?", abilities, optional=True)
+    if free := [other for other in war.members if other is not pc and other.able and other.seat not in war.attempts]:
+        fields["ask"] = Flag("Ask the squad for help first")
+        hint = "The best modifier rolls, and the rest help."
+        fields["partners"] = SomeOf("Making the same move with you", among(free), hint=hint, rule="together")
+    return fields
+
+
+def _check(savage: bool = False, leverage: str = "", **_: object) -> None:
+    if savage and leverage != "threat":
+        raise Illegal("Only a threat can be rolled with Savage.", "demand")
+
+
+def _draft(war: War, pc: Character, deed: Deed, /, **answer: Any) -> Attempt:
+    attempt = Attempt(pc.seat, deed, pc.seat, answer["words"], weapon=answer.get("weapon", 0))
+    attempt.threat, attempt.hold = answer.get("savage", False), answer.get("hold", 0)
+    attempt.claims = [kind for kind in (Deed.SURVEY, Deed.STUDY) if answer.get(kind)]
+    attempt.ability = answer.get("ability") or ""
+    if deed is Deed.ASSAULT:
+        attempt.target = answer["target"].id
+    elif deed is Deed.SOURCE:
+        attempt.order = Order(answer["stuff"], answer["item"] or STUFF[answer["stuff"]])
+    elif answer.get("subject") is not None:
+        attempt.target = answer["subject"].seat
+    attempt.partners = [other.seat for other in answer.get("partners", ())]
+    everybody = [other.seat for other in war.members if other is not pc and other.able]
+    attempt.asked = everybody if answer.get("ask") else list(attempt.partners)
+    if attempt.partners:
+        attempts.give_to(war, attempt, attempts.best_placed(war, attempt)[0])
+    return attempt
+
+
+def _declare(war: War, pc: Character, deed: Deed, /, **answer: Any) -> None:
+    attempt = _draft(war, pc, deed, **answer)
+    war.attempts[attempt.seat] = attempt
+    pc.hold -= attempt.hold
+    war.pass_spotlight(pc.seat)
+    group = listed([war.characters[seat].ref for seat in (attempt.seat, *attempt.partners)])
+    heading = attempts.title(war, attempt)
+    means = f", with {LEVERAGE[answer['leverage']].lower()}" if deed is Deed.DEMAND else ""
+    tell(Kind.DETAIL, *group, f": {heading}{means}.", by=pc.seat, rule=deed)
+    if attempt.words:
+        tell(Kind.STORY, pc.ref, f": {attempt.words}", by=pc.seat)
+    if deed in _FIRST_QUESTIONS or attempt.ability:
+        attempt.judged = False
+        war.owe(MC, Due.JUDGE, f"rule on {war.name(attempt.seat)}'s move", attempt.seat)
+
+
+def move_offers(war: War, pc: Character) -> list[Offer]:
+    offers = []
+    for deed, text in moves().items():
+        if text.stat is None or deed in war.closed or (deed is Deed.ASSAULT and not may_assault(war, pc)):
+            continue
+        offers.append(
+            form(
+                deed.value,
+                text.tab,
+                partial(_declare, war, pc, deed),
+                partial(_fields, war, pc, deed),
+                check=_check if deed is Deed.DEMAND else None,
+                foresee=partial(_foresee, war, pc, deed),
+                hint=f"{text.title}: {_rolled_with(pc, text.stat)}.",
+                verb="Make the move",
+                rule=deed.value,
+                weight=3 if deed is Deed.ASSAULT else 1,
+            )
+        )
+    return offers
+
+
+def _rolled_with(pc: Character, stat: Stat) -> str:
+    return f"{stat.label} {signed(pc.stat(stat))}"
+
+
+def _foresee(war: War, pc: Character, deed: Deed, /, **answer: Any) -> Any:
+    return attempts.foresee(war, _draft(war, pc, deed, **answer))
+
+
+def may_assault(war: War, pc: Character) -> bool:
+    return pc.present and not war.force.routed and bool(war.enemies)
+
+
+def ruling_offer(war: War, attempt: Attempt, offer: str, role: Role) -> Offer:
+    """Owed before some moves, and open to the MC before any."""
+    pc = war.characters[attempt.seat]
+
+    def rule(verdict: str, why: str, refuse: bool = False, modifier: int = 0, dice: int = 0, **conditions: str) -> None:
+        war.forgive(Due.JUDGE, pc.seat)
+        attempt.judged = True
+        if conditions:
+            attempt.conditions = [f"{CONDITIONS[key]}: {text}" for key, text in conditions.items() if text]
+        attempt.modifier += modifier
+        attempt.bonus, attempt.penalty = attempt.bonus + max(dice, 0), attempt.penalty + max(-dice, 0)
+        attempt.claims = [] if refuse else attempt.claims
+        said = {"roll": "must roll", "works": "needs no roll: it works", "no": "cannot do it that way"}[verdict]
+        notes = ["The answers do not help here."] * refuse + [f"{signed(modifier)} to the roll."] * bool(modifier)
+        notes += [f"{'Bonus' if dice > 0 else 'Penalty'} dice: {abs(dice)}."] * bool(dice)
+        notes += [f"{condition}." for condition in attempt.conditions if conditions]
+        tell(Kind.EVENT, pc.ref, " ".join([f" {said}.", *notes, why]).rstrip(), by=MC, rule=attempt.deed)
+        if verdict != "roll":
+            attempts.call_off(war, attempt)
+        if verdict == "works":
+            outcomes.strain(war, pc)
+
+    def check(modifier: int = 0, dice: int = 0, why: str = "", **_: object) -> None:
+        if (modifier or dice) and not why:
+            raise Illegal("Give a reason for bending the roll.", "override")
+
+    def fields() -> Draft:
+        verdicts = {"roll": "Roll for it", "works": "It simply works", "no": "It cannot be done that way"}
+        found: Draft = {"verdict": OneOf("Your ruling", labelled(verdicts), initial="roll")}
+        if attempt.deed is Deed.REPAIR and not attempt.judged:
+            found |= {key: Text(label, 120, optional=True) for key, label in CONDITIONS.items()}
+        if attempt.claims:
+            found["refuse"] = Flag("Refuse the +1 for their answers", rule="answers")
+        if role is not Role.MOVE:
+            found["modifier"] = Number("Add to the modifier", -5, 5, default=0)
+            found["dice"] = Number("Bonus dice, or penalty dice if negative", -2, 2, default=0)
+        return {**found, "why": Text("Why?", 200, optional=True)}
+
+    ability = f"Does this apply? {attempt.ability}." if attempt.ability else ""
+    said = (f"{attempts.title(war, attempt)}.", attempt.words, _FIRST_QUESTIONS.get(attempt.deed, ""), ability)
+    hint, label = " ".join(filter(None, said)), f"Rule on {pc.name}'s move"
+    return form(offer, label, rule, fields, check=check, hint=hint, verb="Rule", role=role, rule=attempt.deed.value)
+
+
+def judge_offers(war: War, debt: Debt) -> list[Offer]:
+    return [ruling_offer(war, war.attempts[debt.about], "judge", Role.MOVE)]
+
+
+def request_offers(war: War, pc: Character) -> list[Offer]:
+    """What needs no roll, only the MC's word."""
+
+    def favour(words: str) -> None:
+        tell(Kind.STORY, pc.ref, f" helps {war.peoples[pc.people].name}: {words}", by=pc.seat, rule="favour")
+        war.owe(MC, Due.FAVOUR, f"weigh {pc.name}'s help to their People", pc.seat, detail=words)
+
+    def reload() -> None:
+        war.owe(MC, Due.RELOAD, f"say whether {pc.name} has time to reload", pc.seat)
+
+    def fields() -> Draft:
+        return {"words": prose("What have you done for them?", "I get the nursery rafts away.", optional=False)}
+
+    offers = []
+    if not war.owes(Due.FAVOUR, about=pc.seat):
+        offers.append(form("favour", "Aid your People", favour, fields, verb="Tell the MC", rule="favour", weight=0.4))
+    if not all(weapon.loaded for weapon in pc.weapons) and not war.owes(Due.RELOAD, about=pc.seat):
+        offers.append(Offer("reload", "Reload", reload, rule="tags"))
+    return offers
+
+
+def confirm_offers(war: War, debt: Debt) -> list[Offer]:
+    pc = war.characters[debt.about]
+
+    def grant() -> None:
+        war.debts.remove(debt)
+        if debt.due is Due.FAVOUR:
+            pc.hold += 1
+            tell(Kind.EVENT, pc.ref, " gains 1 hold with their People.", rule="favour")
+        elif debt.due is Due.STRAIN:
+            damage.harm(war, pc, 1)
+        else:
+            for weapon in pc.weapons:
+                weapon.loaded = True
+            tell(Kind.DETAIL, pc.ref, " reloads.", rule="tags")
+
+    yes, no, told = {
+        Due.FAVOUR: (f"{pc.name} earns 1 hold", "Not significant", "earns no hold for that"),
+        Due.RELOAD: (f"{pc.name} has time to reload", "No time", "has no time to reload"),
+        Due.STRAIN: (f"Strenuous: {pc.name} bleeds for 1", "Not strenuous", "bleeds no worse"),
+    }[debt.due]
+
+    def deny() -> None:
+        war.debts.remove(debt)
+        tell(Kind.DETAIL, pc.ref, f" {told}.", by=MC)
+
+    return [Offer(f"{debt.due}_yes", yes, grant, hint=debt.detail), Offer(f"{debt.due}_no", no, deny)]

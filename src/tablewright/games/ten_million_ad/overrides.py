@@ -1,0 +1,254 @@
+"""Editing sheets, and overriding the rules with a logged reason."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from tablewright.engine.log import Kind, Seat, tell
+from tablewright.engine.offers import Offer, Role
+from tablewright.engine.questions import Flag, Number, OneOf, Option, SomeOf, Text, labelled
+from tablewright.games.ten_million_ad import attempts, campaign, characters, founding, mc_moves, outcomes, trust
+from tablewright.games.ten_million_ad.forms import Draft, Fields, among, form, named, prose
+from tablewright.games.ten_million_ad.state import (
+    MC, SIZES, Campaign, Character, Debt, Due, Effect, Line, Range, Result, Stage, Stat, Tag, Trait, Unit, UnitLine,
+    UnitTag, War, Weapon, remember,
+)
+
+_WAIVABLE = (
+    Due.PICK, Due.ANSWER, Due.MC_MOVE, Due.MARK, Due.MARK_UNIT, Due.STRAIN, Due.TREAT, Due.HEAL, Due.LORE, Due.NOTICE,
+)
+
+
+def _override(offer: str, label: str, run: Callable[..., str], fields: Callable[[], Fields], **more: Any) -> Offer:
+    """`run` makes the change and says what it was."""
+
+    def logged(reason: str, **answer: Any) -> None:
+        tell(Kind.CORRECTION, f"Override: {run(**answer)}. Reason: {reason}", rule="override")
+
+    def with_reason() -> Fields:
+        return {**fields(), "reason": Text("The reason, for the log", 200, example="The fiction demands it.")}
+
+    return form(offer, label, logged, with_reason, role=Role.CORRECTION, rule="override", verb="Override", **more)
+
+
+def _assign(thing: object, values: dict[str, Any]) -> list[str]:
+    changed = [f"{key} {value}" for key, value in values.items() if getattr(thing, key) != value]
+    for key, value in values.items():
+        setattr(thing, key, value)
+    return [change.replace("True", "yes").replace("False", "no") for change in changed]
+
+
+def _toggle(items: list[Any], toggled: list[Any]) -> list[str]:
+    changes = [f"{item.label} {'off' if item in items else 'on'}" for item in toggled]
+    items[:] = [item for item in items if item not in toggled] + [item for item in toggled if item not in items]
+    return changes
+
+
+def _sheet(war: War, pc: Character) -> Offer:
+    def run(lines: list[Line], without: Trait | None, **values: Any) -> str:
+        changes = []
+        for stat in Stat:
+            if (value := values.pop(stat)) != pc.stats[stat]:
+                pc.stats[stat] = value
+                changes.append(f"{stat.label} {value}")
+        for other in trust.known(war, pc):
+            if change := values.pop(f"trust_{other.seat}") - trust.rating(pc, other.seat):
+                trust.shift(pc, other, change, "By an override.")
+                changes.append(f"Trust with {other.name}")
+        pc.marks += [line for line in lines if line in pc.temporary and line not in pc.marks]
+        pc.temporary = {line: last for line, last in pc.temporary.items() if line not in lines}
+        changes += _assign(pc, values) + _toggle(pc.marks, lines)
+        pc.lost = pc.lost and not pc.alive
+        if without is not None:
+            pc.traits.remove(without)
+            changes.append(f"without {without.name}")
+        return f"{pc.name}, {', '.join(changes) or 'unchanged'}"
+
+    def fields() -> Fields:
+        def number(label: str, value: int, least: int = 0, most: int = 999) -> Number:
+            return Number(label, least, max(most, value), default=value)
+
+        lines = named(line for line in Line if line is not Line.SCRATCH or pc.count(Effect.SCRATCH))
+        return {
+            "lines": SomeOf("Mark or clear these lines", lines),
+            "ep": number("EP", pc.ep, most=20),
+            "hold": number("Hold", pc.hold, most=9),
+            "kits": number("Medi-kits", pc.kits, most=9),
+            "armour": Flag("Armour", pc.armour),
+            "lieutenant": Flag("Lieutenant", pc.lieutenant),
+            **{stat.value: number(f"{stat.label}, before Traits", pc.stats[stat], -3, 3) for stat in Stat},
+            **{
+                f"trust_{other.seat}": number(f"Trust with {other.name}", trust.rating(pc, other.seat), -3, 3)
+                for other in trust.known(war, pc)
+            },
+            "without": OneOf("Remove a Trait or Skill", [Option(n, t.name, t) for n, t in enumerate(pc.traits)], True),
+        }
+
+    return _override(f"override:{pc.seat}", f"Override {pc.name}", run, fields, writes=lambda _: f"sheet:{pc.seat}")
+
+
+def _outfit(war: War, pc: Character) -> list[Offer]:
+    def arm(name: str, reach: Range, tags: list[Tag], notes: str) -> str:
+        remember(pc.weapons, Weapon(name, reach, tags, notes), 6)
+        return f"{pc.name} gains {name}"
+
+    def weapon() -> Fields:
+        return {
+            "name": Text("Weapon", 40, example="Captured rifle"),
+            "reach": OneOf("Range", named(Range), initial="close"),
+            "tags": SomeOf("Tags", named(Tag), rule="tags"),
+            "notes": Text("Tags of your own", 80, optional=True),
+        }
+
+    def endow(**answer: str) -> str:
+        characters.gain(war, pc, characters.make_trait(**answer))
+        return f"{pc.name} gains {answer['name']}"
+
+    offers = [_override(f"weapon:{pc.seat}", f"A weapon for {pc.name}", arm, weapon)]
+    if not war.owes(Due.TRAIT, pc.seat):
+        fields, label = partial(characters.trait_fields, pc), f"A Trait for {pc.name}"
+        offers.append(_override(f"endow:{pc.seat}", label, endow, fields, check=characters.make_trait))
+    return offers
+
+
+def _details(war: War, pc: Character) -> Offer:
+    def edit(name: str, look: str, gear: str, drop: str | None, **notes: str) -> None:
+        pc.name, pc.look = name, look
+        for key, note in notes.items():
+            pc.trust[key.removeprefix("note_")].note = note
+        tell(Kind.EDIT, pc.ref, f" now carries: {gear}." if gear else "'s sheet was edited.")
+        if drop:
+            mc_moves.lose(pc, drop)
+        if gear:
+            remember(pc.gear, gear, outcomes.MOST_GEAR)
+
+    def fields() -> Fields:
+        return {
+            "name": Text("Name", 40, initial=pc.name),
+            "look": prose("Look", initial=pc.look),
+            "gear": Text("Add gear or a resource", 60, optional=True),
+            "drop": OneOf("Give something up", labelled(mc_moves.belongings(pc)), optional=True),
+            **{f"note_{s}": Text(f"Notes on {war.name(s)}", 160, True, initial=t.note) for s, t in pc.trust.items()},
+        }
+
+    key = f"details:{pc.seat}"
+    return form(key, f"Edit {pc.name}", edit, fields, role=Role.EDIT, verb="Save", writes=lambda _: key)
+
+
+def _card(war: War, unit: Unit) -> Offer:
+    def run(lines: list[UnitLine], tags: list[Tag | UnitTag], reach: Range, **values: Any) -> str:
+        changes = _assign(unit, values) + _assign(unit.weapon, {"range": reach}) + _toggle(unit.marks, lines)
+        changes += _toggle(unit.tags, [tag for tag in tags if isinstance(tag, UnitTag)])
+        changes += _toggle(unit.weapon.tags, [tag for tag in tags if isinstance(tag, Tag)])
+        return f"{unit.name}, {', '.join(changes) or 'unchanged'}"
+
+    def fields() -> Fields:
+        return {
+            "name": Text("Name", 48, initial=unit.name),
+            "size": OneOf("Size", labelled(SIZES), initial=unit.size),
+            "lines": SomeOf("Mark or clear these lines", named(UnitLine)),
+            "tags": SomeOf("Add or remove these tags", [*named(UnitTag), *named(Tag)]),
+            "reach": OneOf("Weapon range", named(Range), initial=unit.weapon.range.value),
+            "hold": Number("Hold", 0, max(9, unit.hold), default=unit.hold),
+        }
+
+    return _override(f"override:{unit.id}", f"Override {unit.name}", run, fields)
+
+
+def _campaign_edits(war: War, current: Campaign) -> list[Offer]:
+    def brief(**answer: str) -> None:
+        _assign(current, answer)
+        tell(Kind.EVENT, f"New orders. {current.mission} {current.resources}".strip(), by=MC, rule="campaign")
+
+    def decide(outcome: str) -> str:
+        campaign.conclude(war, outcome == "won", outcome)
+        return f"the campaign is {'won' if outcome == 'won' else 'lost'}"
+
+    def set_meters(meter: int, planet: int) -> str:
+        current.meter, war.planet = meter, planet
+        return f"the campaign meter is {meter}, and the planet meter {planet}"
+
+    def meters() -> Fields:
+        return {"meter": Number("Campaign", -2, 2, current.meter), "planet": Number("Planet", -2, 2, war.planet)}
+
+    ends = {"outcome": OneOf[str]("How does it end?", labelled({"won": "The Sapients win", **campaign.FATES}))}
+    return [
+        form("briefing", "Edit the briefing", brief, partial(campaign.briefing_fields, current), role=Role.EDIT),
+        _override("decide", "Decide the campaign", decide, lambda: ends, weight=0.2),
+        _override("meters", "Set the meters", set_meters, meters),
+    ]
+
+
+def _upkeep(war: War) -> list[Offer]:
+    """Answers that have gone stale, and orders that have come through."""
+    insights = [Option(i.id, f"{pc.name}: {i.text}", (pc, i)) for pc in war.members for i in pc.insights]
+    orders = [
+        Option(f"{pc.seat}:{n}", f"{pc.name}: {o.name}", (pc, o)) for pc in war.members for n, o in enumerate(pc.awaited)
+    ]
+
+    def run(stale: list[Any], delivered: list[Any], dropped: list[Any]) -> None:
+        for pc, insight in stale:
+            pc.insights.remove(insight)
+            tell(Kind.DETAIL, pc.ref, f" can no longer rely on this: {insight.text}", by=MC, rule="answers")
+        for pc, order in [*delivered, *(entry for entry in dropped if entry not in delivered)]:
+            pc.awaited.remove(order)
+        for pc, order in delivered:
+            outcomes.receive(pc, order)
+
+    def fields() -> Draft:
+        return {
+            "stale": SomeOf("Retire these answers", insights),
+            "delivered": SomeOf("These arrive", orders),
+            "dropped": SomeOf("These never will", orders),
+        }
+
+    return [form("upkeep", "Answers and deliveries", run, fields, role=Role.EDIT)] if insights or orders else []
+
+
+def _table_edits(war: War) -> list[Offer]:
+    def waive(debt: Debt) -> str:
+        war.debts.remove(debt)
+        return f"{war.name(debt.seat)} need not {debt.text}"
+
+    def settle(pc: Character, result: Result) -> str:
+        attempt = war.attempts[pc.seat]
+        attempts.call_off(war, attempt)
+        outcomes.follow(war, attempt, result)
+        return f"{pc.name}'s move is a {result.label.lower()}"
+
+    def appoint(pc: Character) -> str:
+        war.leader = pc.seat
+        war.forgive(Due.LEADER)
+        return f"{pc.name} leads the squad"
+
+    def set_options(options: Any) -> None:
+        war.options = options
+        chosen = (f"{label.rstrip('?')}: {names[getattr(options, key)]}." for key, (label, names) in founding.OPTIONS.items())
+        tell(Kind.CORRECTION, "Table options. " + " ".join(chosen))
+
+    offers = [Offer("options", "Table options", set_options, partial(founding.options_form, war.options), Role.EDIT)]
+    if debts := [Option(n, f"{war.name(d.seat)}: {d.text}", d) for n, d in enumerate(war.debts) if d.due in _WAIVABLE]:
+        offers.append(_override("waive", "Waive something owed", waive, lambda: {"debt": OneOf("What?", debts)}))
+    if war.attempts:
+        movers = among(war.characters[seat] for seat in war.attempts)
+        verdict: Draft = {"pc": OneOf("Whose move?", movers), "result": OneOf("Its result", named(Result))}
+        offers.append(_override("settle", "Set a move's result", settle, lambda: verdict))
+    if members := war.members:
+        offers.append(_override("appoint", "Change the leader", appoint, lambda: {"pc": OneOf("Who?", among(members))}))
+    return offers
+
+
+def edits(war: War, seat: Seat) -> list[Offer]:
+    offers = []
+    for pc in war.characters.values():
+        if seat in (MC, pc.seat):
+            offers += [_details(war, pc), _sheet(war, pc), *_outfit(war, pc)]
+    if seat != MC:
+        if war.stage is Stage.PLAY and seat in war.characters:
+            retire = partial(characters.retire, war, war.characters[seat])
+            offers.append(Offer("retire", "Retire my character", retire, role=Role.CORRECTION, weight=0.2))
+        return offers
+    offers += [*_table_edits(war), *_upkeep(war), *(_card(war, unit) for unit in war.units.values())]
+    if war.options.squad_lines == "yes":
+        offers.append(_card(war, war.squad))
+    return offers if war.campaign is None else offers + _campaign_edits(war, war.campaign)
