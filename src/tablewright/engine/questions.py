@@ -13,6 +13,7 @@ T = TypeVar("T")
 Json: TypeAlias = Any
 Schema: TypeAlias = dict[str, Any]
 
+_PICTURE_ID = "([0-9a-f]{32})?"
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 
 
@@ -268,6 +269,27 @@ class Text(Question[str]):
     @property
     def required(self) -> bool:
         return not self.optional
+
+
+class Picture(Question[str]):
+    """The id of a picture uploaded to the table, or nothing. Only seats whose view holds the id can fetch it."""
+
+    control: ClassVar[str] = "picture"
+
+    def parse(self, answer: Json) -> str:
+        if answer is not None and not (isinstance(answer, str) and re.fullmatch(_PICTURE_ID, answer)):
+            raise self.refuse(f"{shown(answer)} is not an uploaded picture")
+        return answer or ""
+
+    def sample(self, rng: Random) -> Json:
+        return ""
+
+    def shape(self) -> Schema:
+        return {"type": "string", "pattern": f"^{_PICTURE_ID}$"}
+
+    @property
+    def required(self) -> bool:
+        return False
 
 
 class ListOf(Question[list[T]]):

@@ -48,6 +48,13 @@ devices = sa.Table(
     sa.Column("device", sa.String(32), primary_key=True),
     sa.Column("table_id", sa.String(32), sa.ForeignKey("tables.id"), primary_key=True),
 )
+pictures = sa.Table(
+    "pictures",
+    metadata,
+    sa.Column("table_id", sa.String(32), sa.ForeignKey("tables.id"), primary_key=True),
+    sa.Column("id", sa.String(32), primary_key=True),
+    sa.Column("data", sa.LargeBinary, nullable=False),
+)
 _ROW = (steps.c.n, steps.c.at, steps.c.happening, steps.c.chapter, steps.c.undone)
 _decode_happening = msgspec.json.Decoder(Happening).decode
 
@@ -242,6 +249,20 @@ class Storage:
     def command(self, table_id: str, key: str) -> tuple[str, Row] | None:
         found = self._all(self._select(table_id, steps.c.command, *_ROW).where(steps.c.command_key == key))
         return (found[0][0], _rows([found[0][1:]])[0]) if found else None
+
+    def add_picture(self, table_id: str, picture_id: str, data: bytes, most: int) -> bool:
+        """False if the table already has the `most` pictures."""
+        with self._connection(writes=True) as connection:
+            held = sa.select(sa.func.count()).where(pictures.c.table_id == table_id)
+            if room := connection.execute(held).scalar_one() < most:
+                connection.execute(pictures.insert(), {"table_id": table_id, "id": picture_id, "data": data})
+        return room
+
+    def picture(self, table_id: str, picture_id: str) -> bytes | None:
+        found = self._all(
+            sa.select(pictures.c.data).where(pictures.c.table_id == table_id, pictures.c.id == picture_id)
+        )
+        return bytes(found[0][0]) if found else None
 
     def tables_on(self, device: str, limit: int) -> list[tuple[str, int]]:
         """Each table's id and the time of its last step, newest first."""

@@ -140,7 +140,8 @@ async def history(request: AnyRequest, table_id: FromPath[str], chapter: FromQue
     state = game.decode(saved.state, saved.format)
     names = {seat: game.seat_name(state, seat) for seat in game.seats(state)}
     seat = caller.seat if caller.seat in names else None
-    board = pages_of(game).board(Scene(seat, game.seen_by(state, seat), names), whole)
+    here = f"/t/{table_id}/{caller.member.id}"
+    board = pages_of(game).board(Scene(seat, game.seen_by(state, seat), names, here=here), whole)
     return render(table, caller, "history.html", title="History", board=board, chapter=wanted, last=last)
 
 

@@ -9,7 +9,7 @@ from litestar import MediaType, Request, Response
 from litestar.exceptions import HTTPException
 
 from tablewright.engine.refusals import Illegal, Unreadable
-from tablewright.hosting import errors
+from tablewright.hosting import errors, pictures
 from tablewright.web.kit import FRAME
 from tablewright.web.settings import MOST_BODY_BYTES
 
@@ -50,7 +50,8 @@ def _describe(error: Exception) -> tuple[int, Problem]:
         case UnicodeError():
             return 400, Problem("bad_request", "The request is not valid UTF-8.")
         case HTTPException(status_code=413):
-            return 413, Problem("too_large", f"A request's body is limited to {MOST_BODY_BYTES // 1024} kB.")
+            limits = f"{MOST_BODY_BYTES // 1024} kB, and a picture to {pictures.MOST_BYTES // 1024**2} MB"
+            return 413, Problem("too_large", f"A request's body is limited to {limits}.")
         case HTTPException() if error.status_code < 500:
             faults = error.extra if isinstance(error.extra, list) else []
             causes = "; ".join(f"{fault.get('key', 'body')}: {fault.get('message')}" for fault in faults)

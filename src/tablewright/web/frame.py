@@ -23,6 +23,7 @@ def scene_of(table: Table, caller: Caller) -> Scene:
         {seat: table.name(seat) for seat in match.seats},
         match.waiting,
         commands.offers(table, caller),
+        f"/t/{table.id}/{caller.member.id}",
     )
 
 
@@ -69,7 +70,8 @@ def regions(table: Table, caller: Caller, scene: Scene, region: Region) -> dict[
     pages, match, seats = pages_of(table.game), table.match, people(table, caller, scene)
     minded = bool(caller.seat) and table.minded(caller.seat)
     undo, title = scene.offer("table.undo"), title_of(table, scene)
-    bar = {"seats": seats, "seat": caller.seat, "title": title, "undo": undo.label if undo else ""}
+    bar: dict[str, object] = {"seats": seats, "seat": caller.seat, "title": title, "undo": undo.label if undo else ""}
+    bar["notebook"] = pages.notebook(scene) is not None
     moves = [offer for offer in scene.offers if offer.plays and not minded]
     prompted = (*pages.prominent, "table.pass_all")
     dock = {

@@ -17,6 +17,8 @@ from tablewright.engine.game import Game
 from tablewright.engine.log import Seat, counted, in_words
 from tablewright.engine.odds import percent
 from tablewright.engine.offers import Offer
+from tablewright.props import sketch
+from tablewright.props.notebook import Note, Notebook
 
 _REMEMBERED = 2000
 # Wraps a part of the board, with its id, that live updates may send by itself.
@@ -25,13 +27,17 @@ Region: TypeAlias = Callable[[str, Markup], Markup]
 
 @dataclass
 class Scene:
-    """`seat` is None for a spectator. `names` lists every seat, in order."""
+    """`seat` is None for a spectator. `names` lists every seat, in order. `here` is the page's path."""
 
     seat: Seat | None
     view: Any
     names: Mapping[Seat, str]
     waiting: Sequence[Seat] = ()
     offers: Sequence[Offer] = ()
+    here: str = ""
+
+    def picture(self, picture_id: str) -> str:
+        return f"{self.here}/pictures/{picture_id}?seat={self.seat or ''}"
 
     def colour(self, seat: Seat | None) -> str:
         """The CSS class that sets a seat's colour."""
@@ -76,6 +82,7 @@ class Pages:
             auto_reload=False,
         )
         self._templates.filters.update(percent=percent, counted=counted, in_words=in_words, json=json.dumps)
+        self._templates.globals.update(paper=sketch)
         self._remembered: OrderedDict[tuple[str, bytes], Markup] = OrderedDict()
 
     def render(self, template: str, /, **values: object) -> Markup:
@@ -119,6 +126,20 @@ class Pages:
     def backdrop(self, scene: Scene) -> Markup:
         """An SVG to draw point and path questions over."""
         return Markup()
+
+    def notebook(self, scene: Scene) -> Notebook | None:
+        book = getattr(scene.view, "notebook", None)
+        return book if isinstance(book, Notebook) else None
+
+    def note(self, scene: Scene, note_id: str) -> Note | None:
+        book = self.notebook(scene)
+        return next((note for note in book.notes if note.id == note_id), None) if book is not None else None
+
+    def notebook_panel(self, scene: Scene) -> Markup:
+        """The notebook's latest entries, for a board."""
+        notes = book.notes if (book := self.notebook(scene)) is not None else []
+        key = notes[-6:], len(notes), scene.here, scene.seat, bool(scene.offers)
+        return self.remember("notebook_panel.html", key, lambda: {"notes": notes, "scene": scene})
 
     def title(self, scene: Scene) -> str:
         return ""

@@ -94,14 +94,17 @@ async def forecast(request: AnyRequest, data: JSONBody[Draft]) -> str:
 @get(f"{HERE}/form", media_type=MediaType.HTML)
 async def form(request: AnyRequest, offer: FromQuery[str]) -> str:
     async with visit(request) as (table, caller):
-        scene = frame.scene_of(table, caller)
+        scene, pages = frame.scene_of(table, caller), pages_of(table.game)
+        note = pages.note(scene, offer.partition(":")[2])
         return render(
             table,
             caller,
             "dialogs/form.html",
             offer=commands.find_offer(table, caller, offer),
             version=table.version(caller.seat),
-            backdrop=lambda: pages_of(table.game).backdrop(scene),
+            backdrop=lambda: (
+                pages.render("note_sketch.html", note=note, scene=scene) if note else pages.backdrop(scene)
+            ),
         )
 
 
@@ -130,7 +133,8 @@ async def menu(request: AnyRequest) -> str:
             table,
             caller,
             "dialogs/menu.html",
-            edits=[offer for offer in offers if offer.role is Role.EDIT],
+            edits=[offer for offer in offers if offer.role is Role.EDIT and not offer.id.startswith("notebook.")],
+            notebook=pages_of(table.game).notebook(frame.scene_of(table, caller)) is not None,
             corrections=[offer for offer in offers if offer.role is Role.CORRECTION],
             tally=sorted(table.room.tally.items()),
         )
@@ -172,7 +176,9 @@ async def card(request: AnyRequest, table_id: FromPath[str], thing: FromQuery[st
         life = story.mentions(rows, caller.seat, thing)
         scene = frame.scene_of(table, caller)
         names = story.names_in([*story.lines(rows, caller.seat), *frame.recent_lines(table, caller)])
-        head = pages_of(table.game).card(scene, thing)
+        pages = pages_of(table.game)
+        note = pages.note(scene, thing)
+        head = pages.render("note_card.html", note=note, scene=scene) if note else pages.card(scene, thing)
         name = names.get(thing, "")
         return render(table, caller, "dialogs/card.html", head=head, name=name, life=life, names=names, scene=scene)
 

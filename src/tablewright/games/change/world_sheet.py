@@ -6,17 +6,15 @@ from typing import Any
 
 from tablewright.engine.log import Kind, Ref, Seat, tell
 from tablewright.engine.offers import Offer, Role
-from tablewright.engine.places import Path, Point, Position
+from tablewright.engine.places import Path, Point
 from tablewright.engine.questions import Flag, Form, Json, OneOf, Option, Question, SomeOf, Text, labelled
 from tablewright.engine.refusals import Illegal
 from tablewright.games.change.commitments import STORY_LENGTH
 from tablewright.games.change.naming import NAME_LENGTH
 from tablewright.games.change.state import Arena, Group, Institution, Line, Pen, Place, Segment, Terrain, Trait, World
+from tablewright.props import sketch
 
-MAP_WIDTH, MAP_HEIGHT = 1000, 620
-_BOUNDS = ((0, MAP_WIDTH), (0, MAP_HEIGHT))
-_MOST_PLACES, _MOST_LINES, _LINE_POINTS = 60, 60, 80
-_COMPASS = ("North-west", "North", "North-east", "West", "The middle", "East", "South-west", "South", "South-east")
+_MOST_PLACES, _MOST_LINES = 60, 60
 _PROSE = {
     "name": ("Name the world", "The world's name", NAME_LENGTH, ""),
     "tone": ("Set the tone", "What kind of story is this?", STORY_LENGTH, "Bronze-age myth; rival guilds; far stars."),
@@ -97,21 +95,14 @@ def _rename(world: World, seat: Seat) -> Offer:
     return edit("rename", "Rename something", run, ask, "thing")
 
 
-def _compass_points(world: World) -> list[tuple[str, Position]]:
-    # Each new place is nudged, so that those put down from the keyboard do not pile up.
-    nudge = len(world.places) * 37 % 120 - 60
-    return [
-        (name, (MAP_WIDTH * (1 + 2 * (n % 3)) // 6 + nudge, MAP_HEIGHT * (1 + 2 * (n // 3)) // 6 + nudge // 2))
-        for n, name in enumerate(_COMPASS)
-    ]
-
-
 def _add_place(world: World, seat: Seat) -> Offer:
     def ask() -> Form[dict[str, Any]]:
         fields: dict[str, Question[Any]] = {
             "name": Text("What is it called?", NAME_LENGTH),
             "terrain": OneOf("What is it?", labelled({t: t.title() for t in Terrain}), initial=Terrain.TOWN),
-            "at": Point("Where?", _BOUNDS, partial(_compass_points, world), hint="Tap the map."),
+            "at": Point(
+                "Where?", sketch.BOUNDS, partial(sketch.compass_points, len(world.places)), hint="Tap the map."
+            ),
             "about": Text("What is known of it?", STORY_LENGTH, optional=True),
         }
         return Form("", fields, dict)
@@ -129,16 +120,16 @@ def _add_place(world: World, seat: Seat) -> Offer:
 
 
 def _draw(world: World, seat: Seat) -> Offer:
-    def across() -> list[tuple[str, list[Position]]]:
-        return [
-            ("West to east", [(0, 330), (300, 280), (650, 350), (MAP_WIDTH, 300)]),
-            ("North to south", [(480, 0), (530, 200), (470, 420), (510, MAP_HEIGHT)]),
-        ]
-
     def ask() -> Form[tuple[Pen, list[tuple[int, int]]]]:
         fields: dict[str, Question[Any]] = {
             "pen": OneOf("What is it?", labelled({pen: pen.title() for pen in Pen}), initial=Pen.RIVER),
-            "line": Path("Where does it run?", _BOUNDS, across, _LINE_POINTS, hint="Drag across the map."),
+            "line": Path(
+                "Where does it run?",
+                sketch.BOUNDS,
+                sketch.lines_across,
+                sketch.LINE_POINTS,
+                hint="Drag across the map.",
+            ),
         }
         return Form("", fields, lambda pen, line: (pen, line))
 

@@ -1,5 +1,5 @@
 // Reading an answer out of a question's controls, and keeping what was typed until it is stored.
-import { all, on, shelf } from "./page.js";
+import { address, all, on, shelf } from "./page.js";
 
 const drafts = shelf("localStorage");
 const parts = (field) => all("[data-q]", field).filter((part) => part.parentElement.closest("[data-q]") === field);
@@ -18,7 +18,7 @@ function read(field) {
   switch (field.dataset.q) {
     case "form": return Object.fromEntries(parts(field).map((part) => [part.dataset.key, read(part)]));
     case "list_of": return parts(field).filter((part) => part.parentElement.open !== false).map(read);
-    case "text": return input.value;
+    case "text": case "picture": return input.value;
     case "flag": return input.checked;
     case "number": return input.value === "" ? null : Number(input.value);
     case "some_of": return picked(field).map((box) => JSON.parse(box.value));
@@ -97,6 +97,19 @@ on("click", "[data-idea]", (button) => {
 on("click", "[data-list]", (button) => {
   button.parentElement.classList.add("listed");
   button.parentElement.querySelector("input").focus();
+});
+
+on("change", "[data-picture]", async (chooser) => {
+  const input = document.getElementById(chooser.dataset.picture);
+  const status = chooser.closest("[data-q]").querySelector("output");
+  const save = chooser.form.querySelector(".primary");
+  const [body] = chooser.files;
+  if (!body) return;
+  [save.disabled, status.textContent] = [true, "Uploading…"];
+  const failed = { message: "The picture did not arrive: it may be over 12 MB, or the connection is lost." };
+  const reply = await fetch(address("pictures"), { method: "POST", body }).then((response) => response.json()).catch(() => failed);
+  [save.disabled, status.textContent, input.value] = [false, reply.id ? "Ready." : reply.message, reply.id ?? ""];
+  changed(input);
 });
 
 on("input", "[data-sensible]", (select) => (document.getElementById(select.dataset.sensible).value = select.value));

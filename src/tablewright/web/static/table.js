@@ -11,6 +11,7 @@ const chat = document.getElementById("chat");
 const unread = document.getElementById("unread");
 const notes = shelf("localStorage");
 let status = "";
+let afterForm;
 let settled = () => {};
 
 // Morphing leaves alone whatever a person has typed, picked or unfolded.
@@ -118,7 +119,8 @@ on("submit", "form.offer", async (form, event) => {
   if (reply.ok && inDock) return forgetTyped(forms);
   if (reply.ok) {
     if (form.dataset.offer === "table.add_seat" && answerOf(form) === "open") return open("invitations");
-    if (form.isConnected) dialog.close();
+    if (form.isConnected && afterForm) open(afterForm);
+    else if (form.isConnected) dialog.close();
     toast(form.closest("[data-correction]") ? "Sent to the table" : "Saved");
   } else if (!form.isConnected || (inDock ? reply.code === "stale" : !dialog.open)) toast(reply.message);
   else if (reply.code === "stale") showClash(form, reply);
@@ -143,6 +145,7 @@ on("click", "[data-do]", async (button) => {
 });
 
 on("click", "[data-form]", (button) => {
+  afterForm = button.dataset.then;
   open(`form?offer=${encodeURIComponent(button.dataset.form)}`, JSON.parse(button.dataset.prefill ?? "{}"));
 });
 

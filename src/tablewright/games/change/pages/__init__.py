@@ -8,7 +8,7 @@ from markupsafe import Markup
 from tablewright.engine.log import counted
 from tablewright.games.change.founding import describe_options
 from tablewright.games.change.institutions import held
-from tablewright.games.change.pages import chart, sheets, stage
+from tablewright.games.change.pages import sheets, stage
 from tablewright.games.change.state import ROWS, Column, World
 from tablewright.games.change.world_sheet import nameable
 from tablewright.web.kit import Pages, Region, Scene, Section
@@ -63,7 +63,7 @@ class ChangePages(Pages):
         )
 
     def backdrop(self, scene: Scene) -> Markup:
-        return self.render("map.svg", **chart.values(scene.view))
+        return self.render("map.svg", places=scene.view.places, lines=scene.view.lines)
 
     def figure(self, scene: Scene) -> Markup:
         world: World = scene.view
