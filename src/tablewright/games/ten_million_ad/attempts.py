@@ -11,7 +11,17 @@ from tablewright.games.ten_million_ad import assault, outcomes, trust
 from tablewright.games.ten_million_ad.forms import Draft, among, form, prose
 from tablewright.games.ten_million_ad.rolls import CAP, move_odds, move_roll, result_of
 from tablewright.games.ten_million_ad.state import (
-    Attempt, Cast, Character, Deed, Due, Effect, Result, Stat, War, clamp, signed,
+    Attempt,
+    Cast,
+    Character,
+    Deed,
+    Due,
+    Effect,
+    Result,
+    Stat,
+    War,
+    clamp,
+    signed,
 )
 from tablewright.games.ten_million_ad.words import moves
 
@@ -181,7 +191,9 @@ def help_offers(war: War, pc: Character, main: Attempt) -> list[Offer]:
     name = war.name(main.seat)
 
     def draft(way: str, words: str, survey: bool = False) -> Attempt:
-        return Attempt(pc.seat, Deed.HELP, pc.seat, words, main.seat, hinder=way == "hinder", claims=[Deed.SURVEY] * survey)
+        return Attempt(
+            pc.seat, Deed.HELP, pc.seat, words, main.seat, hinder=way == "hinder", claims=[Deed.SURVEY] * survey
+        )
 
     def stay_out() -> None:
         main.asked = [seat for seat in main.asked if seat != pc.seat]
@@ -195,7 +207,10 @@ def help_offers(war: War, pc: Character, main: Attempt) -> list[Offer]:
         await throw(war, attempt)
 
     def fields() -> Draft:
-        ways = {"help": "Help: a bonus die", **({} if pc.seat in main.partners else {"hinder": "Hinder: a penalty die"})}
+        ways = {
+            "help": "Help: a bonus die",
+            **({} if pc.seat in main.partners else {"hinder": "Hinder: a penalty die"}),
+        }
         how = prose("What do you do?", moves()[Deed.HELP].examples[0])
         return {"way": OneOf("Which?", labelled(ways), initial="help"), "words": how, **claim_fields(pc, Deed.HELP)}
 

@@ -13,9 +13,34 @@ from tablewright.games.ten_million_ad.words import moves, ready_made
 
 # What is taken as soon as it is offered, the most pressing first.
 _FIRST = (
-    "spend_ep", "keep_roll", "roll", "notice", "agree", "mark", "mark_unit", "treat", "heal", "pick", "answer", "judge",
-    "ready_character", "character", "trait", "leader", "lore", "bond", "size_up", "politics", "relations", "disclose",
-    "favour_yes", "reload_yes", "world_done", "go_on", "ready_world", "ready_campaign",
+    "spend_ep",
+    "keep_roll",
+    "roll",
+    "notice",
+    "agree",
+    "mark",
+    "mark_unit",
+    "treat",
+    "heal",
+    "pick",
+    "answer",
+    "judge",
+    "ready_character",
+    "character",
+    "trait",
+    "leader",
+    "lore",
+    "bond",
+    "size_up",
+    "politics",
+    "relations",
+    "disclose",
+    "favour_yes",
+    "reload_yes",
+    "world_done",
+    "go_on",
+    "ready_world",
+    "ready_campaign",
 )
 _SWING = 2
 
@@ -119,7 +144,11 @@ class _Bot:
             return None
         deed = rng.choices(list(weights), list(weights.values()))[0]
         chosen |= {"words": rng.choice(moves()[deed].examples), "survey": True, "study": True, "hold": pc.hold}
-        chosen |= {"ask": rng.random() < 0.25, "stuff": "gear" if pc.kits else "kit", "item": "Blasting resin" * bool(pc.kits)}
+        chosen |= {
+            "ask": rng.random() < 0.25,
+            "stuff": "gear" if pc.kits else "kit",
+            "item": "Blasting resin" * bool(pc.kits),
+        }
         return self.move(deed.value, **chosen)
 
     def hard_move(self) -> Move:
@@ -160,7 +189,9 @@ class _Bot:
         if "pause" in offers and self.quiet() and self.rng.random() < 0.7:
             return Move("pause")
         if not war.enemies and "deal" in offers and self.rng.random() < 0.5:
-            return self.move("deal", card=self.rng.choice([n for n, u in enumerate(ready_made().threats) if not u.ally]))
+            return self.move(
+                "deal", card=self.rng.choice([n for n, u in enumerate(ready_made().threats) if not u.ally])
+            )
         if self.rng.random() < 0.5:
             return self.move("end_scene", words=self.line("scenes"))
         return self.move("narrate", words=self.line("reveal"))

@@ -9,7 +9,20 @@ from tablewright.engine.refusals import Illegal
 from tablewright.games.ten_million_ad import attempts, evening, trust
 from tablewright.games.ten_million_ad.forms import Fields, form, named, prose
 from tablewright.games.ten_million_ad.state import (
-    MC, Character, Debt, Deed, Due, Effect, Range, Stage, Stat, Tag, Trait, War, Weapon, remember,
+    MC,
+    Character,
+    Debt,
+    Deed,
+    Due,
+    Effect,
+    Range,
+    Stage,
+    Stat,
+    Tag,
+    Trait,
+    War,
+    Weapon,
+    remember,
 )
 from tablewright.games.ten_million_ad.threats import copied
 from tablewright.games.ten_million_ad.words import moves, ready_made
@@ -207,7 +220,9 @@ def retire(war: War, pc: Character) -> None:
     for debt in [debt for debt in war.debts if debt.seat == seat and debt.due in (Due.CONSENT, Due.MARK_UNIT)]:
         debt.seat = MC
     war.debts = [
-        debt for debt in war.debts if seat not in (debt.seat, debt.about) and (debt.due is not Due.LEADER or war.members)
+        debt
+        for debt in war.debts
+        if seat not in (debt.seat, debt.about) and (debt.due is not Due.LEADER or war.members)
     ]
     war.leader = "" if war.leader == seat else war.leader
     if war.refreshment is not None:

@@ -7,7 +7,20 @@ from tablewright.engine.offers import Offer
 from tablewright.engine.questions import Option, SomeOf
 from tablewright.games.ten_million_ad.forms import named
 from tablewright.games.ten_million_ad.state import (
-    MC, SQUAD, Character, Debt, Due, Effect, Line, Range, Tag, Unit, UnitLine, UnitTag, War, Weapon,
+    MC,
+    SQUAD,
+    Character,
+    Debt,
+    Due,
+    Effect,
+    Line,
+    Range,
+    Tag,
+    Unit,
+    UnitLine,
+    UnitTag,
+    War,
+    Weapon,
 )
 
 LINE_EFFECTS = {

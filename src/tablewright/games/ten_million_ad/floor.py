@@ -8,7 +8,18 @@ from msgspec.structs import replace
 from tablewright.engine.log import Kind, Seat, tell
 from tablewright.engine.offers import Offer, Role
 from tablewright.games.ten_million_ad import (
-    attempts, campaign, characters, damage, evening, healing, mc_moves, moves, outcomes, scenes, statements, threats,
+    attempts,
+    campaign,
+    characters,
+    damage,
+    evening,
+    healing,
+    mc_moves,
+    moves,
+    outcomes,
+    scenes,
+    statements,
+    threats,
     trust,
 )
 from tablewright.games.ten_million_ad.state import MC, Character, Debt, Deed, Due, Stage, War
@@ -60,7 +71,9 @@ def _payable(war: War, debt: Debt) -> bool:
 
 
 def _free(war: War, pc: Character) -> bool:
-    return pc.able and pc.seat not in war.attempts and not any(d.seat == pc.seat and d.due in _PRESSING for d in war.debts)
+    return (
+        pc.able and pc.seat not in war.attempts and not any(d.seat == pc.seat and d.due in _PRESSING for d in war.debts)
+    )
 
 
 def owing(war: War) -> list[tuple[Seat, str]]:
@@ -160,7 +173,14 @@ def _on_behalf(war: War, seat: Seat, offer: Offer) -> Offer:
         tell(Kind.DETAIL, f"The MC answers for {war.name(seat)}.", by=MC)
         return offer.run(*answer)
 
-    return replace(offer, id=f"for:{seat}:{offer.id}", label=f"For {war.name(seat)}: {offer.label}", run=run, role=Role.EDIT, weight=0.02)
+    return replace(
+        offer,
+        id=f"for:{seat}:{offer.id}",
+        label=f"For {war.name(seat)}: {offer.label}",
+        run=run,
+        role=Role.EDIT,
+        weight=0.02,
+    )
 
 
 def stand_in_offers(war: War) -> list[Offer]:

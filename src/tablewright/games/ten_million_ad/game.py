@@ -14,6 +14,7 @@ from tablewright.engine.questions import Form
 from tablewright.games.ten_million_ad import bot, campaign, evening, floor, founding, overrides, rolls
 from tablewright.games.ten_million_ad.state import MC, Due, Options, Screen, Stage, War
 from tablewright.games.ten_million_ad.words import explanations
+from tablewright.props import notebook
 
 
 class TenMillionAD(Game[War]):
@@ -56,15 +57,17 @@ class TenMillionAD(Game[War]):
         return ()
 
     def edits(self, state: War, seat: Seat) -> Sequence[Offer]:
-        offers = overrides.edits(state, seat)
+        offers = overrides.edits(state, seat) + notebook.edits(state.notebook, seat)
         if state.stage is not Stage.WORLD:
             offers += evening.world_offers(state, seat, Role.EDIT)
         return floor.mc_edits(state) + offers if seat == MC else offers
 
     def seen_by(self, state: War, seat: Seat | None) -> War:
-        return state if seat == MC else replace(state, screen=Screen())
+        screen = state.screen if seat == MC else Screen()
+        return replace(state, screen=screen, notebook=notebook.seen_by(state.notebook, seat))
 
     def redraw(self, state: War, seat: Seat | None, rng: Random) -> None:
+        notebook.redraw(state.notebook, seat)
         if seat != MC:
             state.screen = Screen()
 

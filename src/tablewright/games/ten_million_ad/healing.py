@@ -44,7 +44,10 @@ def patients(war: War) -> list[Character]:
     return [
         pc
         for pc in war.members
-        if pc.marked and not pc.lost and not war.owes(Due.TREAT, pc.seat) and not (reusable and pc.treated_in == war.scene)
+        if pc.marked
+        and not pc.lost
+        and not war.owes(Due.TREAT, pc.seat)
+        and not (reusable and pc.treated_in == war.scene)
     ]
 
 
@@ -77,7 +80,9 @@ def kit_offer(war: War, medic: Character) -> Offer:
         care = OneOf[str]("How far do you go?", labelled(CARE), initial="one")
         return {"patient": OneOf("Whom do you treat?", hurt, initial=first(hurt)), "care": care}
 
-    return form("kit", "Medi-kit", treat, fields, check=check, foresee=_foresee, verb="Treat them", rule="kit", weight=3)
+    return form(
+        "kit", "Medi-kit", treat, fields, check=check, foresee=_foresee, verb="Treat them", rule="kit", weight=3
+    )
 
 
 def treat_offers(war: War, debt: Debt) -> list[Offer]:

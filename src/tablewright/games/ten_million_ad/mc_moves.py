@@ -46,7 +46,9 @@ def narrate_offer(war: War, hard: bool) -> Offer:
 
     def fields() -> Fields:
         early = Illegal("That move needs a miss, or a threat that the squad has ignored.", "mc_moves")
-        move = OneOf[str]("Your move", labelled(names), initial="reveal", why_not=lambda k: early if k in HARD else None)
+        move = OneOf[str](
+            "Your move", labelled(names), initial="reveal", why_not=lambda k: early if k in HARD else None
+        )
         found: Draft = {"move": move, "words": _seen()}
         if hard:
             found["victim"] = OneOf("Is anybody hurt, other than by an attack?", among(war.members), optional=True)

@@ -11,7 +11,17 @@ from tablewright.games.ten_million_ad import attempts, damage, outcomes
 from tablewright.games.ten_million_ad.characters import describe
 from tablewright.games.ten_million_ad.forms import Draft, among, cards, first, form, prose
 from tablewright.games.ten_million_ad.state import (
-    MC, Attempt, Character, Debt, Deed, Due, Effect, Order, Stat, War, signed,
+    MC,
+    Attempt,
+    Character,
+    Debt,
+    Deed,
+    Due,
+    Effect,
+    Order,
+    Stat,
+    War,
+    signed,
 )
 from tablewright.games.ten_million_ad.words import moves
 
@@ -57,7 +67,9 @@ def _own_fields(war: War, pc: Character, deed: Deed) -> Draft:
 def _fields(war: War, pc: Character, deed: Deed) -> Draft:
     fields: Draft = {"words": prose("What do you do?", moves()[deed].examples[0])}
     fields |= _own_fields(war, pc, deed) | attempts.claim_fields(pc, deed)
-    abilities = [Option(n, t.name, f"{t.name}. {describe(t)}") for n, t in enumerate(pc.traits) if t.effect is Effect.ABILITY]
+    abilities = [
+        Option(n, t.name, f"{t.name}. {describe(t)}") for n, t in enumerate(pc.traits) if t.effect is Effect.ABILITY
+    ]
     if abilities:
         fields["ability"] = OneOf("Call on a special ability?", abilities, optional=True)
     if free := [other for other in war.members if other is not pc and other.able and other.seat not in war.attempts]:

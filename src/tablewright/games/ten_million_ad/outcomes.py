@@ -9,7 +9,18 @@ from tablewright.engine.refusals import Illegal
 from tablewright.games.ten_million_ad import assault, damage
 from tablewright.games.ten_million_ad.forms import Draft, form, prose
 from tablewright.games.ten_million_ad.state import (
-    MC, Attempt, Character, Debt, Deed, Due, Insight, Line, Order, Result, War, remember,
+    MC,
+    Attempt,
+    Character,
+    Debt,
+    Deed,
+    Due,
+    Insight,
+    Line,
+    Order,
+    Result,
+    War,
+    remember,
 )
 from tablewright.games.ten_million_ad.words import moves
 
@@ -76,7 +87,12 @@ def _pick_fields(war: War, attempt: Attempt, count: int) -> Draft:
     options = [Option(key, label, key) for key, label in picks.items()]
     fields: Draft = {
         "picks": SomeOf(
-            f"Choose {count}", options, count, count, why_not=lambda key: barred if key == "pin" else None, rule=deed.value
+            f"Choose {count}",
+            options,
+            count,
+            count,
+            why_not=lambda key: barred if key == "pin" else None,
+            rule=deed.value,
         )
     }
     if "pin" in picks:

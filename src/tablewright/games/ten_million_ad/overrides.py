@@ -10,12 +10,39 @@ from tablewright.engine.questions import Flag, Number, OneOf, Option, SomeOf, Te
 from tablewright.games.ten_million_ad import attempts, campaign, characters, founding, mc_moves, outcomes, trust
 from tablewright.games.ten_million_ad.forms import Draft, Fields, among, form, named, prose
 from tablewright.games.ten_million_ad.state import (
-    MC, SIZES, Campaign, Character, Debt, Due, Effect, Line, Range, Result, Stage, Stat, Tag, Trait, Unit, UnitLine,
-    UnitTag, War, Weapon, remember,
+    MC,
+    SIZES,
+    Campaign,
+    Character,
+    Debt,
+    Due,
+    Effect,
+    Line,
+    Range,
+    Result,
+    Stage,
+    Stat,
+    Tag,
+    Trait,
+    Unit,
+    UnitLine,
+    UnitTag,
+    War,
+    Weapon,
+    remember,
 )
 
 _WAIVABLE = (
-    Due.PICK, Due.ANSWER, Due.MC_MOVE, Due.MARK, Due.MARK_UNIT, Due.STRAIN, Due.TREAT, Due.HEAL, Due.LORE, Due.NOTICE,
+    Due.PICK,
+    Due.ANSWER,
+    Due.MC_MOVE,
+    Due.MARK,
+    Due.MARK_UNIT,
+    Due.STRAIN,
+    Due.TREAT,
+    Due.HEAL,
+    Due.LORE,
+    Due.NOTICE,
 )
 
 
@@ -183,7 +210,9 @@ def _upkeep(war: War) -> list[Offer]:
     """Answers that have gone stale, and orders that have come through."""
     insights = [Option(i.id, f"{pc.name}: {i.text}", (pc, i)) for pc in war.members for i in pc.insights]
     orders = [
-        Option(f"{pc.seat}:{n}", f"{pc.name}: {o.name}", (pc, o)) for pc in war.members for n, o in enumerate(pc.awaited)
+        Option(f"{pc.seat}:{n}", f"{pc.name}: {o.name}", (pc, o))
+        for pc in war.members
+        for n, o in enumerate(pc.awaited)
     ]
 
     def run(stale: list[Any], delivered: list[Any], dropped: list[Any]) -> None:
@@ -223,7 +252,9 @@ def _table_edits(war: War) -> list[Offer]:
 
     def set_options(options: Any) -> None:
         war.options = options
-        chosen = (f"{label.rstrip('?')}: {names[getattr(options, key)]}." for key, (label, names) in founding.OPTIONS.items())
+        chosen = (
+            f"{label.rstrip('?')}: {names[getattr(options, key)]}." for key, (label, names) in founding.OPTIONS.items()
+        )
         tell(Kind.CORRECTION, "Table options. " + " ".join(chosen))
 
     offers = [Offer("options", "Table options", set_options, partial(founding.options_form, war.options), Role.EDIT)]

@@ -6,6 +6,7 @@ from typing import TypeVar
 from msgspec import field
 
 from tablewright.engine.log import Record, Ref, Seat, Term
+from tablewright.props.notebook import Notebook
 
 T = TypeVar("T")
 MC: Seat = "mc"
@@ -446,6 +447,7 @@ class War(Record):
     planet: int = 0
     tide: int = 0
     screen: Screen = field(default_factory=Screen)
+    notebook: Notebook = field(default_factory=Notebook)
     serial: int = 0
 
     def new_id(self, prefix: str) -> str:

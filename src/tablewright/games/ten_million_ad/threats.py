@@ -10,7 +10,17 @@ from tablewright.engine.questions import Flag, OneOf, Option, SomeOf, Text, labe
 from tablewright.games.ten_million_ad import damage
 from tablewright.games.ten_million_ad.forms import Draft, Fields, among, cards, form, named
 from tablewright.games.ten_million_ad.state import (
-    MC, SIZES, Character, Range, Tag, Unit, UnitLine, UnitTag, War, Weapon, remember,
+    MC,
+    SIZES,
+    Character,
+    Range,
+    Tag,
+    Unit,
+    UnitLine,
+    UnitTag,
+    War,
+    Weapon,
+    remember,
 )
 from tablewright.games.ten_million_ad.words import ready_made
 

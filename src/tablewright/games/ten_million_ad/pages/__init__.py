@@ -1,0 +1,75 @@
+"""The pages of 10 Million A.D.: meters, the latest roll, threat cards, sheets, the Trust grid and the MC's screen."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from markupsafe import Markup
+
+from tablewright.games.ten_million_ad import attempts, characters, damage, floor, rolls, state, threats
+from tablewright.games.ten_million_ad.state import MC, War
+from tablewright.web.kit import Pages, Region, Scene, Section
+
+
+class WarPages(Pages):
+    folder = Path(__file__).parent
+    stylesheets = ("war.css",)
+    scripts = ("lore.js",)
+    cover = "cover.svg"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._templates.filters.update(signed=state.signed, describe=characters.describe, summary=threats.summary)
+        self._templates.globals.update(words=state, damage=damage, kept=rolls.kept, hold_needed=threats.hold_needed)
+
+    def board(self, scene: Scene, region: Region) -> Markup:
+        war: War = scene.view
+        live, mc = bool(scene.offers), scene.seat == MC and bool(scene.offers)
+
+        def part(name: str, key: object, **values: object) -> Markup:
+            return region(name, self.remember(f"{name}.html", key, lambda: {"war": war, "scene": scene, **values}))
+
+        def sheet(pc: state.Character) -> Markup:
+            values = self._sheet(scene, pc) | {"edit": live and scene.seat in (MC, pc.seat)}
+            return region(f"sheet-{pc.seat}", self.remember("sheet.html", values, lambda: values))
+
+        moves = [(war.name(seat), attempts.title(war, attempt), attempt) for seat, attempt in war.attempts.items()]
+        owed, units = floor.owing(war), (war.units, war.squad, war.host, war.terrain)
+        told = (war.stage, war.campaign, war.narration, war.cast, moves, owed, war.spotlight, scene.names)
+        ties = [(pc.seat, pc.name, pc.trust) for pc in war.members]
+        own = [sheet(pc) for pc in war.characters.values() if pc.seat == scene.seat]
+        others = [sheet(pc) for pc in war.characters.values() if pc.seat != scene.seat]
+        parts = [
+            part("meters", (war.campaign, war.planet, war.stage)),
+            part("stage", told, moves=moves, owed=owed),
+            region("screen", self.render("screen.html", war=war, scene=scene) if mc else Markup()),
+            part("field", (units, mc), mc=mc),
+            Markup('<div class="sheets">{}</div>').format(Markup().join([*own, *others])),
+            part("grid", (ties, scene.names)),
+            region("notebook", self.notebook_panel(scene)),
+            part("lore", (war.species, war.peoples, war.relations, war.lore, war.past, war.campaign)),
+        ]
+        return Markup('<div class="war">{}</div>').format(Markup().join(parts))
+
+    def _sheet(self, scene: Scene, pc: state.Character) -> dict[str, object]:
+        war: War = scene.view
+        origin = f"{war.species[pc.species].name} · {war.peoples[pc.people].name}"
+        return {"pc": pc, "origin": origin, "leader": war.leader == pc.seat, "colour": scene.colour(pc.seat)}
+
+    def card(self, scene: Scene, thing: str) -> Markup:
+        pc = next((pc for pc in scene.view.characters.values() if pc.id == thing), None)
+        if pc is None:
+            return Markup()
+        heading = Markup('<h2 id="dialog-title" class="unseen">{}</h2>').format(pc.name)
+        return heading + self.render("sheet.html", **self._sheet(scene, pc), edit=False)
+
+    def title(self, scene: Scene) -> str:
+        war: War = scene.view
+        return war.campaign.target if war.campaign else ""
+
+    def appendix(self, scene: Scene) -> Sequence[Section]:
+        war: War = scene.view
+        squad = [" ".join([f"{pc.name}.", pc.look, *(f"{t.name}." for t in pc.traits)]) for pc in war.members]
+        lore = [f"{entry.question} {entry.answer}" for entry in war.lore]
+        ends = [" ".join([f"{past.target}: {past.fate}.", *past.harms]) for past in war.past]
+        named = {"The squad": squad, "Lore": lore, "Campaigns": ends}
+        return [Section(title, paragraphs) for title, paragraphs in named.items() if paragraphs]
