@@ -1,5 +1,6 @@
 """A move between its declaration and its result: the modifier, help and hindrance, the dice and EP."""
 
+from fractions import Fraction
 from functools import partial
 
 from tablewright.engine.dice import roll
@@ -63,7 +64,7 @@ def give_to(war: War, attempt: Attempt, pc: Character) -> None:
 def foresee(war: War, attempt: Attempt) -> Forecast:
     terms, bonus = modifiers(war, attempt, war.characters[attempt.seat]), _bonus_dice(war, attempt)
     chances, text = move_odds(total(terms), bonus, attempt.penalty).chances, moves()[attempt.deed]
-    strong, weak, miss = (chances.get(result, 0 * sum(chances.values())) for result in reversed(Result))
+    strong, weak, miss = (chances.get(result, Fraction(0)) for result in reversed(Result))
     extra = ((bonus, "bonus"), (attempt.penalty, "penalty"))
     dice = "".join(f", {counted(count, f'{kind} die', f'{kind} dice')}" for count, kind in extra if count)
     lines = [f"{war.name(attempt.seat)} rolls {working([Term(2, 'dice'), *terms])}{dice}."]
@@ -89,7 +90,7 @@ def _cast(war: War, attempt: Attempt, ep: bool) -> Cast:
         terms = terms if swallowed else [*terms, Term(1, "EP")]
     dice = move_roll(0, 0, attempt.penalty).summary.of(attempt.faces)
     score = dice + total(terms)
-    shown = [Term(dice, "dice"), *terms]
+    shown = [Term(dice, "rolled"), *terms]
     heading = title(war, attempt)
     return Cast(attempt.seat, heading, attempt.words, attempt.faces, attempt.penalty, shown, score, result_of(score))
 

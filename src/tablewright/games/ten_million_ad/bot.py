@@ -135,7 +135,9 @@ class _Bot:
     def deed(self, pc: Character) -> Move | None:
         war, rng, chosen = self.war, self.rng, dict[str, Any]()
         open_deeds = [(deed, text.stat) for deed, text in moves().items() if deed in self.offers and text.stat]
-        weights = {deed: max(1, pc.stat(stat) + 1) for deed, stat in open_deeds if deed is not Deed.ASSAULT}
+        weights: dict[Deed, int] = {
+            deed: max(1, pc.stat(stat) + 1) for deed, stat in open_deeds if deed is not Deed.ASSAULT
+        }
         for enemy in war.enemies if Deed.ASSAULT in self.offers and len(pc.marked) < 4 else ():
             weapon = assault.best_weapon(war, pc, enemy)
             if not enemy.routed and not damage.silenced(war.force, damage.wielded(pc, weapon), enemy.distance):
@@ -156,6 +158,9 @@ class _Bot:
         ready = [u for u in war.enemies if not damage.silenced(u, u.weapon, u.distance)]
         if "attack" in offers and ready and rng.random() < 0.35:
             return self.move("attack", unit=rng.choice(ready).id, words=self.line("attacks"))
+        for unit in war.enemies if "redeploy" in offers else ():
+            if unit.distance is Range.FAR and not unit.routed and unit.hold >= threats.hold_needed(war, unit):
+                return self.move("redeploy", unit=unit.id, distance=Range.CLOSE.value, words=self.line("movement"))
         if "hold" in offers and len(war.enemies) < 2 and len(war.units) < threats.MOST_UNITS:
             for unit in war.screen.reserve.values():
                 offer = "redeploy" if unit.hold >= threats.hold_needed(war, unit) else "hold"

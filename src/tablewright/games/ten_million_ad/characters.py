@@ -192,7 +192,9 @@ def consent_offers(war: War, debt: Debt) -> list[Offer]:
         tell(Kind.DETAIL, f"{war.name(debt.seat)} would like {trait.name} thought over again.", by=debt.seat)
 
     return [
-        Offer("agree", f"Agree to {pc.name}'s {trait.name}", agree, hint=f"{describe(trait)}.", rule="traits"),
+        form(
+            "agree", f"{pc.name}'s {trait.name}", agree, dict, verb="Agree", hint=f"{describe(trait)}.", rule="traits"
+        ),
         Offer("disagree", "Ask for another", refuse, weight=0.2),
     ]
 

@@ -22,6 +22,7 @@ from tablewright.games.ten_million_ad import (
     threats,
     trust,
 )
+from tablewright.games.ten_million_ad.forms import form
 from tablewright.games.ten_million_ad.state import MC, Character, Debt, Deed, Due, Stage, War
 
 MOST_DEBTS = 40
@@ -30,7 +31,17 @@ _PRESSING = (Due.PICK, Due.MARK, Due.TREAT)
 
 
 def _notice_offers(war: War, debt: Debt) -> list[Offer]:
-    return [Offer("notice", "Noted", partial(war.debts.remove, debt), role=Role.PASS, hint=" ".join(debt.items))]
+    return [
+        form(
+            "notice",
+            "Your Trust has changed",
+            partial(war.debts.remove, debt),
+            dict,
+            role=Role.PASS,
+            hint=" ".join(debt.items),
+            verb="Noted",
+        )
+    ]
 
 
 _SETTLERS: dict[Due, Callable[[War, Debt], list[Offer]]] = {

@@ -247,4 +247,4 @@ def confirm_offers(war: War, debt: Debt) -> list[Offer]:
         war.debts.remove(debt)
         tell(Kind.DETAIL, pc.ref, f" {told}.", by=MC)
 
-    return [Offer(f"{debt.due}_yes", yes, grant, hint=debt.detail), Offer(f"{debt.due}_no", no, deny)]
+    return [form(f"{debt.due}_yes", yes, grant, dict, hint=debt.detail), Offer(f"{debt.due}_no", no, deny)]

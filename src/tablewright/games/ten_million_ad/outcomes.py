@@ -87,16 +87,19 @@ def _pick_fields(war: War, attempt: Attempt, count: int) -> Draft:
     options = [Option(key, label, key) for key, label in picks.items()]
     fields: Draft = {
         "picks": SomeOf(
-            f"Choose {count}",
+            "Your options",
             options,
             count,
             count,
+            hint=f"Pick {count}.",
             why_not=lambda key: barred if key == "pin" else None,
             rule=deed.value,
         )
     }
     if "pin" in picks:
-        fields["manner"] = OneOf("If you check them, how?", labelled(assault.MANNERS), optional=True, initial="pinned")
+        fields["manner"] = OneOf(
+            "If you pin them, which way?", labelled(assault.MANNERS), optional=True, initial="pinned"
+        )
     label = {
         Deed.ASSAULT: "What do you seize, if anything?",
         Deed.SURVEY: "The goal or action that you mean",
@@ -139,6 +142,7 @@ def pick_offers(war: War, debt: Debt) -> list[Offer]:
     def foresee(picks: list[str], **_: object) -> Any:
         return assault.foresee(war, attempt, picks)
 
+    before = f"Before options: {assault.foresee(war, attempt, ()).headline.lower()}." if deed is Deed.ASSAULT else ""
     return [
         form(
             "pick",
@@ -147,7 +151,7 @@ def pick_offers(war: War, debt: Debt) -> list[Offer]:
             lambda: _pick_fields(war, attempt, debt.count),
             check=check,
             foresee=foresee if deed is Deed.ASSAULT else None,
-            hint=attempt.words,
+            hint=before or attempt.words,
             verb="Choose",
             rule=deed.value,
         )

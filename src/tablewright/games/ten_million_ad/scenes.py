@@ -106,7 +106,11 @@ def safety_offers(war: War, debt: Debt) -> list[Offer]:
         tell(Kind.DETAIL, "This is no place to rest.", by=MC, rule="refreshment")
 
     unsafe = Offer("unsafe", "Not safe enough", refuse)
-    return [Offer("safe", "Begin a refreshment scene", begin), unsafe] if len(members) > 1 else [unsafe]
+    return (
+        [form("safe", "Begin a refreshment scene", begin, dict, rule="refreshment"), unsafe]
+        if len(members) > 1
+        else [unsafe]
+    )
 
 
 def disclose_offers(war: War, debt: Debt) -> list[Offer]:
