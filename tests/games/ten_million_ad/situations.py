@@ -34,6 +34,6 @@ def owed(war, due):
     return {debt.seat: debt.count for debt in war.debts if debt.due == due}
 
 
-def hard(match, move, **answer):
+def hard(match, move, /, **answer):
     match.play("mc", "ignored")
     return match.play("mc", move, answer)

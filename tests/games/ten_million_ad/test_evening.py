@@ -2,10 +2,7 @@ import pytest
 
 import tablewright
 from tablewright import Illegal
-from tablewright.games.ten_million_ad.state import (
-    Due,
-    Stat,
-)
+from tablewright.games.ten_million_ad.vocabulary import Due, Stat
 from tests.games.ten_million_ad.situations import ids, owed, table
 
 SHEET = {

@@ -1,9 +1,7 @@
 import pytest
 
 from tablewright import Illegal
-from tablewright.games.ten_million_ad.state import (
-    Stat,
-)
+from tablewright.games.ten_million_ad.vocabulary import Stat
 from tests.games.ten_million_ad.situations import act, ids, owed, table
 
 

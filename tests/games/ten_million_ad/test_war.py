@@ -1,18 +1,8 @@
 import pytest
 
 from tablewright import Illegal
-from tablewright.games.ten_million_ad.state import (
-    Effect,
-    Line,
-    Range,
-    Stat,
-    Tag,
-    Trait,
-    Unit,
-    UnitLine,
-    UnitTag,
-    Weapon,
-)
+from tablewright.games.ten_million_ad.state import Trait, Unit, Weapon
+from tablewright.games.ten_million_ad.vocabulary import Effect, Line, Range, Stat, Tag, UnitLine, UnitTag
 from tests.games.ten_million_ad.situations import act, hard, ids, owed, table
 
 

@@ -11,19 +11,8 @@ from tablewright.engine.questions import Flag, OneOf, labelled
 from tablewright.games.ten_million_ad import assault, outcomes, trust
 from tablewright.games.ten_million_ad.forms import Draft, among, form, prose
 from tablewright.games.ten_million_ad.rolls import CAP, move_odds, move_roll, result_of
-from tablewright.games.ten_million_ad.state import (
-    Attempt,
-    Cast,
-    Character,
-    Deed,
-    Due,
-    Effect,
-    Result,
-    Stat,
-    War,
-    clamp,
-    signed,
-)
+from tablewright.games.ten_million_ad.state import Attempt, Cast, Character, War, clamp, signed
+from tablewright.games.ten_million_ad.vocabulary import Deed, Due, Effect, Result, Stat
 from tablewright.games.ten_million_ad.words import moves
 
 

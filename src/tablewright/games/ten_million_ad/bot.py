@@ -8,7 +8,8 @@ from tablewright.engine.log import Seat
 from tablewright.engine.offers import Move, Offer, Role, random_move
 from tablewright.engine.questions import Form, OneOf, SomeOf
 from tablewright.games.ten_million_ad import assault, damage, healing, threats, trust
-from tablewright.games.ten_million_ad.state import MC, Character, Deed, Due, Line, Range, Stage, War
+from tablewright.games.ten_million_ad.state import MC, Character, War
+from tablewright.games.ten_million_ad.vocabulary import Deed, Due, Line, Range, Stage
 from tablewright.games.ten_million_ad.words import moves, ready_made
 
 # What is taken as soon as it is offered, the most pressing first.

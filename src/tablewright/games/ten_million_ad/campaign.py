@@ -6,7 +6,8 @@ from tablewright.engine.questions import OneOf, Text, labelled
 from tablewright.engine.refusals import Illegal
 from tablewright.games.ten_million_ad import damage, scenes
 from tablewright.games.ten_million_ad.forms import Fields, form, prose
-from tablewright.games.ten_million_ad.state import MC, Campaign, Debt, Due, Shift, War, remember, signed
+from tablewright.games.ten_million_ad.state import MC, Campaign, Debt, Shift, War, remember, signed
+from tablewright.games.ten_million_ad.vocabulary import Due
 from tablewright.games.ten_million_ad.words import ready_made
 
 END = 3

@@ -8,23 +8,9 @@ from tablewright.engine.questions import OneOf, Option, SomeOf, Text, labelled
 from tablewright.engine.refusals import Illegal
 from tablewright.games.ten_million_ad import attempts, evening, trust
 from tablewright.games.ten_million_ad.forms import Fields, form, named, prose
-from tablewright.games.ten_million_ad.state import (
-    MC,
-    Character,
-    Debt,
-    Deed,
-    Due,
-    Effect,
-    Range,
-    Stage,
-    Stat,
-    Tag,
-    Trait,
-    War,
-    Weapon,
-    remember,
-)
+from tablewright.games.ten_million_ad.state import MC, Character, Debt, Trait, War, Weapon, remember
 from tablewright.games.ten_million_ad.threats import copied
+from tablewright.games.ten_million_ad.vocabulary import Deed, Due, Effect, Range, Stage, Stat, Tag
 from tablewright.games.ten_million_ad.words import moves, ready_made
 
 RATINGS = (2, 1, 0, -1)

@@ -6,22 +6,8 @@ from tablewright.engine.log import Kind, Term, counted, in_words, tell, total, w
 from tablewright.engine.offers import Offer
 from tablewright.engine.questions import Option, SomeOf
 from tablewright.games.ten_million_ad.forms import named
-from tablewright.games.ten_million_ad.state import (
-    MC,
-    SQUAD,
-    Character,
-    Debt,
-    Due,
-    Effect,
-    Line,
-    Range,
-    Tag,
-    Unit,
-    UnitLine,
-    UnitTag,
-    War,
-    Weapon,
-)
+from tablewright.games.ten_million_ad.state import MC, SQUAD, Character, Debt, Unit, War, Weapon
+from tablewright.games.ten_million_ad.vocabulary import Due, Effect, Line, Range, Tag, UnitLine, UnitTag
 
 LINE_EFFECTS = {
     Line.SCRATCH: "No penalty",

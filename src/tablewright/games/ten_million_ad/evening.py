@@ -9,8 +9,9 @@ from tablewright.engine.questions import OneOf, Text
 from tablewright.engine.refusals import Illegal
 from tablewright.games.ten_million_ad import trust
 from tablewright.games.ten_million_ad.forms import among, form, prose
-from tablewright.games.ten_million_ad.state import MC, Character, Debt, Due, Effect, People, Species, Stage, War
+from tablewright.games.ten_million_ad.state import MC, Character, Debt, People, Species, War
 from tablewright.games.ten_million_ad.threats import copied
+from tablewright.games.ten_million_ad.vocabulary import Due, Effect, Stage
 from tablewright.games.ten_million_ad.words import ready_made
 
 MOST_SPECIES, MOST_PEOPLES = 16, 10

@@ -23,7 +23,8 @@ from tablewright.games.ten_million_ad import (
     trust,
 )
 from tablewright.games.ten_million_ad.forms import form
-from tablewright.games.ten_million_ad.state import MC, Character, Debt, Deed, Due, Stage, War
+from tablewright.games.ten_million_ad.state import MC, Character, Debt, War
+from tablewright.games.ten_million_ad.vocabulary import Deed, Due, Stage
 
 MOST_DEBTS = 40
 # A character's own business that comes before their next move.

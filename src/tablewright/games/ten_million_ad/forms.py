@@ -6,7 +6,8 @@ from typing import Any, TypeAlias, TypeVar
 from tablewright.engine.odds import Forecast
 from tablewright.engine.offers import Offer
 from tablewright.engine.questions import Form, Option, Question, Text
-from tablewright.games.ten_million_ad.state import Character, Unit, Word
+from tablewright.games.ten_million_ad.state import Character, Unit
+from tablewright.games.ten_million_ad.vocabulary import Word
 
 W = TypeVar("W", bound=Word)
 Fields: TypeAlias = Mapping[str, Question[Any]]

@@ -7,7 +7,8 @@ from tablewright.engine.log import Kind, tell
 from tablewright.engine.questions import Form, OneOf, labelled
 from tablewright.engine.refusals import Illegal
 from tablewright.games.ten_million_ad import campaign, characters, evening, threats, trust
-from tablewright.games.ten_million_ad.state import MC, Due, Options, Stage, War
+from tablewright.games.ten_million_ad.state import MC, Options, War
+from tablewright.games.ten_million_ad.vocabulary import Due, Stage
 from tablewright.games.ten_million_ad.words import ready_made, statements
 
 MOST_PLAYERS = 5

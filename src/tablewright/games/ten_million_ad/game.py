@@ -12,7 +12,8 @@ from tablewright.engine.odds import OddsRoll
 from tablewright.engine.offers import Move, Offer, Role
 from tablewright.engine.questions import Form
 from tablewright.games.ten_million_ad import bot, campaign, evening, floor, founding, overrides, rolls
-from tablewright.games.ten_million_ad.state import MC, Due, Options, Screen, Stage, War
+from tablewright.games.ten_million_ad.state import MC, Options, Screen, War
+from tablewright.games.ten_million_ad.vocabulary import Due, Stage
 from tablewright.games.ten_million_ad.words import explanations
 from tablewright.props import notebook
 

@@ -12,7 +12,8 @@ from tablewright.engine.refusals import Illegal
 from tablewright.games.ten_million_ad.damage import line_options
 from tablewright.games.ten_million_ad.forms import Fields, among, first, form
 from tablewright.games.ten_million_ad.rolls import REVIVAL, SECOND_LINE, kit_roll
-from tablewright.games.ten_million_ad.state import Character, Debt, Due, Line, War
+from tablewright.games.ten_million_ad.state import Character, Debt, War
+from tablewright.games.ten_million_ad.vocabulary import Due, Line
 
 LIGHT = (Line.SCRATCH, Line.DAZED, Line.SHAKEN)
 CARE = {"one": "Clear one line, with no roll", "two": "Clear two lines, and roll", "revive": "Also try to clear Dead"}

@@ -12,7 +12,8 @@ from tablewright.games.ten_million_ad import damage, threats
 from tablewright.games.ten_million_ad.assault import MANNERS
 from tablewright.games.ten_million_ad.forms import Draft, Fields, among, cards, first, form, named, prose
 from tablewright.games.ten_million_ad.scenes import narrate
-from tablewright.games.ten_million_ad.state import MC, SIZES, Character, Due, Plan, Range, Unit, UnitLine, War
+from tablewright.games.ten_million_ad.state import MC, Character, Plan, Unit, War
+from tablewright.games.ten_million_ad.vocabulary import SIZES, Due, Range, UnitLine
 
 MOST_PLANS = 20
 SOFT = {"reveal": "Reveal a threat or opportunity", "limit": "Limit their options"}
@@ -78,7 +79,7 @@ def _attack_offer(war: War, actors: list[Unit]) -> Offer:
             raise Illegal("A unit with hold is redeploying, and cannot attack in force.", "hold")
 
     def landing(unit: Unit, target: Unit, how: str, distance: Range | None) -> list[damage.Blow]:
-        in_force = [Term(int(how == "force"), "in force")]
+        in_force = [Term(int(how == "force"), "heavy fire")]
         return damage.blows(war, unit, unit.weapon, target, distance or unit.distance, target.defended, in_force)
 
     def foresee(words: str, **answer: Any) -> Forecast:

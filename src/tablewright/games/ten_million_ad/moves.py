@@ -10,19 +10,8 @@ from tablewright.engine.refusals import Illegal
 from tablewright.games.ten_million_ad import attempts, damage, outcomes
 from tablewright.games.ten_million_ad.characters import describe
 from tablewright.games.ten_million_ad.forms import Draft, among, cards, first, form, prose
-from tablewright.games.ten_million_ad.state import (
-    MC,
-    Attempt,
-    Character,
-    Debt,
-    Deed,
-    Due,
-    Effect,
-    Order,
-    Stat,
-    War,
-    signed,
-)
+from tablewright.games.ten_million_ad.state import MC, Attempt, Character, Debt, Order, War, signed
+from tablewright.games.ten_million_ad.vocabulary import Deed, Due, Effect, Stat
 from tablewright.games.ten_million_ad.words import moves
 
 LEVERAGE = {"reason": "An argument", "incentive": "An incentive", "emotion": "An emotional pull", "threat": "A threat"}

@@ -8,20 +8,8 @@ from tablewright.engine.questions import Number, OneOf, Option, SomeOf, Text, la
 from tablewright.engine.refusals import Illegal
 from tablewright.games.ten_million_ad import assault, damage
 from tablewright.games.ten_million_ad.forms import Draft, form, prose
-from tablewright.games.ten_million_ad.state import (
-    MC,
-    Attempt,
-    Character,
-    Debt,
-    Deed,
-    Due,
-    Insight,
-    Line,
-    Order,
-    Result,
-    War,
-    remember,
-)
+from tablewright.games.ten_million_ad.state import MC, Attempt, Character, Debt, Insight, Order, War, remember
+from tablewright.games.ten_million_ad.vocabulary import Deed, Due, Line, Result
 from tablewright.games.ten_million_ad.words import moves
 
 MOST_INSIGHTS, MOST_GEAR = 8, 20

@@ -9,12 +9,9 @@ from tablewright.engine.offers import Offer, Role
 from tablewright.engine.questions import Flag, Number, OneOf, Option, SomeOf, Text, labelled
 from tablewright.games.ten_million_ad import attempts, campaign, characters, founding, mc_moves, outcomes, trust
 from tablewright.games.ten_million_ad.forms import Draft, Fields, among, form, named, prose
-from tablewright.games.ten_million_ad.state import (
-    MC,
+from tablewright.games.ten_million_ad.state import MC, Campaign, Character, Debt, Trait, Unit, War, Weapon, remember
+from tablewright.games.ten_million_ad.vocabulary import (
     SIZES,
-    Campaign,
-    Character,
-    Debt,
     Due,
     Effect,
     Line,
@@ -23,13 +20,8 @@ from tablewright.games.ten_million_ad.state import (
     Stage,
     Stat,
     Tag,
-    Trait,
-    Unit,
     UnitLine,
     UnitTag,
-    War,
-    Weapon,
-    remember,
 )
 
 _WAIVABLE = (

@@ -8,7 +8,8 @@ from typing import Any
 from tablewright.engine.dice import Roll, Summary
 from tablewright.engine.odds import Odds, OddsRoll
 from tablewright.engine.questions import Form, Number
-from tablewright.games.ten_million_ad.state import Result, clamp
+from tablewright.games.ten_million_ad.state import clamp
+from tablewright.games.ten_million_ad.vocabulary import Result
 
 CAP = 5
 SECOND_LINE = {Result.MISS: "clean", Result.WEAK: "bleeding", Result.STRONG: "unconscious"}

@@ -7,7 +7,8 @@ from tablewright.engine.offers import Offer, Role
 from tablewright.engine.questions import SomeOf
 from tablewright.games.ten_million_ad import damage, healing
 from tablewright.games.ten_million_ad.forms import Draft, Fields, among, form, prose
-from tablewright.games.ten_million_ad.state import MC, Character, Debt, Due, Refreshment, UnitLine, War
+from tablewright.games.ten_million_ad.state import MC, Character, Debt, Refreshment, War
+from tablewright.games.ten_million_ad.vocabulary import Due, UnitLine
 
 
 def narrate(war: War, words: str) -> None:

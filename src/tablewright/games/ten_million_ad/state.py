@@ -1,17 +1,28 @@
 """Everything on the sheets, on the table and behind the MC's screen."""
 
-from enum import StrEnum
 from typing import TypeVar
 
 from msgspec import field
 
 from tablewright.engine.log import Record, Ref, Seat, Term
+from tablewright.games.ten_million_ad.vocabulary import (
+    Deed,
+    Due,
+    Effect,
+    Line,
+    Range,
+    Result,
+    Stage,
+    Stat,
+    Tag,
+    UnitLine,
+    UnitTag,
+)
 from tablewright.props.notebook import Notebook
 
 T = TypeVar("T")
 MC: Seat = "mc"
 SQUAD = "squad"
-SIZES = {1: "Small", 2: "Medium", 3: "Large", 4: "Huge"}
 
 
 def clamp(value: int, limit: int = 3) -> int:
@@ -26,132 +37,6 @@ def remember(items: list[T], item: T, most: int) -> None:
     """Keep the latest few. The log has them all."""
     items.append(item)
     del items[:-most]
-
-
-class Word(StrEnum):
-    @property
-    def label(self) -> str:
-        return self.replace("_", " ").capitalize()
-
-
-class Stat(Word):
-    SAVAGE = "savage"
-    CUNNING = "cunning"
-    GREGARIOUS = "gregarious"
-    WISE = "wise"
-
-
-class Deed(Word):
-    """A player move that is rolled."""
-
-    ASSAULT = "assault"
-    COVERT = "covert"
-    SABOTAGE = "sabotage"
-    REPAIR = "repair"
-    TECHNOLOGY = "technology"
-    SOURCE = "source"
-    SURVEY = "survey"
-    STUDY = "study"
-    DEMAND = "demand"
-    DANGER = "danger"
-    HELP = "help"
-
-
-class Result(Word):
-    MISS = "miss"
-    WEAK = "weak_hit"
-    STRONG = "strong_hit"
-
-
-class Line(Word):
-    SCRATCH = "scratch"
-    DAZED = "dazed"
-    SHAKEN = "shaken"
-    LIMPING = "limping"
-    BLEEDING = "bleeding"
-    UNCONSCIOUS = "unconscious"
-    DEAD = "dead"
-
-
-class UnitLine(Word):
-    SHAKEN = "shaken"
-    DISORGANISED = "disorganised"
-    BLOODIED = "bloodied"
-    WALKING_WOUNDED = "walking_wounded"
-    ROUTED = "routed"
-    ANNIHILATED = "annihilated"
-
-
-class Range(Word):
-    TOUCH = "touch"
-    CLOSE = "close"
-    FAR = "far"
-
-
-class Tag(Word):
-    """Of a weapon."""
-
-    VOLLEY = "volley"
-    BARRAGE = "barrage"
-    DEADLY = "deadly"
-    WEAK = "weak"
-    SLOW = "slow"
-
-
-class UnitTag(Word):
-    ARMOUR = "armour"
-    TOUGH = "tough"
-    MOBILE = "mobile"
-    CUMBERSOME = "cumbersome"
-
-
-class Effect(Word):
-    STAT = "stat"
-    TRUST = "trust"
-    DIE = "die"
-    DEADLY = "deadly"
-    TOUGH = "tough"
-    SCRATCH = "scratch"
-    ABILITY = "ability"
-
-
-class Stage(Word):
-    WORLD = "world"
-    CHARACTERS = "characters"
-    TRUST = "trust"
-    POLITICS = "politics"
-    RELATIONS = "relations"
-    PLAY = "play"
-
-
-class Due(Word):
-    """The kinds of thing that a seat can owe."""
-
-    WORLD = "world"
-    CHARACTER = "character"
-    TRAIT = "trait"
-    CONSENT = "consent"
-    LEADER = "leader"
-    BOND = "bond"
-    SIZE_UP = "size_up"
-    POLITICS = "politics"
-    LORE = "lore"
-    RELATION = "relation"
-    CAMPAIGN = "campaign"
-    JUDGE = "judge"
-    PICK = "pick"
-    ANSWER = "answer"
-    MC_MOVE = "mc_move"
-    MARK = "mark"
-    MARK_UNIT = "mark_unit"
-    STRAIN = "strain"
-    TREAT = "treat"
-    HEAL = "heal"
-    FAVOUR = "favour"
-    RELOAD = "reload"
-    REFRESH = "refresh"
-    DISCLOSE = "disclose"
-    NOTICE = "notice"
 
 
 class Options(Record):

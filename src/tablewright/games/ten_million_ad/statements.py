@@ -6,7 +6,8 @@ from tablewright.engine.questions import OneOf, Option
 from tablewright.engine.refusals import Illegal
 from tablewright.games.ten_million_ad import evening, trust
 from tablewright.games.ten_million_ad.forms import Fields, among, form, prose
-from tablewright.games.ten_million_ad.state import Character, Debt, Due, Lore, War, remember, signed
+from tablewright.games.ten_million_ad.state import Character, Debt, Lore, War, remember, signed
+from tablewright.games.ten_million_ad.vocabulary import Due
 from tablewright.games.ten_million_ad.words import Politics, statements
 
 MOST_LORE = 80

@@ -9,19 +9,8 @@ from tablewright.engine.offers import Offer, Role
 from tablewright.engine.questions import Flag, OneOf, Option, SomeOf, Text, labelled
 from tablewright.games.ten_million_ad import damage
 from tablewright.games.ten_million_ad.forms import Draft, Fields, among, cards, form, named
-from tablewright.games.ten_million_ad.state import (
-    MC,
-    SIZES,
-    Character,
-    Range,
-    Tag,
-    Unit,
-    UnitLine,
-    UnitTag,
-    War,
-    Weapon,
-    remember,
-)
+from tablewright.games.ten_million_ad.state import MC, Character, Unit, War, Weapon, remember
+from tablewright.games.ten_million_ad.vocabulary import SIZES, Range, Tag, UnitLine, UnitTag
 from tablewright.games.ten_million_ad.words import ready_made
 
 T = TypeVar("T")

@@ -4,7 +4,8 @@ from tablewright.engine.log import Kind, Seat, tell
 from tablewright.engine.offers import Offer
 from tablewright.engine.questions import OneOf, Option, Text
 from tablewright.games.ten_million_ad.forms import Fields, among, form
-from tablewright.games.ten_million_ad.state import Character, Due, Effect, Stage, Tie, War, clamp, remember, signed
+from tablewright.games.ten_million_ad.state import Character, Tie, War, clamp, remember, signed
+from tablewright.games.ten_million_ad.vocabulary import Due, Effect, Stage
 
 MEASURES = {1: "{x} looks capable and loyal.", -1: "I have not sized {x} up yet."}
 # What the feeler says, whether it is their own rating that moves, and by how much.

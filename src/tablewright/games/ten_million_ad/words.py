@@ -7,7 +7,8 @@ from msgspec import field
 from tablewright.content import read_data
 from tablewright.engine.game import Rule
 from tablewright.engine.log import Record
-from tablewright.games.ten_million_ad.state import Campaign, Character, Deed, Lore, People, Species, Stat, Unit
+from tablewright.games.ten_million_ad.state import Campaign, Character, Lore, People, Species, Unit
+from tablewright.games.ten_million_ad.vocabulary import Deed, Stat
 
 
 class MoveText(Record):

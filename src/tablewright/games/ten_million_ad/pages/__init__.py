@@ -5,7 +5,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from tablewright.games.ten_million_ad import attempts, characters, damage, floor, rolls, state, threats
+from tablewright.games.ten_million_ad import attempts, characters, damage, floor, rolls, state, threats, vocabulary
 from tablewright.games.ten_million_ad.state import MC, War
 from tablewright.web.kit import Pages, Region, Scene, Section
 
@@ -19,7 +19,9 @@ class WarPages(Pages):
     def __init__(self) -> None:
         super().__init__()
         self._templates.filters.update(signed=state.signed, describe=characters.describe, summary=threats.summary)
-        self._templates.globals.update(words=state, damage=damage, kept=rolls.kept, hold_needed=threats.hold_needed)
+        self._templates.globals.update(
+            words=vocabulary, damage=damage, kept=rolls.kept, hold_needed=threats.hold_needed
+        )
 
     def board(self, scene: Scene, region: Region) -> Markup:
         war: War = scene.view
