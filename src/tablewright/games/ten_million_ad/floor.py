@@ -195,6 +195,12 @@ def _on_behalf(war: War, seat: Seat, offer: Offer) -> Offer:
     )
 
 
+def stand_in_rolls(war: War) -> list[Offer]:
+    """Those of the MC's stand-in offers that throw dice, and so cannot be edits."""
+    seats = dict.fromkeys([*war.attempts, *(debt.seat for debt in war.debts if debt.due is Due.TREAT)])
+    return [_on_behalf(war, seat, offer) for seat in seats for offer in _own_business(war, seat) if rolls_dice(offer)]
+
+
 def stand_in_offers(war: War) -> list[Offer]:
     """The MC may settle whatever an absent player owes."""
     seats = dict.fromkeys([*(debt.seat for debt in war.debts), *war.attempts])
@@ -202,7 +208,7 @@ def stand_in_offers(war: War) -> list[Offer]:
 
 
 def rolls_dice(offer: Offer) -> bool:
-    return offer.id.rpartition(":")[2] in ("roll", "treat") or offer.id.startswith("help:")
+    return offer.id.rpartition(":")[2] in ("roll", "treat")
 
 
 def mc_edits(war: War) -> list[Offer]:

@@ -13,7 +13,7 @@ from tablewright.engine.offers import Move, Offer, Role
 from tablewright.engine.questions import Form
 from tablewright.games.ten_million_ad import bot, campaign, evening, floor, founding, overrides, rolls
 from tablewright.games.ten_million_ad.state import MC, Options, Screen, War
-from tablewright.games.ten_million_ad.vocabulary import Due, Stage
+from tablewright.games.ten_million_ad.vocabulary import Stage
 from tablewright.games.ten_million_ad.words import explanations
 from tablewright.props import notebook
 
@@ -47,9 +47,7 @@ class TenMillionAD(Game[War]):
 
     def actions(self, state: War, seat: Seat) -> Sequence[Offer]:
         offers = floor.offers(state, seat)
-        if seat == MC and (state.attempts or state.owes(Due.TREAT)):
-            offers += filter(floor.rolls_dice, floor.stand_in_offers(state))
-        return offers
+        return offers + floor.stand_in_rolls(state) if seat == MC else offers
 
     def waiting(self, state: War) -> Sequence[Seat]:
         return floor.waiting(state)

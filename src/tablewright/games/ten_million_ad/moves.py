@@ -109,7 +109,7 @@ def _declare(war: War, pc: Character, deed: Deed, /, **answer: Any) -> None:
 
 
 def move_offers(war: War, pc: Character) -> list[Offer]:
-    offers = []
+    offers, ratings = [], {stat: f"{stat.label} {signed(pc.stat(stat))}" for stat in Stat}
     for deed, text in moves().items():
         if text.stat is None or deed in war.closed or (deed is Deed.ASSAULT and not may_assault(war, pc)):
             continue
@@ -121,17 +121,13 @@ def move_offers(war: War, pc: Character) -> list[Offer]:
                 partial(_fields, war, pc, deed),
                 check=_check if deed is Deed.DEMAND else None,
                 foresee=partial(_foresee, war, pc, deed),
-                hint=f"{text.title}: {_rolled_with(pc, text.stat)}.",
+                hint=f"{text.title}: {ratings[text.stat]}.",
                 verb="Make the move",
                 rule=deed.value,
                 weight=3 if deed is Deed.ASSAULT else 1,
             )
         )
     return offers
-
-
-def _rolled_with(pc: Character, stat: Stat) -> str:
-    return f"{stat.label} {signed(pc.stat(stat))}"
 
 
 def _foresee(war: War, pc: Character, deed: Deed, /, **answer: Any) -> Any:

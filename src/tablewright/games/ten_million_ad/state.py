@@ -147,7 +147,7 @@ class Character(Record):
         return Ref(self.id, self.name)
 
     def count(self, effect: Effect, on: str = "") -> int:
-        return sum(trait.effect is effect and trait.on == on for trait in self.traits)
+        return len([trait for trait in self.traits if trait.effect is effect and trait.on == on])
 
     def suffers(self, line: Line) -> bool:
         return line in self.marks or line in self.temporary

@@ -1,12 +1,13 @@
 """The game's own words: stats, moves, damage lines and tags."""
 
 from enum import StrEnum
+from functools import cached_property
 
 SIZES = {1: "Small", 2: "Medium", 3: "Large", 4: "Huge"}
 
 
 class Word(StrEnum):
-    @property
+    @cached_property
     def label(self) -> str:
         return self.replace("_", " ").capitalize()
 
