@@ -33,7 +33,7 @@ class Seat:
     """On a phone it acts by touch alone."""
 
     def __init__(self, page, phone):
-        self.page, self.phone = page, phone
+        self.page, self.phone, self.card = page, phone, None
         self.dock, self.log, self.dialog = map(page.locator, ("#dock", "#log", "#dialog"))
         self.status, self.stage = page.locator("#status"), page.locator("#stage")
         self.headline = page.locator("#dock form:not([hidden]) .headline")
@@ -45,7 +45,13 @@ class Seat:
     def touch(self, locator):
         locator.tap() if self.phone else locator.click()
 
+    def choose_game(self, title):
+        self.card = self.page.get_by_role("article").filter(has=self.page.get_by_role("heading", name=title))
+        return self
+
     def _front(self):
+        if self.card is not None and self.page.url.endswith("/"):
+            return self.card
         return self.dialog if self.dialog.is_visible() else self.page
 
     def press(self, name, within=None):
