@@ -3,6 +3,7 @@ from functools import partial
 import pytest
 
 from tablewright.engine.dice import roll
+from tablewright.engine.odds import Forecast
 from tablewright.engine.offers import Offer
 from tablewright.engine.prompts import ask, choose, decide, sealed, window
 from tablewright.engine.questions import Flag, Number, labelled
@@ -181,3 +182,12 @@ def test_a_chain_of_tasks_carries_each_result_into_the_next():
         match = reloaded(match)
         play(match, ("bo follow", answer))
     assert loot(match) == [0, 7, 0]
+
+
+def test_a_sealed_question_can_forecast_each_seat_its_own_answer():
+    async def bid(bank):
+        asking = dict.fromkeys(("bo", "cy"), Number("How much?", 0, 9))
+        await sealed("Bids", "bid", asking, forecast=lambda seat, amount: Forecast(f"{seat} pays {amount}"))
+
+    match = begun(bid)
+    assert [match.moves(seat)[0].foresee(4).headline for seat in ("bo", "cy")] == ["bo pays 4", "cy pays 4"]

@@ -5,6 +5,7 @@ an edit could change its choices.
 """
 
 from collections.abc import Callable, Collection, Generator, Iterable, Mapping, Sequence
+from functools import partial
 from random import Random
 from types import CoroutineType, coroutine
 from typing import Any, NamedTuple, TypeAlias, TypeVar
@@ -116,6 +117,7 @@ async def choose(seat: Seat, label: str, options: Sequence[Option[T]], *, offer:
 
 class _Sealed(Prompt):
     takes_standing_passes = True
+    forecast: Callable[[Seat, Any], Forecast | None] | None = None
 
     def __init__(self, title: str, offer: str, asking: Mapping[Seat, Asking[Any]], abstain: str) -> None:
         self.title, self.offer, self.asking, self.abstain = title, offer, asking, abstain
@@ -126,7 +128,8 @@ class _Sealed(Prompt):
         if seat not in self.asking or seat in self.answers:
             return ()
         question = _question(self.asking[seat])
-        offers = [Offer(self.offer, question.label, _same, lambda: question, rule=question.rule)]
+        forecast = self.forecast and partial(self.forecast, seat)
+        offers = [Offer(self.offer, question.label, _same, lambda: question, rule=question.rule, forecast=forecast)]
         return [*offers, Offer("pass", self.abstain, _none, role=Role.PASS)] if self.abstain else offers
 
     def waiting(self, offers_of: OffersOf) -> list[Seat]:
@@ -141,11 +144,17 @@ class _Sealed(Prompt):
 
 
 async def sealed(
-    title: str, offer: str, asking: Mapping[Seat, Asking[T]], *, abstain: str = "", person: Collection[Seat] = ()
+    title: str,
+    offer: str,
+    asking: Mapping[Seat, Asking[T]],
+    *,
+    abstain: str = "",
+    person: Collection[Seat] = (),
+    forecast: Callable[[Seat, T], Forecast | None] | None = None,
 ) -> dict[Seat, T]:
     """Answers stay hidden until all are in. `abstain` labels a pass; seats that take it are left out of the result."""
     prompt = _Sealed(title, offer, asking, abstain)
-    prompt.person = person
+    prompt.person, prompt.forecast = person, forecast
     while (reply := await _wait(prompt)) is not None:
         prompt.answers[reply.seat] = reply.offer.call(reply.value)
     return {seat: prompt.answers[seat] for seat in asking if not abstain or prompt.answers[seat] is not None}
