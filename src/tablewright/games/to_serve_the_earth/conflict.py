@@ -1,0 +1,152 @@
+"""Opposed conflict, round by round, between two robots or two work units."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from random import Random
+from typing import Any, NamedTuple
+
+from tablewright.engine.dice import roll
+from tablewright.engine.log import Kind, Seat, Term, tell
+from tablewright.engine.prompts import sealed
+from tablewright.engine.questions import Flag, Form, Json, OneOf, Question, SomeOf, Text, labelled
+from tablewright.games.to_serve_the_earth import judging, market, parts, pools, rolls
+from tablewright.games.to_serve_the_earth.state import Part, Side, Stat, World
+from tablewright.games.to_serve_the_earth.words import PHRASE, STATS, steps
+
+_COURSES = labelled({"fight": "Go on", "terms": "Offer terms", "yield": "Give in"})
+
+
+class Ground(NamedTuple):
+    """The GM's view of the circumstances."""
+
+    first: int = 0
+    second: int = 0
+    barred: Sequence[Part] = ()
+    extreme: bool = False
+
+
+class Round(NamedTuple):
+    stake: pools.Stake
+    stat: Stat | None
+    course: str
+    terms: str
+
+
+class Outcome(NamedTuple):
+    """`winner` is 0 or 1, or None when terms were agreed."""
+
+    winner: int | None
+    yielded: bool = False
+
+
+GambleOf = Callable[[int, Stat | None], pools.Gamble]
+
+
+async def lay_ground(world: World, sides: list[Side], owned: list[Part], factions: bool) -> Ground:
+    def form() -> Form[Ground]:
+        fields: dict[str, Question[Any]] = {
+            "first": steps(f"Bonus Action dice for {sides[0].ref.name}", 0, 5),
+            "second": steps(f"Bonus Action dice for {sides[1].ref.name}", 0, 5),
+            "barred": SomeOf("Parts that do not apply", parts.part_options(owned)),
+        }
+        if factions:
+            fields["extreme"] = Flag("Extreme conditions", hint="Adaptability limits Power")
+        return Form("", fields, Ground)
+
+    world.sides, world.casts = sides, []
+    arbiter, hint = judging.judge(world, *(side.seat for side in sides)), " against ".join(s.ref.name for s in sides)
+    return await judging.ruling(world, arbiter, Ground(), "Go ahead, on even ground", hint, form)
+
+
+def _round_form(world: World, gamble: pools.Gamble, picking: bool, later: bool) -> Form[Round]:
+    fields: dict[str, Question[Any]] = {}
+    if later:
+        fields["course"] = OneOf("Do you go on?", _COURSES, initial="fight")
+    if picking:
+        fields["stat"] = OneOf("With which stat?", STATS, initial=Stat.FORCE)
+    fields |= pools.stake_fields(world, gamble)
+    if later:
+        fields["terms"] = Text("Your terms", PHRASE, optional=True, hint="if they refuse, you roll as chosen")
+
+    def make(stat: Stat | None = None, course: str = "fight", terms: str = "", **stake: Any) -> Round:
+        return Round(pools.Stake(**stake), stat, course, terms)
+
+    def sample(rng: Random) -> Json:
+        answer = {name: field.sample(rng) for name, field in fields.items()}
+        return answer | {"course": "fight"} if later and rng.random() < 0.7 else answer
+
+    return Form(gamble.label, fields, make, sampler=sample, rule="conflict")
+
+
+async def choose_round(world: World, gamble_of: GambleOf, picking: bool, number: int) -> list[Round]:
+    seats = [side.seat for side in world.sides]
+
+    def asking(index: int) -> Form[Round]:
+        return _round_form(world, gamble_of(index, Stat.FORCE), picking, number > 1)
+
+    chosen = await sealed(
+        f"{world.sides[0].ref.name} against {world.sides[1].ref.name}, round {number}",
+        "round",
+        {seat: partial(asking, index) for index, seat in enumerate(seats)},
+        forecast=lambda seat, plan: pools.forecast(world, gamble_of(seats.index(seat), plan.stat), plan.stake),
+    )
+    return [chosen[seat] for seat in seats]
+
+
+async def roll_round(world: World, gambles: list[pools.Gamble], rounds: list[Round]) -> None:
+    world.casts = [await pools.throw(world, g, plan.stake) for g, plan in zip(gambles, rounds, strict=True)]
+    await market.settle(world)
+
+
+async def _parley(world: World, rounds: list[Round]) -> Outcome | None:
+    sides, yielding = world.sides, [index for index, plan in enumerate(rounds) if plan.course == "yield"]
+    for index in yielding:
+        tell(Kind.EVENT, sides[index].ref, " gives in.", by=sides[index].seat, rule="conflict")
+    if yielding:
+        return Outcome(1 - yielding[0] if len(yielding) == 1 else None, yielded=True)
+    for index, plan in enumerate(rounds):
+        terms = plan.terms or "both sides stand down"
+        asked = f"{sides[index].ref.name} offers terms: {terms}"
+        if plan.course == "terms" and await judging.consent(sides[1 - index].seat, asked, "conflict"):
+            tell(Kind.EVENT, sides[0].ref, " and ", sides[1].ref, f" come to terms: {terms}", rule="conflict")
+            return Outcome(None)
+    return None
+
+
+async def _decider(world: World) -> int:
+    while True:
+        gambles = [pools.pure_risk(side.seat, f"{side.ref.name}, all or nothing") for side in world.sides]
+        first, second = await pools.contend(world, "Both are broken: Pure Risk decides", gambles)
+        world.sides[0].consequence += first.kept
+        world.sides[1].consequence += second.kept
+        if first.victories != second.victories:
+            return int(second.victories > first.victories)
+
+
+async def fight(
+    world: World, gamble_of: GambleOf, picking: bool, on_stake: Callable[[Seat, pools.Stake], None]
+) -> Outcome:
+    """The sides are those that `lay_ground` put on the table."""
+    sides, number = world.sides, 0
+
+    def pressed(index: int, stat: Stat | None) -> pools.Gamble:
+        gamble = gamble_of(index, stat)
+        gamble.pool.trouble += [Term(sides[index].carried, "the enemy's victories")] * bool(sides[index].carried)
+        return gamble
+
+    while not any(broken := [side.consequence >= side.limit for side in sides]):
+        number += 1
+        rounds = await choose_round(world, pressed, picking, number)
+        if (outcome := await _parley(world, rounds)) is not None:
+            return outcome
+        await roll_round(world, [pressed(index, plan.stat) for index, plan in enumerate(rounds)], rounds)
+        for index, cast in enumerate(world.casts):
+            on_stake(cast.seat, rounds[index].stake)
+            sides[index].consequence += cast.kept
+            sides[1 - index].carried = cast.victories
+    return Outcome(await _decider(world) if all(broken) else broken.index(False))
+
+
+async def consequence_dice(seat: Seat, label: str, count: int) -> int:
+    """They are rolled alone: no risk, no Karma and no Darma."""
+    return (await roll(seat, label, rolls.scoring(count), rule="consequences"))[0]

@@ -1,0 +1,125 @@
+"""To Serve the Earth's pages: the hex map, the dice tray, the factions and the card library."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+from markupsafe import Markup
+
+from tablewright.games.to_serve_the_earth import land
+from tablewright.games.to_serve_the_earth.atlas import COLUMNS, ROWS
+from tablewright.games.to_serve_the_earth.pages import chart, library, panels
+from tablewright.games.to_serve_the_earth.state import FACTION_TURN, PURPOSE, World
+from tablewright.web.kit import Pages, Region, Scene, Section
+
+_CARDS_SHOWN = 60
+
+
+class EarthPages(Pages):
+    folder = Path(__file__).parent
+    stylesheets = ("earth.css",)
+    scripts = ("map.js",)
+    cover = "cover.svg"
+    prominent = ("begin", "award", "deal", "strike", "habits")
+    on_return = ("habits",)
+
+    def _strip(self, scene: Scene, strip: tuple[str, ...], drawn: dict[str, chart.Cell]) -> Markup:
+        world: World = scene.view
+        names = dict(scene.names)
+        key = strip[0], world.atlas.places[strip[0]], [drawn[at] for at in strip if at in drawn], names
+        return self.remember("strip.svg", key, partial(chart.values, world, strip, drawn, names))
+
+    def _map(self, scene: Scene, region: Region) -> Markup:
+        world: World = scene.view
+        drawn = chart.cells(world)
+        pages = {
+            page: [region(f"strip-{strip[0]}", self._strip(scene, strip, drawn)) for strip in strips]
+            for page, strips in chart.strips(world.pages).items()
+        }
+        return self.render("map.html", rows=chart.grid(world.pages), pages=pages)
+
+    def _faction(self, scene: Scene, seat: str) -> Markup:
+        world: World = scene.view
+        values = {
+            "player": world.players[seat],
+            "colour": scene.colour(seat),
+            "gm": seat == world.gm,
+            "barred": not world.gm and seat == world.last_gm,
+            "choosing": not world.gm,
+            "turn": world.phase in FACTION_TURN,
+            "units": world.units_of(seat),
+            "hexes": len(land.territory(world, seat)),
+            "problems": len(land.problems_of(world, seat)),
+            "awarding": scene.seat == world.gm != seat and seat in world.order and bool(scene.offers),
+        }
+        return self.remember("faction.html", values, lambda: values)
+
+    def board(self, scene: Scene, region: Region) -> Markup:
+        world: World = scene.view
+        who = {"names": scene.names, "colours": {seat: scene.colour(seat) for seat in scene.names}}
+        heading, story = panels.heading(world), panels.story(world) | who
+        tray = self.remember("tray.html", (world.casts, world.sides, who), lambda: panels.tray(world) | who)
+        parts = {
+            "heading": region("episode", self.remember("heading.html", heading, lambda: heading)),
+            "map": region("map", self._map(scene, region)),
+            "tray": region("tray", tray),
+            "story": region("mission", self.remember("mission.html", story, lambda: story)),
+            "factions": [region(f"faction-{seat}", self._faction(scene, seat)) for seat in world.players],
+        }
+        return self.render("board.html", **parts)
+
+    def out_of_reach(self, scene: Scene) -> Mapping[str, str]:
+        if scene.offer("work") is None:
+            return {}
+        missing = {
+            "cultivate": ("Cultivate", "Move a unit onto Raw land of your own first."),
+            "build": ("Build", "A unit builds where it stands, on your own Cultivated or Civilized land."),
+            "attack": ("Attack", "No other faction's unit or Outpost is within one hex."),
+        }
+        return dict(reason for offer, reason in missing.items() if scene.offer(offer) is None)
+
+    def figure(self, scene: Scene) -> Markup:
+        world: World = scene.view
+        drawn, places = chart.cells(world), world.atlas.places
+        pieces = [
+            (places[strip[0]][0] * chart.ACROSS, places[strip[0]][1] * chart.DOWN, self._strip(scene, strip, drawn))
+            for strips in chart.strips(world.pages).values()
+            for strip in strips
+        ]
+        columns, rows = zip(*world.pages, strict=True)
+        wide, high = COLUMNS * chart.ACROSS, ROWS * chart.DOWN
+        size = (max(columns) - min(columns) + 1) * wide + 45, (max(rows) - min(rows) + 1) * high + 63
+        box = min(columns) * wide - 10, min(rows) * high - 10, *size
+        return self.render("atlas.svg", pieces=pieces, box=box, name=world.name or PURPOSE)
+
+    def file(self, scene: Scene, name: str) -> tuple[str, bytes] | None:
+        return ("image/svg+xml", self.figure(scene).encode()) if name == "map.svg" else None
+
+    def card(self, scene: Scene, thing: str) -> Markup:
+        world: World = scene.view
+        if not (cards := library.cards_of(world, thing)):
+            return Markup()
+        own = world.hexes[thing] if scene.seat in land.peek(world, thing).claims and scene.offer("describe") else None
+        return self.render("card.html", cards=cards, scene=scene, thing=thing, own=own, purpose=PURPOSE)
+
+    def panel(self, scene: Scene, name: str, query: Mapping[str, str]) -> Markup | None:
+        if name != "library":
+            return None
+        words, kind = query.get("q", ""), query.get("kind", "")
+        found = [card for card in library.every_card(scene.view) if kind in ("", card.kind) and card.matches(words)]
+        values = {"cards": found[:_CARDS_SHOWN], "count": len(found), "kinds": library.KINDS, "purpose": PURPOSE}
+        return self.render("library.html", scene=scene, **values)
+
+    def title(self, scene: Scene) -> str:
+        world: World = scene.view
+        return world.name
+
+    def appendix(self, scene: Scene) -> Sequence[Section]:
+        return [
+            Section(
+                f"{card.kind}: {card.title}",
+                [f"{name}: {text}" for name, text in (*card.figures, *card.lines) if text != ""],
+            )
+            for card in library.every_card(scene.view)
+            if card.kind in ("Story", "Faction", "Character", "Fact")
+        ]
