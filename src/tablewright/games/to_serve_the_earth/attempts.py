@@ -83,6 +83,7 @@ async def _attempt(world: World, mission: Mission, robot: Robot, answer: dict[st
     scene.acted += [seat] * (seat not in scene.acted)
     scene.stunning += [seat] * (level > 1 and seat not in scene.stunning)
     mission.successes, mission.failures = mission.successes + (level > 0), mission.failures + (level <= 0)
+    scene.overcome |= level > 0
     if level > 0 and answer["set_up"]:
         robot.set_up = cast.victories
     elif level > 0 and cast.victories > cast.pool.need:

@@ -16,7 +16,7 @@ SCENES = 3
 _EAGER = (
     *("found", "contest", "detail", "problem", "unit", "fallout", "place", "unrest", "disband", "aye", "agree"),
     *("approve", "price", "sell", "claim", "hold_turn", "decide_gm", "wear", "fault", "repair", "reward"),
-    *("complicate", "embellish", "vote"),
+    *("complicate", "embellish", "commend", "vote"),
 )
 Offers = dict[str, Offer]
 
@@ -152,7 +152,13 @@ def _in_a_window(world: World, seat: Seat, own: Offers, rng: Random) -> Move:
         return Move("withdraw" if "withdraw" in own and rng.random() < 0.5 else "pass")
     player, rival = world.players[seat], any(side.seat == seat for side in world.sides) or len(world.casts) > 1
     worth_saving = cast.victories > 0 or cast.pool.reading is Reading.LEVEL
-    if "offer" in own and worth_saving and not rival and not cast.bids and rng.random() < 0.6:
+    if (
+        "offer" in own
+        and worth_saving
+        and not rival
+        and not cast.bids
+        and 8 * rng.random() < player.karma + 1 - cast.kept
+    ):
         return Move(f"offer:{min(player.karma, cast.kept)}")
     if seat == cast.seat and "destroy" in own and worth_saving and cast.kept <= player.darma:
         return Move("destroy")

@@ -63,7 +63,7 @@ def stake_fields(world: World, gamble: Gamble) -> dict[str, Question[Any]]:
 
 
 def stake_form(world: World, gamble: Gamble) -> Form[Stake]:
-    return Form(gamble.label, stake_fields(world, gamble), Stake, rule="rolls")
+    return Form(gamble.label, stake_fields(world, gamble), Stake)
 
 
 def staked(world: World, gamble: Gamble, stake: Stake) -> Pool:

@@ -52,6 +52,13 @@ def _reward(world: World, scene: Scene, seat: Seat) -> None:
     tell(Kind.DETAIL, world.players[seat].ref, ": +1 Darma for a stunning success.", by=world.gm, rule="scenes")
 
 
+def _commend(world: World, scene: Scene) -> None:
+    scene.commended = True
+    for robot in attempts.cast_of(world):
+        post(world.players[robot.seat], "A challenge overcome", karma=1)
+    tell(Kind.EVENT, "A challenge overcome: +1 Karma for everybody with a robot.", by=world.gm, rule="karma")
+
+
 def _npc_form(world: World) -> Form[Npc]:
     def make(robot: Any, name: str, seat: Seat) -> Npc:
         if robot is None and not name:
@@ -97,6 +104,8 @@ def _gm_offers(world: World, mission: Mission) -> list[Offer]:
     found.append(Offer("npc", "NPC", partial(_hand_over, world, mission), partial(_npc_form, world), weight=0.1))
     if any(robot.consequence for robot in attempts.cast_of(world)):
         found.append(Offer("end_action", "The action is over: roll Consequences", partial(_end_action, world)))
+    if scene.overcome and not scene.commended:
+        found.append(Offer("commend", "Challenge overcome: +1 Karma each", partial(_commend, world, scene)))
     for seat in scene.stunning:
         label = f"Reward {world.players[seat].title} with Darma"
         found.append(Offer(f"reward:{seat}", label, partial(_reward, world, scene, seat)))

@@ -404,6 +404,8 @@ class Scene(Record):
     spare: dict[Seat, int] = field(default_factory=dict)
     stunning: list[Seat] = field(default_factory=list)
     complications: int = 0
+    overcome: bool = False
+    commended: bool = False
 
 
 class Mission(Record):

@@ -20,7 +20,7 @@ class EarthPages(Pages):
     stylesheets = ("earth.css",)
     scripts = ("map.js",)
     cover = "cover.svg"
-    prominent = ("begin", "award", "deal", "strike", "habits")
+    prominent = ("begin", "award", "deal", "strike")
     on_return = ("habits",)
 
     def _strip(self, scene: Scene, strip: tuple[str, ...], drawn: dict[str, chart.Cell]) -> Markup:
@@ -66,7 +66,7 @@ class EarthPages(Pages):
             "story": region("mission", self.remember("mission.html", story, lambda: story)),
             "factions": [region(f"faction-{seat}", self._faction(scene, seat)) for seat in world.players],
         }
-        return self.render("board.html", **parts)
+        return self.render("board.html", seated=scene.offer("habits") is not None, **parts)
 
     def out_of_reach(self, scene: Scene) -> Mapping[str, str]:
         if scene.offer("work") is None:
