@@ -5,14 +5,15 @@ from functools import partial
 from pathlib import Path
 
 from markupsafe import Markup
+from msgspec import msgpack
 
 from tablewright.games.to_serve_the_earth import land
 from tablewright.games.to_serve_the_earth.atlas import COLUMNS, ROWS
 from tablewright.games.to_serve_the_earth.pages import chart, library, panels
-from tablewright.games.to_serve_the_earth.state import FACTION_TURN, PURPOSE, World
+from tablewright.games.to_serve_the_earth.state import FACTION_TURN, PURPOSE, Phase, World
 from tablewright.web.kit import Pages, Region, Scene, Section
 
-_CARDS_SHOWN = 60
+_CARDS_SHOWN, _MAPS_KEPT = 60, 100
 
 
 class EarthPages(Pages):
@@ -23,17 +24,33 @@ class EarthPages(Pages):
     prominent = ("begin", "award", "deal", "strike")
     on_return = ("habits",)
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._maps: dict[bytes, dict[str, Markup]] = {}
+
     def _strip(self, scene: Scene, strip: tuple[str, ...], drawn: dict[str, chart.Cell]) -> Markup:
         world: World = scene.view
         names = dict(scene.names)
         key = strip[0], world.atlas.places[strip[0]], [drawn[at] for at in strip if at in drawn], names
         return self.remember("strip.svg", key, partial(chart.values, world, strip, drawn, names))
 
+    def _strips(self, scene: Scene) -> dict[str, Markup]:
+        """By the first hex of each. Most commands leave the map alone, and every seat sees the same one."""
+        world: World = scene.view
+        marks = world.phase is Phase.COUNCIL and world.gm, world.mission and world.mission.at
+        key = msgpack.encode((world.pages, world.hexes, world.units, marks, scene.names))
+        if key not in self._maps:
+            if len(self._maps) >= _MAPS_KEPT:
+                del self._maps[next(iter(self._maps))]
+            drawn, pages = chart.cells(world), chart.strips(world.pages).values()
+            self._maps[key] = {strip[0]: self._strip(scene, strip, drawn) for page in pages for strip in page}
+        return self._maps[key]
+
     def _map(self, scene: Scene, region: Region) -> Markup:
         world: World = scene.view
-        drawn = chart.cells(world)
+        drawn = self._strips(scene)
         pages = {
-            page: [region(f"strip-{strip[0]}", self._strip(scene, strip, drawn)) for strip in strips]
+            page: [region(f"strip-{strip[0]}", drawn[strip[0]]) for strip in strips]
             for page, strips in chart.strips(world.pages).items()
         }
         return self.render("map.html", rows=chart.grid(world.pages), pages=pages)
@@ -80,12 +97,8 @@ class EarthPages(Pages):
 
     def figure(self, scene: Scene) -> Markup:
         world: World = scene.view
-        drawn, places = chart.cells(world), world.atlas.places
-        pieces = [
-            (places[strip[0]][0] * chart.ACROSS, places[strip[0]][1] * chart.DOWN, self._strip(scene, strip, drawn))
-            for strips in chart.strips(world.pages).values()
-            for strip in strips
-        ]
+        places, strips = world.atlas.places, self._strips(scene).items()
+        pieces = [(places[at][0] * chart.ACROSS, places[at][1] * chart.DOWN, strip) for at, strip in strips]
         columns, rows = zip(*world.pages, strict=True)
         wide, high = COLUMNS * chart.ACROSS, ROWS * chart.DOWN
         size = (max(columns) - min(columns) + 1) * wide + 45, (max(rows) - min(rows) + 1) * high + 63
