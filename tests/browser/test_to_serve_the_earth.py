@@ -47,10 +47,12 @@ def test_a_refusal_keeps_what_was_typed_and_the_gm_awards_with_one_click(server,
     expect(me.field("Its Directive")).to_have_value("Guard the tree")
 
 
-def test_the_library_the_export_and_the_history(server, visit):
+def test_the_story_keeps_up_with_quick_play_and_the_library_export_and_history_open(server, visit):
     _, players = server.demo(game=GAME)
-    play_suggestions(players, 12)
     me = visit(players[0].url).live()
+    play_suggestions(players, 50)
+    players[1].do("table.chat", "The last word")
+    expect(me.log.get_by_text("The last word")).to_be_in_viewport()
     me.open("Card library")
     me.field("Search the cards").fill("siege walker")
     expect(me.dialog.locator(".index-card h3")).to_have_text(["Rampart"])
@@ -59,4 +61,5 @@ def test_the_library_the_export_and_the_history(server, visit):
         me.press("Export SVG")
     assert "Zero Prime" in download.value.path().read_text(encoding="utf-8")
     me.press("Map history")
+    me.page.locator("#chapter").fill("1")
     expect(hex_at(me, "A22").locator("> title")).to_contain_text("Cultivated plains")

@@ -45,14 +45,17 @@ function updateLog({ log: html, whole_log: whole }) {
   if (!whole && lines && page.tab === "board") {
     Object.assign(unread, { hidden: false, textContent: Math.min(99, Number(unread.textContent) + lines) });
   }
+  return atEnd || whole;
 }
 
 function apply(update) {
   const focused = dock.contains(document.activeElement);
   Object.assign(page, { seat: update.seat, version: update.version });
-  updateLog(update);
+  const following = updateLog(update);
   for (const [id, html] of update.regions) Idiomorph.morph(document.getElementById(id), html, morphing);
   refreshMoves();
+  // The dock may have changed the log's height, and the next update can come before that is observed.
+  if (following) log.scrollTop = log.scrollHeight;
   const events = all(".line.event:not(.undone) .words", log).slice(-2);
   document.getElementById("ticker").replaceChildren(...events.map((words) => element("p", {}, words.textContent)));
   if (focused && !dock.contains(document.activeElement)) document.getElementById("status").focus({ preventScroll: true });
