@@ -4,7 +4,8 @@ import pytest
 
 from tablewright import Illegal
 from tablewright.games.to_serve_the_earth import rolls
-from tablewright.games.to_serve_the_earth.state import Pool, Reading, Stat
+from tablewright.games.to_serve_the_earth.state import Stat
+from tablewright.games.to_serve_the_earth.tray import Pool, Reading
 from tests.games.to_serve_the_earth.situations import attempt, mission, points, refused, robot, sizes, wave_on
 
 

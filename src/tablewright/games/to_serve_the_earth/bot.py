@@ -8,7 +8,8 @@ from tablewright.engine.log import Seat
 from tablewright.engine.offers import Move, Offer, random_move
 from tablewright.engine.questions import Form, Json
 from tablewright.games.to_serve_the_earth import council, faction_turn, land
-from tablewright.games.to_serve_the_earth.state import Asset, Phase, Reading, Stage, Trade, Unit, World
+from tablewright.games.to_serve_the_earth.state import Asset, Phase, Stage, Trade, Unit, World
+from tablewright.games.to_serve_the_earth.tray import Reading
 from tablewright.games.to_serve_the_earth.words import ideas
 
 SCENES = 3

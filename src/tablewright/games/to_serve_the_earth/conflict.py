@@ -10,7 +10,8 @@ from tablewright.engine.log import Kind, Seat, Term, tell
 from tablewright.engine.prompts import sealed
 from tablewright.engine.questions import Flag, Form, Json, OneOf, Question, SomeOf, Text, labelled
 from tablewright.games.to_serve_the_earth import judging, market, parts, pools, rolls
-from tablewright.games.to_serve_the_earth.state import Part, Side, Stat, World
+from tablewright.games.to_serve_the_earth.state import Part, Stat, World
+from tablewright.games.to_serve_the_earth.tray import Side
 from tablewright.games.to_serve_the_earth.words import PHRASE, STATS, steps
 
 _COURSES = labelled({"fight": "Go on", "terms": "Offer terms", "yield": "Give in"})

@@ -7,7 +7,8 @@ from tablewright.engine.log import Kind, Seat, Term, counted, tell
 from tablewright.engine.offers import Offer, Role
 from tablewright.engine.questions import Form, OneOf, Option
 from tablewright.games.to_serve_the_earth import attacks, council, land, pools, units, work
-from tablewright.games.to_serve_the_earth.state import Asset, Chore, Design, Phase, Pool, Reading, World
+from tablewright.games.to_serve_the_earth.state import Asset, Chore, Design, Phase, World
+from tablewright.games.to_serve_the_earth.tray import Pool, Reading
 
 
 def _on_the_map(world: World) -> list[Seat]:

@@ -19,13 +19,12 @@ from tablewright.games.to_serve_the_earth.state import (
     Faction,
     Phase,
     Player,
-    Pool,
-    Reading,
     Stage,
     Terrain,
     Trade,
     World,
 )
+from tablewright.games.to_serve_the_earth.tray import Pool, Reading
 from tablewright.games.to_serve_the_earth.words import NAME, PHRASE, TERRAINS, TRADES, ideas, which_hex
 
 FEWEST_PLAYERS, MOST_PLAYERS = 2, 8

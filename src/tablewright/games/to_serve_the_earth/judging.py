@@ -8,7 +8,8 @@ from tablewright.engine.log import Kind, Seat, Term, counted, tell
 from tablewright.engine.offers import Offer
 from tablewright.engine.prompts import decide
 from tablewright.engine.questions import Flag, Form, Number, Question, Text
-from tablewright.games.to_serve_the_earth.state import Pool, World
+from tablewright.games.to_serve_the_earth.state import World
+from tablewright.games.to_serve_the_earth.tray import Pool
 from tablewright.games.to_serve_the_earth.words import PHRASE, steps
 
 T = TypeVar("T")

@@ -8,7 +8,7 @@ from tablewright.engine.dice import Hits, Roll
 from tablewright.engine.log import Term, counted, total
 from tablewright.engine.odds import Odds, OddsRoll
 from tablewright.engine.questions import Form, Number, Question
-from tablewright.games.to_serve_the_earth.state import Pool, Reading
+from tablewright.games.to_serve_the_earth.tray import Pool, Reading
 
 SCORES_FROM, ONE_TIME_FROM, WIDE_ONE_TIME_FROM = 5, 3, 2
 _LEVELS = ("double_catastrophic", "catastrophic", "failure", "success", "stunning", "double_stunning")

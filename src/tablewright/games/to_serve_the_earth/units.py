@@ -12,18 +12,8 @@ from tablewright.engine.questions import Flag, Form, Json, OneOf, Option, Questi
 from tablewright.engine.refusals import Illegal
 from tablewright.games.to_serve_the_earth import judging, land, parts, pools
 from tablewright.games.to_serve_the_earth.facilities import ADVANCED, NOT_GROWN, unit_types
-from tablewright.games.to_serve_the_earth.state import (
-    Asset,
-    Chore,
-    Design,
-    Facility,
-    Pool,
-    Reading,
-    Stage,
-    Trade,
-    Unit,
-    World,
-)
+from tablewright.games.to_serve_the_earth.state import Asset, Chore, Design, Facility, Stage, Trade, Unit, World
+from tablewright.games.to_serve_the_earth.tray import Pool, Reading
 from tablewright.games.to_serve_the_earth.words import (
     NAME,
     PHRASE,
