@@ -9,7 +9,7 @@ from tests.browser.seats import FOXES, MOLES, OWLS, table
 
 def test_one_person_is_playing_against_bots_after_one_click(server, visit):
     me = visit(server.url)
-    me.press("Play now, with bots")
+    me.press("Play now, with bots", me.page.locator("article.game", has_text="CHANGE").first)
     me.live()
     expect(me.status).to_have_text("Your move")
     me.move("Pass the turn")
@@ -19,9 +19,9 @@ def test_one_person_is_playing_against_bots_after_one_click(server, visit):
 
 def test_friends_join_by_link_stop_in_mid_challenge_and_go_on_after_a_restart(own_server, visit):
     host = visit(own_server.url)
-    host.touch(host.page.get_by_text("Start a table"))
+    host.touch(host.page.get_by_text("Start a table").first)
     host.field("Your name").fill("Ada")
-    host.touch(host.page.get_by_label("4", exact=True))
+    host.touch(host.page.get_by_label("4", exact=True).first)
     host.press("Make the table")
     links = host.dialog.locator(".invitations input")
     expect(links).to_have_count(4)
@@ -181,7 +181,7 @@ def test_a_disputed_trait_is_voted_out(server, visit):
 
 def test_one_person_runs_several_groups_and_the_page_follows_the_move(server, visit):
     me = visit(server.url)
-    me.touch(me.page.get_by_text("Start a table"))
+    me.touch(me.page.get_by_text("Start a table").first)
     me.pick("I do, on this device")
     me.pick("Skip the set-up")
     me.press("Make the table")
