@@ -124,9 +124,10 @@ def test_only_a_threat_rolls_savage():
 
 
 def test_the_best_of_a_group_rolls_and_the_move_closes():
-    match, _, _ = table(6, 6)
+    match, _, _ = table(6, 6, 6, 6, 6)
     match.play("p3", "sabotage", {"partners": ["p1"]})
-    assert match.waiting == ["p3"]
+    assert (match.waiting, "roll" in ids(match, "p1")) == (["p3"], False)
+    match.play("mc", "for:p3:help:p1", {"way": "help"})
     match.play("mc", "for:p1:roll")
     assert "sabotage" not in ids(match, "p2")
     match.play("mc", "changed")

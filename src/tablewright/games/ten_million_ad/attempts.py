@@ -3,6 +3,8 @@
 from fractions import Fraction
 from functools import partial
 
+from msgspec.structs import replace
+
 from tablewright.engine.dice import roll
 from tablewright.engine.log import Kind, Seat, Term, counted, tell, total, working
 from tablewright.engine.odds import Chance, Forecast, percent
@@ -14,6 +16,15 @@ from tablewright.games.ten_million_ad.rolls import CAP, move_odds, move_roll, re
 from tablewright.games.ten_million_ad.state import Attempt, Cast, Character, War, clamp, signed
 from tablewright.games.ten_million_ad.vocabulary import Deed, Due, Effect, Result, Stat
 from tablewright.games.ten_million_ad.words import moves
+
+# A character's own business that comes before their next move.
+_PRESSING = (Due.PICK, Due.MARK, Due.TREAT)
+
+
+def free(war: War, pc: Character) -> bool:
+    return (
+        pc.able and pc.seat not in war.attempts and not any(d.seat == pc.seat and d.due in _PRESSING for d in war.debts)
+    )
 
 
 def modifiers(war: War, attempt: Attempt, pc: Character) -> list[Term]:
@@ -72,7 +83,7 @@ def title(war: War, attempt: Attempt) -> str:
 
 
 def _cast(war: War, attempt: Attempt, ep: bool) -> Cast:
-    terms = modifiers(war, attempt, war.characters[attempt.seat])
+    terms = attempt.terms or modifiers(war, attempt, war.characters[attempt.seat])
     if ep and (total(terms) < CAP or war.options.ep_cap == "after"):
         # A modifier that was raised to the lower cap swallows the EP too.
         swallowed = war.options.ep_cap == "under" and terms[-1].name == "over the cap"
@@ -85,12 +96,13 @@ def _cast(war: War, attempt: Attempt, ep: bool) -> Cast:
 
 
 async def throw(war: War, attempt: Attempt) -> None:
-    pc = war.characters[attempt.seat]
-    dice = move_roll(total(modifiers(war, attempt, pc)), _bonus_dice(war, attempt), attempt.penalty)
+    pc, penalty = war.characters[attempt.seat], attempt.penalty
+    dice = move_roll(total(modifiers(war, attempt, pc)), _bonus_dice(war, attempt), penalty)
     _, faces = await roll(pc.seat, f"{pc.name}: {title(war, attempt)}", dice, rule="dice")
     if war.attempts.get(pc.seat) is not attempt:
         return  # It was called off while real dice were being typed in.
-    attempt.faces, attempt.asked = faces, []
+    attempt.faces, attempt.penalty, attempt.asked = faces, penalty, []
+    attempt.terms = modifiers(war, attempt, pc)
     war.cast = _cast(war, attempt, False)
     if not pc.ep or _cast(war, attempt, True).result is war.cast.result:
         _conclude(war, attempt, False)
@@ -100,12 +112,17 @@ def _conclude(war: War, attempt: Attempt, ep: bool) -> None:
     pc, cast = war.characters[attempt.seat], _cast(war, attempt, ep)
     pc.ep -= ep
     war.cast = cast
-    del war.attempts[attempt.seat]
     verdict = f"{' spends 1 EP and' if ep else ''} scores {cast.total}: {cast.result.label.lower()}."
     tell(Kind.EVENT, pc.ref, verdict, by=pc.seat, rule=attempt.deed, working=(working(cast.terms),))
+    finish(war, attempt, cast.result)
+
+
+def finish(war: War, attempt: Attempt, result: Result) -> None:
+    del war.attempts[attempt.seat]
+    war.forgive(Due.JUDGE, attempt.seat)
     if attempt.partners and attempt.deed is not Deed.ASSAULT and attempt.deed not in war.closed:
         war.closed.append(attempt.deed)
-    outcomes.follow(war, attempt, cast.result)
+    outcomes.follow(war, attempt, result)
 
 
 def call_off(war: War, attempt: Attempt) -> None:
@@ -126,6 +143,32 @@ def withdraw_character(war: War, seat: Seat) -> None:
 def being_helped(war: War, seat: Seat) -> bool:
     """Whether a help roll for this seat is still undecided."""
     return any(other.deed is Deed.HELP and other.target == seat for other in war.attempts.values())
+
+
+def _ready(war: War, attempt: Attempt) -> bool:
+    """Lines to mark may change the modifier, and a group's help comes before its roll."""
+    helpers = (war.characters[seat] for seat in attempt.partners if seat in attempt.asked)
+    return not war.owes(Due.MARK, attempt.seat) and not any(free(war, pc) for pc in helpers)
+
+
+def _roll_offer(war: War, attempt: Attempt, pc: Character) -> Offer:
+    """Whoever rolls a move that a partner declared claims their own answers here."""
+
+    def claiming(**claimed: bool) -> Attempt:
+        claims = [Deed(kind) for kind, wanted in claimed.items() if wanted]
+        return replace(attempt, by=pc.seat, claims=claims) if claims else attempt
+
+    async def go(**claimed: bool) -> None:
+        war.attempts[pc.seat] = claiming(**claimed)
+        await throw(war, war.attempts[pc.seat])
+
+    def fields() -> Draft:
+        return {} if pc.seat == attempt.by else claim_fields(pc, attempt.deed)
+
+    def odds(**claimed: bool) -> Forecast:
+        return foresee(war, claiming(**claimed))
+
+    return form("roll", title(war, attempt), go, fields, foresee=odds, verb="Roll", weight=9)
 
 
 def own_offers(war: War, attempt: Attempt) -> list[Offer]:
@@ -151,10 +194,10 @@ def own_offers(war: War, attempt: Attempt) -> list[Offer]:
 
     offers = []
     if attempt.judged and pc.able and not being_helped(war, pc.seat):
-        go, odds = partial(throw, war, attempt), partial(foresee, war, attempt)
-        offers.append(form("roll", title(war, attempt), go, dict, foresee=odds, verb="Roll", weight=9))
+        if _ready(war, attempt):
+            offers.append(_roll_offer(war, attempt, pc))
         if attempt.partners and not attempt.heard:
-            tied = [p for p in best_placed(war, attempt) if p is not pc and p.seat not in war.attempts]
+            tied = [p for p in best_placed(war, attempt) if p.able and p.seat not in war.attempts]
             if tied:
                 offers.append(Offer("hand_over", "Let another roll", hand_over, lambda: OneOf("Who?", among(tied))))
     return [*offers, Offer("call_off", "Call it off", drop, weight=0.2)]
@@ -187,9 +230,10 @@ def help_offers(war: War, pc: Character, main: Attempt) -> list[Offer]:
 
     def stay_out() -> None:
         main.asked = [seat for seat in main.asked if seat != pc.seat]
+        main.partners = [seat for seat in main.partners if seat != pc.seat]
 
     async def step_in(way: str, words: str, survey: bool = False) -> None:
-        stay_out()
+        main.asked = [seat for seat in main.asked if seat != pc.seat]
         main.heard.append(pc.seat)
         attempt = war.attempts[pc.seat] = draft(way, words, survey)
         if words:

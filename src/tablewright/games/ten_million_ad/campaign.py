@@ -11,6 +11,7 @@ from tablewright.games.ten_million_ad.vocabulary import Due
 from tablewright.games.ten_million_ad.words import ready_made
 
 END = 3
+_RECALLED = 3  # Past campaigns whose shifts stay on the table. The log has them all.
 FATES = {"taken": "The humans take it", "destroyed": "The humans destroy it"}
 
 
@@ -75,10 +76,12 @@ def _award(war: War, points: int) -> None:
 def conclude(war: War, won: bool, fate: str | None) -> None:
     campaign = war.campaign
     assert campaign is not None
-    campaign.won, campaign.shifts = won, []
+    campaign.won = won
     campaign.fate = "The humans are driven off" if won else FATES[fate or "taken"]
     war.campaign, war.planet = None, war.planet + (1 if won else -1)
     war.past.append(campaign)
+    for old in war.past[:-_RECALLED]:
+        old.shifts = []
     told = f"The campaign for {campaign.target} is {'won' if won else 'lost'}. {campaign.fate}."
     tell(Kind.EVENT, f"{told} The planet meter stands at {signed(war.planet)}.", rule="planet")
     if won:

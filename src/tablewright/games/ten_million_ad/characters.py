@@ -145,7 +145,7 @@ def trait_offers(war: War, debt: Debt) -> list[Offer]:
     def propose(**answer: str) -> None:
         trait, others = make_trait(**answer), [seat for seat in war.characters if seat != pc.seat]
         if trait.effect is Effect.ABILITY:
-            asked = [MC, *others]
+            asked = [seat for seat in war.seats if seat != pc.seat]
         else:
             asked = [s for s in others if trait.inborn and not altering and war.characters[s].species == pc.species]
         if not asked:

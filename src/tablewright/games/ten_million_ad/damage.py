@@ -162,7 +162,7 @@ def _unmarked(unit: Unit) -> list[UnitLine]:
 def _hurt_unit(war: War, unit: Unit, points: int) -> None:
     if points <= 0:
         return
-    controller = war.leader if unit is war.force and war.leader else MC
+    controller = war.leader if unit.ally and war.leader else MC
     debt = war.owes(Due.MARK_UNIT, about=unit.id) or war.owe(controller, Due.MARK_UNIT, "", unit.id)
     debt.count += points
     debt.text = f"mark {counted(debt.count, 'line')} on {unit.name}"

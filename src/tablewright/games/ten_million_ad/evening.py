@@ -129,6 +129,9 @@ def _admit(war: War, pc: Character) -> None:
     for other in war.members:
         if not war.owes(Due.SIZE_UP, other.seat):
             war.owe(other.seat, Due.SIZE_UP, "size up a newcomer")
+    if pc.lieutenant and not any(other.lieutenant for other in war.members):
+        war.leader = ""
+        war.forgive(Due.LEADER)
     pc.entered = True
     trust.give_floor(war, pc.seat)
     trust.drop_moot(war)

@@ -27,8 +27,6 @@ from tablewright.games.ten_million_ad.state import MC, Character, Debt, War
 from tablewright.games.ten_million_ad.vocabulary import Deed, Due, Stage
 
 MOST_DEBTS = 40
-# A character's own business that comes before their next move.
-_PRESSING = (Due.PICK, Due.MARK, Due.TREAT)
 
 
 def _notice_offers(war: War, debt: Debt) -> list[Offer]:
@@ -77,15 +75,11 @@ _SETTLERS: dict[Due, Callable[[War, Debt], list[Offer]]] = {
 def _payable(war: War, debt: Debt) -> bool:
     if debt.due is Due.TRAIT:
         return war.characters[debt.seat].proposed is None
+    if debt.due is Due.TREAT:
+        return war.owes(Due.MARK, debt.seat) is None
     if debt.due is Due.SIZE_UP:
         return war.owes(Due.BOND, debt.seat) is None
     return war.refreshment is None or debt.due not in (Due.MC_MOVE, Due.CAMPAIGN)
-
-
-def _free(war: War, pc: Character) -> bool:
-    return (
-        pc.able and pc.seat not in war.attempts and not any(d.seat == pc.seat and d.due in _PRESSING for d in war.debts)
-    )
 
 
 def owing(war: War) -> list[tuple[Seat, str]]:
@@ -94,7 +88,7 @@ def owing(war: War) -> list[tuple[Seat, str]]:
     if war.refreshment is not None:
         return found or [(MC, "end the refreshment scene")]
     for seat, attempt in war.attempts.items():
-        helpers = [other for other in attempt.asked if _free(war, war.characters[other])]
+        helpers = [other for other in attempt.asked if attempts.free(war, war.characters[other])]
         if attempt.faces:
             found.append((seat, "decide whether to spend an EP"))
         elif attempt.judged and helpers:
@@ -134,7 +128,7 @@ def _player_offers(war: War, pc: Character) -> list[Offer]:
     offers: list[Offer] = []
     if pc.seat in war.attempts:
         return offers
-    if war.refreshment is None and _free(war, pc):
+    if war.refreshment is None and attempts.free(war, pc):
         for attempt in attempts.open_to_help(war, pc):
             offers += attempts.help_offers(war, pc, attempt)
         if any(pc.seat in attempt.asked and attempt.judged for attempt in war.attempts.values()):
@@ -144,6 +138,7 @@ def _player_offers(war: War, pc: Character) -> list[Offer]:
         if pc.kits and healing.patients(war):
             offers.append(healing.kit_offer(war, pc))
         offers += scenes.call_offer(war, pc)
+    offers += scenes.second_thoughts(war, pc)
     if pc.ep >= characters.ALTERING_COST and pc.alive and not war.owes(Due.TRAIT, pc.seat):
         offers.append(characters.alter_offer(war, pc))
     if trust.known(war, pc):
@@ -158,7 +153,7 @@ def _mc_offers(war: War) -> list[Offer]:
     if war.refreshment is not None:
         return [scenes.close_offer(war, war.refreshment)]
     if war.campaign is None:
-        return mc_moves.offers(war) if war.owes(Due.MC_MOVE) else []
+        return mc_moves.offers(war)
     dealing = [offer for offer in threats.card_offers(war) if offer.plays]
     return [*mc_moves.offers(war), *dealing, campaign.meter_offer(war, war.campaign), *scenes.mc_offers(war)]
 
@@ -195,20 +190,33 @@ def _on_behalf(war: War, seat: Seat, offer: Offer) -> Offer:
     )
 
 
+def _awaited(war: War, seat: Seat) -> list[Offer]:
+    """A player's own business, and the help that they have been asked for."""
+    offers = _own_business(war, seat)
+    for attempt in war.attempts.values() if war.refreshment is None else ():
+        if seat in attempt.asked and attempt.judged and attempts.free(war, war.characters[seat]):
+            offers += attempts.help_offers(war, war.characters[seat], attempt)
+    return offers
+
+
+def _in_moves(war: War) -> list[Seat]:
+    return [seat for attempt in war.attempts.values() for seat in (attempt.seat, *attempt.asked)]
+
+
 def stand_in_rolls(war: War) -> list[Offer]:
     """Those of the MC's stand-in offers that throw dice, and so cannot be edits."""
-    seats = dict.fromkeys([*war.attempts, *(debt.seat for debt in war.debts if debt.due is Due.TREAT)])
-    return [_on_behalf(war, seat, offer) for seat in seats for offer in _own_business(war, seat) if rolls_dice(offer)]
+    seats = dict.fromkeys([*_in_moves(war), *(debt.seat for debt in war.debts if debt.due is Due.TREAT)])
+    return [_on_behalf(war, seat, offer) for seat in seats for offer in _awaited(war, seat) if rolls_dice(offer)]
 
 
 def stand_in_offers(war: War) -> list[Offer]:
     """The MC may settle whatever an absent player owes."""
-    seats = dict.fromkeys([*(debt.seat for debt in war.debts), *war.attempts])
-    return [_on_behalf(war, seat, offer) for seat in seats if seat != MC for offer in _own_business(war, seat)]
+    seats = dict.fromkeys([*(debt.seat for debt in war.debts), *_in_moves(war)])
+    return [_on_behalf(war, seat, offer) for seat in seats if seat != MC for offer in _awaited(war, seat)]
 
 
 def rolls_dice(offer: Offer) -> bool:
-    return offer.id.rpartition(":")[2] in ("roll", "treat")
+    return any(part in ("roll", "treat", "help") for part in offer.id.split(":"))
 
 
 def mc_edits(war: War) -> list[Offer]:

@@ -116,11 +116,11 @@ def treat_offers(war: War, debt: Debt) -> list[Offer]:
 
 
 def grant(war: War, pc: Character, light: bool) -> None:
-    """One line to heal. A chance that was not taken lapses when the next of its kind comes."""
+    """One of the lines that are marked now. A chance that was not taken lapses when the next of its kind comes."""
     kind = "light" if light else "any"
-    waiting = any((debt.due, debt.seat, debt.detail) == (Due.HEAL, pc.seat, kind) for debt in war.debts)
-    if pc.alive and curable(pc, light) and not waiting:
-        war.owe(pc.seat, Due.HEAL, "heal a line", detail=kind)
+    war.debts = [debt for debt in war.debts if (debt.due, debt.seat, debt.detail) != (Due.HEAL, pc.seat, kind)]
+    if pc.alive and (lines := curable(pc, light)):
+        war.owe(pc.seat, Due.HEAL, "heal a line", detail=kind).items = [line.value for line in lines]
 
 
 def heal_offers(war: War, debt: Debt) -> list[Offer]:
@@ -131,7 +131,7 @@ def heal_offers(war: War, debt: Debt) -> list[Offer]:
         clear(pc, [] if line is None else [line])
 
     def question() -> OneOf[Line]:
-        lines = line_options(curable(pc, debt.detail == "light"))
+        lines = line_options([line for line in curable(pc) if line in debt.items])
         return OneOf("Which line clears?", lines, optional=True, initial=first(lines), rule="healing")
 
     return [Offer("heal", "Heal a line", heal, question, verb="Heal", rule="healing")]

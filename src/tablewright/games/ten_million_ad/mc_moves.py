@@ -178,7 +178,9 @@ def _hold_offer(war: War, units: list[Option[Unit]]) -> Offer:
 def _redeploy_offer(war: War, units: list[Option[Unit]]) -> Offer:
     ready = [option for option in units if option.value.hold >= threats.hold_needed(war, option.value)]
 
-    def check(unit: Unit, merge: Unit | None, split: int | None, **_: object) -> None:
+    def check(unit: Unit, merge: Unit | None, split: int | None, size: int | None, **_: object) -> None:
+        if merge is None and not split and size not in (None, unit.size):
+            raise Illegal("A unit changes size only by merging or splitting.", "hold")
         if merge is not None and (merge is unit or merge.ally != unit.ally or split):
             raise Illegal("Merge with another unit of the same side, or split, but not both.", "hold")
 
@@ -201,6 +203,7 @@ def _redeploy_offer(war: War, units: list[Option[Unit]]) -> Offer:
             tell(Kind.EVENT, unit.ref, f" is now at {distance} range.")
         if merge is not None:
             tell(Kind.EVENT, merge.ref, " joins ", unit.ref, ".")
+            war.host = unit.id if war.host == merge.id else war.host
             damage.remove_unit(war, merge)
         if split:
             half = threats.copied(unit)
@@ -215,7 +218,7 @@ def _redeploy_offer(war: War, units: list[Option[Unit]]) -> Offer:
             "unit": OneOf("Which unit?", ready, initial=first(ready), why_not=lambda _: slow),
             "distance": OneOf("Its new distance", named(Range), initial="close"),
             "words": _seen(),
-            "merge": OneOf("It absorbs", cards(war.units.values()), optional=True),
+            "merge": OneOf("It absorbs", cards(unit for unit in war.units.values() if not unit.routed), optional=True),
             "split": OneOf("Or it splits off a unit of size", labelled(SIZES if room else {}), optional=True),
             "size": OneOf("Its own size after merging or splitting", labelled(SIZES), optional=True),
             "lines": SomeOf("Lines marked after merging or splitting", kept),
@@ -250,10 +253,12 @@ def offers(war: War) -> list[Offer]:
     hard = war.owes(Due.MC_MOVE) is not None
     found = [narrate_offer(war, hard)]
     if hard:
-        actors = [unit for unit in war.units.values() if not unit.routed and unit is not war.force]
+        # A unit's damage is marked before it acts again.
+        fit = [unit for unit in war.units.values() if not unit.routed and not war.owes(Due.MARK_UNIT, MC, unit.id)]
+        actors, targets = [unit for unit in fit if unit is not war.force], [war.force, *war.units.values()]
         if actors:
             found.append(_attack_offer(war, actors))
-        if any(damage.may_pin(unit, unit.weapon, war.force) for unit in actors):
+        if any(unit is not other and damage.may_pin(unit, unit.weapon, other) for unit in actors for other in targets):
             found.append(_pin_offer(war, actors))
         found.append(_take_offer(war))
         if units := _movable(war):

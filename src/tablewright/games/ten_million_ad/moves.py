@@ -11,7 +11,7 @@ from tablewright.games.ten_million_ad import attempts, damage, outcomes
 from tablewright.games.ten_million_ad.characters import describe
 from tablewright.games.ten_million_ad.forms import Draft, among, cards, first, form, prose
 from tablewright.games.ten_million_ad.state import MC, Attempt, Character, Debt, Order, War, signed
-from tablewright.games.ten_million_ad.vocabulary import Deed, Due, Effect, Stat
+from tablewright.games.ten_million_ad.vocabulary import Deed, Due, Effect, Line, Stat
 from tablewright.games.ten_million_ad.words import moves
 
 LEVERAGE = {"reason": "An argument", "incentive": "An incentive", "emotion": "An emotional pull", "threat": "A threat"}
@@ -64,6 +64,7 @@ def _fields(war: War, pc: Character, deed: Deed) -> Draft:
     if free := [other for other in war.members if other is not pc and other.able and other.seat not in war.attempts]:
         fields["ask"] = Flag("Ask the squad for help first")
         hint = "The best modifier rolls, and the rest help."
+        free = [other for other in free if other.present or deed is not Deed.ASSAULT]
         fields["partners"] = SomeOf("Making the same move with you", among(free), hint=hint, rule="together")
     return fields
 
@@ -100,7 +101,8 @@ def _declare(war: War, pc: Character, deed: Deed, /, **answer: Any) -> None:
     group = listed([war.characters[seat].ref for seat in (attempt.seat, *attempt.partners)])
     heading = attempts.title(war, attempt)
     means = f", with {LEVERAGE[answer['leverage']].lower()}" if deed is Deed.DEMAND else ""
-    tell(Kind.DETAIL, *group, f": {heading}{means}.", by=pc.seat, rule=deed)
+    claims = "".join(f" {pc.name} claims +1 for {claim} answers." for claim in attempt.claims)
+    tell(Kind.DETAIL, *group, f": {heading}{means}.{claims}", by=pc.seat, rule=deed)
     if attempt.words:
         tell(Kind.STORY, pc.ref, f": {attempt.words}", by=pc.seat)
     if deed in _FIRST_QUESTIONS or attempt.ability:
@@ -158,6 +160,8 @@ def ruling_offer(war: War, attempt: Attempt, offer: str, role: Role) -> Offer:
         if verdict != "roll":
             attempts.call_off(war, attempt)
         if verdict == "works":
+            if attempt.order is not None:
+                outcomes.receive(pc, attempt.order)
             outcomes.strain(war, pc)
 
     def check(modifier: int = 0, dice: int = 0, why: str = "", **_: object) -> None:
@@ -177,7 +181,10 @@ def ruling_offer(war: War, attempt: Attempt, offer: str, role: Role) -> Offer:
         return {**found, "why": Text("Why?", 200, optional=True)}
 
     ability = f"Does this apply? {attempt.ability}." if attempt.ability else ""
-    said = (f"{attempts.title(war, attempt)}.", attempt.words, _FIRST_QUESTIONS.get(attempt.deed, ""), ability)
+    limping = f"{pc.name} is Limping." * pc.suffers(Line.LIMPING)
+    checked = f"The squad is {war.force.checked.lower()}." * bool(war.force.checked and pc.present)
+    question = _FIRST_QUESTIONS.get(attempt.deed, "")
+    said = (f"{attempts.title(war, attempt)}.", attempt.words, question, ability, limping, checked)
     hint, label = " ".join(filter(None, said)), f"Rule on {pc.name}'s move"
     return form(offer, label, rule, fields, check=check, hint=hint, verb="Rule", role=role, rule=attempt.deed.value)
 

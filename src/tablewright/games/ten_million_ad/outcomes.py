@@ -18,7 +18,7 @@ _HARMFUL = (Deed.SABOTAGE, Deed.DANGER, Deed.HELP)
 
 
 def strain(war: War, pc: Character) -> None:
-    if pc.suffers(Line.BLEEDING):
+    if pc.alive and pc.suffers(Line.BLEEDING):
         war.owe(MC, Due.STRAIN, f"say whether bleeding {pc.name} exerted themselves", pc.seat)
 
 
@@ -92,6 +92,7 @@ def _pick_fields(war: War, attempt: Attempt, count: int) -> Draft:
         Deed.ASSAULT: "What do you seize, if anything?",
         Deed.SURVEY: "The goal or action that you mean",
         Deed.STUDY: "How can you tell?",
+        Deed.SOURCE: "How long, who has it and why, or what is there instead?",
     }.get(deed, "Say how it looks")
     fields["words"] = prose(label, "Their scent gives it away." * (deed is Deed.STUDY), optional=deed is not Deed.STUDY)
     if deed in _HARMFUL:

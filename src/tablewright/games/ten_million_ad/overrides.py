@@ -38,14 +38,20 @@ _WAIVABLE = (
 )
 
 
-def _override(offer: str, label: str, run: Callable[..., str], fields: Callable[[], Fields], **more: Any) -> Offer:
+def _override(
+    offer: str, label: str, run: Callable[..., str], fields: Callable[[], Fields], secret: bool = False, **more: Any
+) -> Offer:
     """`run` makes the change and says what it was."""
+    readers = (MC,) if secret else None
 
     def logged(reason: str, **answer: Any) -> None:
-        tell(Kind.CORRECTION, f"Override: {run(**answer)}. Reason: {reason}", rule="override")
+        tell(Kind.CORRECTION, f"Override: {run(**answer)}. Reason: {reason}", to=readers, rule="override")
 
     def with_reason() -> Fields:
-        return {**fields(), "reason": Text("The reason, for the log", 200, example="The fiction demands it.")}
+        return {
+            **fields(),
+            "reason": Text("The reason, for the log", 200, example="The fiction demands it.", readers=readers),
+        }
 
     return form(offer, label, logged, with_reason, role=Role.CORRECTION, rule="override", verb="Override", **more)
 
@@ -81,6 +87,8 @@ def _sheet(war: War, pc: Character) -> Offer:
         if without is not None:
             pc.traits.remove(without)
             changes.append(f"without {without.name}")
+            if pc.marks.count(Line.SCRATCH) > pc.count(Effect.SCRATCH):
+                pc.marks.remove(Line.SCRATCH)
         return f"{pc.name}, {', '.join(changes) or 'unchanged'}"
 
     def fields() -> Fields:
@@ -155,7 +163,12 @@ def _details(war: War, pc: Character) -> Offer:
 
 
 def _card(war: War, unit: Unit) -> Offer:
-    def run(lines: list[UnitLine], tags: list[Tag | UnitTag], reach: Range, **values: Any) -> str:
+    hidden = unit.id in war.screen.reserve
+
+    def run(lines: list[UnitLine], tags: list[Tag | UnitTag], reach: Range, gone: bool = False, **values: Any) -> str:
+        if gone:
+            del war.screen.reserve[unit.id]
+            return f"{unit.name} leaves the reserve"
         changes = _assign(unit, values) + _assign(unit.weapon, {"range": reach}) + _toggle(unit.marks, lines)
         changes += _toggle(unit.tags, [tag for tag in tags if isinstance(tag, UnitTag)])
         changes += _toggle(unit.weapon.tags, [tag for tag in tags if isinstance(tag, Tag)])
@@ -163,15 +176,17 @@ def _card(war: War, unit: Unit) -> Offer:
 
     def fields() -> Fields:
         return {
-            "name": Text("Name", 48, initial=unit.name),
+            "name": Text("Name", 48, initial=unit.name, readers=[MC] if hidden else None),
             "size": OneOf("Size", labelled(SIZES), initial=unit.size),
             "lines": SomeOf("Mark or clear these lines", named(UnitLine)),
             "tags": SomeOf("Add or remove these tags", [*named(UnitTag), *named(Tag)]),
             "reach": OneOf("Weapon range", named(Range), initial=unit.weapon.range.value),
             "hold": Number("Hold", 0, max(9, unit.hold), default=unit.hold),
+            "notes": Text("Tags of your own", 120, optional=True, initial=unit.notes),
+            **({"gone": Flag("Take it out of the reserve for good")} if hidden else {}),
         }
 
-    return _override(f"override:{unit.id}", f"Override {unit.name}", run, fields)
+    return _override(f"override:{unit.id}", f"Override {unit.name}", run, fields, hidden)
 
 
 def _campaign_edits(war: War, current: Campaign) -> list[Offer]:
@@ -233,8 +248,8 @@ def _table_edits(war: War) -> list[Offer]:
 
     def settle(pc: Character, result: Result) -> str:
         attempt = war.attempts[pc.seat]
-        attempts.call_off(war, attempt)
-        outcomes.follow(war, attempt, result)
+        war.cast = None if attempt.faces else war.cast
+        attempts.finish(war, attempt, result)
         return f"{pc.name}'s move is a {result.label.lower()}"
 
     def appoint(pc: Character) -> str:
@@ -271,7 +286,8 @@ def edits(war: War, seat: Seat) -> list[Offer]:
             retire = partial(characters.retire, war, war.characters[seat])
             offers.append(Offer("retire", "Retire my character", retire, role=Role.CORRECTION, weight=0.2))
         return offers
-    offers += [*_table_edits(war), *_upkeep(war), *(_card(war, unit) for unit in war.units.values())]
+    units = [*war.units.values(), *war.screen.reserve.values()]
+    offers += [*_table_edits(war), *_upkeep(war), *(_card(war, unit) for unit in units)]
     if war.options.squad_lines == "yes":
         offers.append(_card(war, war.squad))
     return offers if war.campaign is None else offers + _campaign_edits(war, war.campaign)

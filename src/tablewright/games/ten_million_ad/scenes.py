@@ -4,11 +4,11 @@ from functools import partial
 
 from tablewright.engine.log import Kind, Seat, listed, tell
 from tablewright.engine.offers import Offer, Role
-from tablewright.engine.questions import SomeOf
+from tablewright.engine.questions import OneOf, SomeOf
 from tablewright.games.ten_million_ad import damage, healing
 from tablewright.games.ten_million_ad.forms import Draft, Fields, among, form, prose
 from tablewright.games.ten_million_ad.state import MC, Character, Debt, Refreshment, War
-from tablewright.games.ten_million_ad.vocabulary import Due, UnitLine
+from tablewright.games.ten_million_ad.vocabulary import Due, Line, UnitLine
 
 
 def narrate(war: War, words: str) -> None:
@@ -38,7 +38,7 @@ def _end_battle(war: War, words: str = "") -> None:
         tell(Kind.EVENT, unit.ref, " scatters.", rule="unit_lines")
         damage.remove_unit(war, unit)
     if war.squad.routed:
-        war.squad.marks = []
+        war.squad.marks = [line for line in war.squad.marks if line not in (UnitLine.ROUTED, UnitLine.ANNIHILATED)]
         tell(Kind.EVENT, "The squad's survivors form up anew.", rule="unit_lines")
     narrate(war, words)
 
@@ -69,6 +69,10 @@ def mc_offers(war: War) -> list[Offer]:
     ]
     if any(healing.curable(pc, light=True) for pc in war.members):
         offers.append(Offer("pause", "Call a pause", pause, rule="healing"))
+    if bleeding := [pc for pc in war.members if pc.able and pc.suffers(Line.BLEEDING)]:
+        who = partial(OneOf[Character], "Who does something strenuous, other than a move?", among(bleeding))
+        bleed = partial(damage.harm, war, points=1)
+        offers.append(Offer("exertion", "Exertion while Bleeding", bleed, who, rule="harm", weight=0.3))
     if war.closed:
         offers.append(Offer("changed", "The situation has changed", change, rule="together"))
     return offers
@@ -114,21 +118,31 @@ def safety_offers(war: War, debt: Debt) -> list[Offer]:
     )
 
 
-def disclose_offers(war: War, debt: Debt) -> list[Offer]:
+def _disclose_offer(war: War, seat: Seat) -> Offer:
     def disclose(words: str) -> None:
         assert war.refreshment is not None
-        war.debts.remove(debt)
-        war.refreshment.disclosed.append(debt.seat)
-        tell(Kind.STORY, war.characters[debt.seat].ref, f" confides: {words}", by=debt.seat, rule="refreshment")
+        war.debts = [debt for debt in war.debts if (debt.due, debt.seat) != (Due.DISCLOSE, seat)]
+        war.refreshment.disclosed.append(seat)
+        tell(Kind.STORY, war.characters[seat].ref, f" confides: {words}", by=seat, rule="refreshment")
 
     def fields() -> Fields:
         question = "What do you reveal about yourself, that matters and is new?"
         return {"words": prose(question, "I enlisted under my dead sister's name.", optional=False)}
 
-    return [
-        form("disclose", "Open up", disclose, fields, verb="Tell them", rule="refreshment"),
-        Offer("keep_quiet", "Keep quiet", partial(war.debts.remove, debt), role=Role.PASS),
-    ]
+    return form("disclose", "Open up", disclose, fields, verb="Tell them", rule="refreshment")
+
+
+def disclose_offers(war: War, debt: Debt) -> list[Offer]:
+    quiet = Offer("keep_quiet", "Keep quiet", partial(war.debts.remove, debt), role=Role.PASS)
+    return [_disclose_offer(war, debt.seat), quiet]
+
+
+def second_thoughts(war: War, pc: Character) -> list[Offer]:
+    """Whoever kept quiet may still open up before the scene ends."""
+    rest = war.refreshment
+    if rest is None or pc.seat not in rest.members or pc.seat in rest.disclosed or war.owes(Due.DISCLOSE, pc.seat):
+        return []
+    return [_disclose_offer(war, pc.seat)] if pc.able else []
 
 
 def close_offer(war: War, rest: Refreshment) -> Offer:

@@ -201,7 +201,7 @@ class Unit(Record):
 
 
 class Attempt(Record):
-    """A move from its declaration to its result. `faces` are there once it is rolled.
+    """A move from its declaration to its result. `faces` and `terms` are fixed once it is rolled.
 
     `by` declared it, and `seat` rolls it. `asked` have yet to say whether they help; `heard` have had their say.
     `weapon` counts from 1, with 0 for bare hands.
@@ -228,6 +228,7 @@ class Attempt(Record):
     conditions: list[str] = field(default_factory=list)
     judged: bool = True
     faces: tuple[int, ...] = ()
+    terms: list[Term] = field(default_factory=list)
 
 
 class Cast(Record):

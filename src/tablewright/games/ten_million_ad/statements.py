@@ -94,8 +94,8 @@ def politics_offers(war: War, debt: Debt) -> list[Offer]:
     def check(statement: str, other: str) -> None:
         if other not in names[of := table[statement].of]:
             raise Illegal(f"That statement is about a {of.capitalize()} other than your own.", "politics")
-        if f"{statement}:{other}" in debt.items:
-            raise Illegal("You have already said that.", "politics")
+        if statement in debt.items:
+            raise Illegal("Your two statements must differ.", "politics")
 
     def say(statement: str, other: str) -> None:
         rule = table[statement]
@@ -103,10 +103,11 @@ def politics_offers(war: War, debt: Debt) -> list[Offer]:
         tell(Kind.EVENT, said, by=debt.seat, rule="politics")
         _shift_all(war, rule, getattr(speaker, rule.of), other, said)
         if rule.of == "people":
-            war.relations[trust.pair(speaker.people, other)] = said
+            pair = trust.pair(speaker.people, other)
+            war.relations[pair] = f"{war.relations.get(pair, '')} {said}".lstrip()
         circle = [pc.seat for pc in war.members]
         _ask(war, circle[(circle.index(debt.seat) + 1) % len(circle)], said, rule.question, rule.example)
-        _spoken(war, debt, f"{statement}:{other}")
+        _spoken(war, debt, statement)
 
     def effect(rule: Politics) -> str:
         who = {"us": "your own kind", "them": "X", "all": "everybody"}
