@@ -20,6 +20,16 @@ def test_a_sheet_can_be_rewritten():
     assert [trait.name for trait in grond.traits] == ["Tinker"]
 
 
+def test_an_override_reaches_origins_scratches_temporary_marks_and_final_death():
+    match, _, (kesh, _, grond) = table()
+    override(match, "override:p3", species="chorus", people="weir", scratches=1, temporary=["dazed"])
+    override(match, "override:p1", lines=["dead"], for_good=True)
+    assert (grond.species, grond.people, grond.marked, kesh.lost) == ("chorus", "weir", ["scratch", "dazed"], True)
+    for _ in range(2):
+        match.play("mc", "end_scene")
+    assert grond.marked == ["scratch"]
+
+
 def test_custom_weapons_and_traits_work_like_any_other():
     match, war, _ = table(1, 1, 1, foe={"distance": Range.FAR})
     override(match, "weapon:p2", name="Rail gun", reach="far", tags=["deadly"], notes="loud")

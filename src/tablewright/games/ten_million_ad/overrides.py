@@ -70,8 +70,15 @@ def _toggle(items: list[Any], toggled: list[Any]) -> list[str]:
 
 
 def _sheet(war: War, pc: Character) -> Offer:
-    def run(lines: list[Line], without: Trait | None, **values: Any) -> str:
+    def run(lines: list[Line], temporary: list[Line], for_good: bool, without: Trait | None, **values: Any) -> str:
         changes = []
+        for key in ("species", "people"):
+            if (origin := values.pop(key)) not in (None, getattr(pc, key)):
+                setattr(pc, key, origin)
+                changes.append((war.species if key == "species" else war.peoples)[origin].name)
+        if (scratches := values.pop("scratches", 0)) != pc.marks.count(Line.SCRATCH) and pc.count(Effect.SCRATCH):
+            pc.marks = [Line.SCRATCH] * scratches + [line for line in pc.marks if line is not Line.SCRATCH]
+            changes.append(f"Scratches {scratches}")
         for stat in Stat:
             if (value := values.pop(stat)) != pc.stats[stat]:
                 pc.stats[stat] = value
@@ -83,7 +90,11 @@ def _sheet(war: War, pc: Character) -> Offer:
         pc.marks += [line for line in lines if line in pc.temporary and line not in pc.marks]
         pc.temporary = {line: last for line, last in pc.temporary.items() if line not in lines}
         changes += _assign(pc, values) + _toggle(pc.marks, lines)
-        pc.lost = pc.lost and not pc.alive
+        pc.temporary |= dict.fromkeys(temporary, war.scene + 1)
+        changes += [f"{line.label} for a while" for line in temporary]
+        if pc.lost != (lost := for_good and not pc.alive):
+            pc.lost = lost
+            changes.append("dead for good" if lost else "not dead for good")
         if without is not None:
             pc.traits.remove(without)
             changes.append(f"without {without.name}")
@@ -95,9 +106,13 @@ def _sheet(war: War, pc: Character) -> Offer:
         def number(label: str, value: int, least: int = 0, most: int = 999) -> Number:
             return Number(label, least, max(most, value), default=value)
 
-        lines = named(line for line in Line if line is not Line.SCRATCH or pc.count(Effect.SCRATCH))
+        lines = [line for line in Line if line is not Line.SCRATCH]
+        scratches = number("Scratches marked", pc.marks.count(Line.SCRATCH), most=pc.count(Effect.SCRATCH))
         return {
-            "lines": SomeOf("Mark or clear these lines", lines),
+            "lines": SomeOf("Mark or clear these lines", named(lines)),
+            **({"scratches": scratches} if pc.count(Effect.SCRATCH) else {}),
+            "temporary": SomeOf("Mark these temporarily", named(line for line in lines if line is not Line.DEAD)),
+            "for_good": Flag("If Dead, it is for good", pc.lost),
             "ep": number("EP", pc.ep, most=20),
             "hold": number("Hold", pc.hold, most=9),
             "kits": number("Medi-kits", pc.kits, most=9),
@@ -108,6 +123,8 @@ def _sheet(war: War, pc: Character) -> Offer:
                 f"trust_{other.seat}": number(f"Trust with {other.name}", trust.rating(pc, other.seat), -3, 3)
                 for other in trust.known(war, pc)
             },
+            "species": OneOf("Species", labelled({k: kind.name for k, kind in war.species.items()}), True, pc.species),
+            "people": OneOf("People", labelled({k: folk.name for k, folk in war.peoples.items()}), True, pc.people),
             "without": OneOf("Remove a Trait or Skill", [Option(n, t.name, t) for n, t in enumerate(pc.traits)], True),
         }
 
