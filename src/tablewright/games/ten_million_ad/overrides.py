@@ -38,14 +38,20 @@ _WAIVABLE = (
 )
 
 
-def _override(offer: str, label: str, run: Callable[..., str], fields: Callable[[], Fields], **more: Any) -> Offer:
+def _override(
+    offer: str, label: str, run: Callable[..., str], fields: Callable[[], Fields], secret: bool = False, **more: Any
+) -> Offer:
     """`run` makes the change and says what it was."""
+    readers = (MC,) if secret else None
 
     def logged(reason: str, **answer: Any) -> None:
-        tell(Kind.CORRECTION, f"Override: {run(**answer)}. Reason: {reason}", rule="override")
+        tell(Kind.CORRECTION, f"Override: {run(**answer)}. Reason: {reason}", to=readers, rule="override")
 
     def with_reason() -> Fields:
-        return {**fields(), "reason": Text("The reason, for the log", 200, example="The fiction demands it.")}
+        return {
+            **fields(),
+            "reason": Text("The reason, for the log", 200, example="The fiction demands it.", readers=readers),
+        }
 
     return form(offer, label, logged, with_reason, role=Role.CORRECTION, rule="override", verb="Override", **more)
 
@@ -64,8 +70,15 @@ def _toggle(items: list[Any], toggled: list[Any]) -> list[str]:
 
 
 def _sheet(war: War, pc: Character) -> Offer:
-    def run(lines: list[Line], without: Trait | None, **values: Any) -> str:
+    def run(lines: list[Line], temporary: list[Line], for_good: bool, without: Trait | None, **values: Any) -> str:
         changes = []
+        for key in ("species", "people"):
+            if (origin := values.pop(key)) not in (None, getattr(pc, key)):
+                setattr(pc, key, origin)
+                changes.append((war.species if key == "species" else war.peoples)[origin].name)
+        if (scratches := values.pop("scratches", 0)) != pc.marks.count(Line.SCRATCH) and pc.count(Effect.SCRATCH):
+            pc.marks = [Line.SCRATCH] * scratches + [line for line in pc.marks if line is not Line.SCRATCH]
+            changes.append(f"Scratches {scratches}")
         for stat in Stat:
             if (value := values.pop(stat)) != pc.stats[stat]:
                 pc.stats[stat] = value
@@ -77,19 +90,29 @@ def _sheet(war: War, pc: Character) -> Offer:
         pc.marks += [line for line in lines if line in pc.temporary and line not in pc.marks]
         pc.temporary = {line: last for line, last in pc.temporary.items() if line not in lines}
         changes += _assign(pc, values) + _toggle(pc.marks, lines)
-        pc.lost = pc.lost and not pc.alive
+        pc.temporary |= dict.fromkeys(temporary, war.scene + 1)
+        changes += [f"{line.label} for a while" for line in temporary]
+        if pc.lost != (lost := for_good and not pc.alive):
+            pc.lost = lost
+            changes.append("dead for good" if lost else "not dead for good")
         if without is not None:
             pc.traits.remove(without)
             changes.append(f"without {without.name}")
+            if pc.marks.count(Line.SCRATCH) > pc.count(Effect.SCRATCH):
+                pc.marks.remove(Line.SCRATCH)
         return f"{pc.name}, {', '.join(changes) or 'unchanged'}"
 
     def fields() -> Fields:
         def number(label: str, value: int, least: int = 0, most: int = 999) -> Number:
             return Number(label, least, max(most, value), default=value)
 
-        lines = named(line for line in Line if line is not Line.SCRATCH or pc.count(Effect.SCRATCH))
+        lines = [line for line in Line if line is not Line.SCRATCH]
+        scratches = number("Scratches marked", pc.marks.count(Line.SCRATCH), most=pc.count(Effect.SCRATCH))
         return {
-            "lines": SomeOf("Mark or clear these lines", lines),
+            "lines": SomeOf("Mark or clear these lines", named(lines)),
+            **({"scratches": scratches} if pc.count(Effect.SCRATCH) else {}),
+            "temporary": SomeOf("Mark these temporarily", named(line for line in lines if line is not Line.DEAD)),
+            "for_good": Flag("If Dead, it is for good", pc.lost),
             "ep": number("EP", pc.ep, most=20),
             "hold": number("Hold", pc.hold, most=9),
             "kits": number("Medi-kits", pc.kits, most=9),
@@ -100,6 +123,8 @@ def _sheet(war: War, pc: Character) -> Offer:
                 f"trust_{other.seat}": number(f"Trust with {other.name}", trust.rating(pc, other.seat), -3, 3)
                 for other in trust.known(war, pc)
             },
+            "species": OneOf("Species", labelled({k: kind.name for k, kind in war.species.items()}), True, pc.species),
+            "people": OneOf("People", labelled({k: folk.name for k, folk in war.peoples.items()}), True, pc.people),
             "without": OneOf("Remove a Trait or Skill", [Option(n, t.name, t) for n, t in enumerate(pc.traits)], True),
         }
 
@@ -155,7 +180,12 @@ def _details(war: War, pc: Character) -> Offer:
 
 
 def _card(war: War, unit: Unit) -> Offer:
-    def run(lines: list[UnitLine], tags: list[Tag | UnitTag], reach: Range, **values: Any) -> str:
+    hidden = unit.id in war.screen.reserve
+
+    def run(lines: list[UnitLine], tags: list[Tag | UnitTag], reach: Range, gone: bool = False, **values: Any) -> str:
+        if gone:
+            del war.screen.reserve[unit.id]
+            return f"{unit.name} leaves the reserve"
         changes = _assign(unit, values) + _assign(unit.weapon, {"range": reach}) + _toggle(unit.marks, lines)
         changes += _toggle(unit.tags, [tag for tag in tags if isinstance(tag, UnitTag)])
         changes += _toggle(unit.weapon.tags, [tag for tag in tags if isinstance(tag, Tag)])
@@ -163,15 +193,17 @@ def _card(war: War, unit: Unit) -> Offer:
 
     def fields() -> Fields:
         return {
-            "name": Text("Name", 48, initial=unit.name),
+            "name": Text("Name", 48, initial=unit.name, readers=[MC] if hidden else None),
             "size": OneOf("Size", labelled(SIZES), initial=unit.size),
             "lines": SomeOf("Mark or clear these lines", named(UnitLine)),
             "tags": SomeOf("Add or remove these tags", [*named(UnitTag), *named(Tag)]),
             "reach": OneOf("Weapon range", named(Range), initial=unit.weapon.range.value),
             "hold": Number("Hold", 0, max(9, unit.hold), default=unit.hold),
+            "notes": Text("Tags of your own", 120, optional=True, initial=unit.notes),
+            **({"gone": Flag("Take it out of the reserve for good")} if hidden else {}),
         }
 
-    return _override(f"override:{unit.id}", f"Override {unit.name}", run, fields)
+    return _override(f"override:{unit.id}", f"Override {unit.name}", run, fields, hidden)
 
 
 def _campaign_edits(war: War, current: Campaign) -> list[Offer]:
@@ -233,8 +265,8 @@ def _table_edits(war: War) -> list[Offer]:
 
     def settle(pc: Character, result: Result) -> str:
         attempt = war.attempts[pc.seat]
-        attempts.call_off(war, attempt)
-        outcomes.follow(war, attempt, result)
+        war.cast = None if attempt.faces else war.cast
+        attempts.finish(war, attempt, result)
         return f"{pc.name}'s move is a {result.label.lower()}"
 
     def appoint(pc: Character) -> str:
@@ -271,7 +303,8 @@ def edits(war: War, seat: Seat) -> list[Offer]:
             retire = partial(characters.retire, war, war.characters[seat])
             offers.append(Offer("retire", "Retire my character", retire, role=Role.CORRECTION, weight=0.2))
         return offers
-    offers += [*_table_edits(war), *_upkeep(war), *(_card(war, unit) for unit in war.units.values())]
+    units = [*war.units.values(), *war.screen.reserve.values()]
+    offers += [*_table_edits(war), *_upkeep(war), *(_card(war, unit) for unit in units)]
     if war.options.squad_lines == "yes":
         offers.append(_card(war, war.squad))
     return offers if war.campaign is None else offers + _campaign_edits(war, war.campaign)
