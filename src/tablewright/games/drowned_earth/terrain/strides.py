@@ -1,0 +1,285 @@
+"""Going straight from one spot to another: along the surface, with at most one leap or climb between two surfaces."""
+
+from enum import Enum, auto
+from itertools import pairwise
+from math import dist, hypot
+from typing import NamedTuple
+
+from tablewright.games.drowned_earth.terrain.footing import GRIP, SLACK, afloat, clings, obstacle, supported
+from tablewright.games.drowned_earth.terrain.paths import Gait, Stretch
+from tablewright.games.drowned_earth.terrain.pieces import LEAP, STEP, Crowd, Figure, Spot, Table, inches
+from tablewright.games.drowned_earth.terrain.survey import Box, Span, clip_circle, survey
+
+
+class Manner(Enum):
+    WADE = auto()  # swim any water
+    DRY = auto()  # leap it
+    BOUND = auto()  # change level by one long leap
+
+
+class Leg(NamedTuple):
+    """Part of a stride, seen from the side: distances along the line, and heights."""
+
+    gait: Gait
+    start: float
+    z: int
+    end: float
+    end_z: int
+
+    def backward(self) -> "Leg":
+        return Leg(self.gait, self.end, self.end_z, self.start, self.z)
+
+
+class Walk(NamedTuple):
+    legs: list[Leg]
+    reached: float
+    z: int
+    stopped_by: str = ""
+
+    def until(self, limit: float) -> "Walk":
+        if limit >= self.reached:
+            return self
+        legs = [leg._replace(end=min(leg.end, limit)) for leg in self.legs if leg.start < limit]
+        return Walk(legs, limit, legs[-1].end_z if legs else self.legs[0].z if self.legs else self.z)
+
+
+class Line:
+    """What lies on the straight line from one spot towards another."""
+
+    def __init__(self, table: Table, figure: Figure, start: Spot, end: Spot) -> None:
+        self.figure, self.start, self.end = figure, start, end
+        self.dx, self.dy = end[0] - start[0], end[1] - start[1]
+        self.length = hypot(self.dx, self.dy)
+        self.near = survey(table).near(start[0], start[1], end[0], end[1], figure.radius + GRIP)
+        self.brushed = self.spans(self.near.solids, figure.radius - SLACK)
+        self.crossed = self.spans([box for _, _, box in self.brushed], 0.01) if self.brushed else []
+
+    def spans(self, boxes: list[Box], margin: float) -> list[tuple[float, float, Box]]:
+        x, y, dx, dy, length = self.start[0], self.start[1], self.dx, self.dy, self.length or 1
+        return [(s[0] * length, s[1] * length, box) for box in boxes if (s := box.clip(x, y, dx, dy, margin))]
+
+    def place(self, along: float) -> tuple[float, float]:
+        share = along / self.length if self.length else 0
+        return self.start[0] + self.dx * share, self.start[1] + self.dy * share
+
+    def spot(self, along: float, z: int) -> Spot:
+        x, y = self.place(along)
+        return round(x), round(y), z
+
+    def swimming(self, along: float, z: int) -> bool:
+        return z == 0 and afloat(self.near, self.figure.radius, *self.place(along))
+
+    def short_of(self, box: Box) -> float:
+        """Where the base first touches a piece."""
+        return self.spans([box], self.figure.radius)[0][0]
+
+    def _surface(self, along: float, z: int) -> int:
+        """The highest surface there that a model at height z could step or drop to."""
+        best = 0
+        for enter, leave, box in self.crossed:
+            if enter <= along <= leave and best < box.top <= z + STEP and box.scalable:
+                best = box.top
+        return best
+
+    def _areas(self, boxes: list[Box], start: float, end: float) -> list[Span]:
+        """The unbroken runs of water or rough ground between two points."""
+        runs: list[Span] = []
+        for enter, leave in sorted((max(a, start), min(b, end)) for a, b, _ in self.spans(boxes, 0.01)):
+            if enter >= leave:
+                continue
+            if runs and enter <= runs[-1][1]:
+                runs[-1] = runs[-1][0], max(leave, runs[-1][1])
+            else:
+                runs.append((enter, leave))
+        return runs
+
+    def _level(self, start: float, end: float, z: int, gait: Gait) -> list[Leg]:
+        """A level run, split where it meets water or rough ground."""
+        if z or not (self.near.water or self.near.rough):
+            return [Leg(gait, start, z, end, z)]
+        areas = [
+            (enter, leave, Gait.SWIM)
+            for enter, leave in self._areas(self.near.water, start, end)
+            if leave - enter > STEP + 0.5 or self.swimming(enter, 0) or self.swimming(leave, 0)
+        ]
+        if gait is Gait.NORMAL:
+            dry = [start, *(edge for enter, leave, _ in areas for edge in (enter, leave)), end]
+            for shore, other in zip(dry[::2], dry[1::2], strict=True):
+                areas += [
+                    (a, b, Gait.LEAP) for a, b in self._areas(self.near.rough, shore, other) if b - a > STEP + 0.5
+                ]
+        legs = []
+        for enter, leave, crossing in sorted(areas):
+            if enter > start:
+                legs.append(Leg(gait, start, 0, enter, 0))
+            legs.append(Leg(crossing, enter, 0, leave, 0))
+            start = leave
+        return [*legs, Leg(gait, start, 0, end, 0)] if start < end else legs
+
+    def walk(self, gait: Gait, dry: bool) -> Walk:
+        """Follow the surface for as long as there is one, over steps and gaps of an inch or less."""
+        z, length = self.start[2], self.length
+        if not length or not supported(self.near, self.start[0], self.start[1], z):
+            return Walk([], 0, z)
+        # An edge within a rounding error of either end belongs to that end.
+        edges = {edge for enter, leave, _ in self.crossed for edge in (enter, leave) if SLACK < edge < length - SLACK}
+        parts = list(pairwise([0, *sorted(edges), length]))
+        runs: list[tuple[float, float, int]] = []
+        for number, (start, end) in enumerate(parts):
+            surface = self._surface((start + end) / 2, z)
+            if surface < z and z - surface > STEP:
+                ahead = (part for part in parts[number:] if part[0] - start <= STEP)
+                if not any(self._surface((a + b) / 2, z) >= z - STEP for a, b in ahead):
+                    break
+                surface = z
+            if runs and surface == z:
+                runs[-1] = runs[-1][0], end, z
+            else:
+                runs.append((start, end, surface))
+            z = surface
+        legs: list[Leg] = []
+        z, reached = self.start[2], 0.0
+        for start, end, level in runs:
+            wall, head = "", level + self.figure.height
+            for enter, leave, box in self.brushed:
+                high = box.top > level + STEP or (box.top > level and not box.scalable)
+                if high and box.bottom < head and enter < end and leave > start:
+                    end, wall = max(start, self.short_of(box)), box.kind.noun
+            if wall and end <= start:
+                return Walk(legs, start, z, wall)
+            if level != z:
+                legs.append(Leg(gait, start, z, start, level))
+            z, reached = level, end
+            for leg in self._level(start, end, level, gait):
+                if dry and leg.gait is Gait.SWIM:
+                    return Walk(legs, leg.start, z)
+                legs.append(leg)
+            if wall:
+                return Walk(legs, end, z, wall)
+        if reached == length and 0 < abs(z - self.end[2]) <= STEP and supported(self.near, *self.end) and self.end[2]:
+            legs.append(Leg(gait, length, z, length, self.end[2]))
+            z = self.end[2]
+        return Walk(legs, reached, z)
+
+    def in_flight(self, start: float, z: int, end: float, end_z: int) -> Box | None:
+        """What a leap, level or upward, would hit."""
+        head = self.figure.height
+        for enter, leave, box in self.brushed:
+            if enter < end and leave > start and box.top > end_z and box.bottom < end_z + head:
+                return box
+        slope = (end_z - z) / max(end - start, 1e-6)
+        for enter, leave, box in self.crossed:
+            enter, leave = max(enter, start), min(leave, end)
+            low, high = z + slope * (enter - start), z + slope * (leave - start)
+            if leave - enter > SLACK and low < box.top - 1 and high + head > box.bottom:
+                return box
+        return None
+
+    def scalable(self, start: float, z: int, end: float, end_z: int) -> bool:
+        """Whether there is a face to hold, and room, all the way."""
+        count = int(hypot(end - start, end_z - z) // 50) + 1
+        for n in range(count + 1):
+            x, y = self.place(start + (end - start) * n / count)
+            height = z + (end_z - z) * n / count
+            if not clings(self.near, self.figure, x, y, height) and (n or end_z - z <= STEP):
+                return False
+            if obstacle(self.near, self.figure, x, y, height):
+                return False
+        return True
+
+
+def _rise(line: Line, lower: Walk, upper: Walk, manner: Manner, may_leap: str, downward: bool) -> list[Leg] | str:
+    """Join a walk from the line's start to a walk, no lower, back from its end. `may_leap` is why not, or empty."""
+    edge, top = line.length - upper.reached, upper.z
+    lower = lower.until(edge)
+    for enter, leave, box in line.brushed:
+        if enter < edge <= leave and lower.z + STEP < box.top <= top and enter < lower.reached:
+            if enter < 0:
+                return f"The {box.kind.noun} is overhead."
+            lower = lower.until(max(0, line.short_of(box)))
+    foot, z = lower.reached, lower.z
+    after = [
+        Leg(leg.gait, line.length - leg.end, leg.end_z, line.length - leg.start, leg.z) for leg in reversed(upper.legs)
+    ]
+    held = not supported(line.near, *line.place(edge), top)
+    hanging = not supported(line.near, *line.place(foot), z)
+    if held and (hanging or edge - foot <= GRIP) and line.scalable(foot, z, edge, top):
+        return [*lower.legs, Leg(Gait.CLIMB, foot, z, edge, top), *after]
+    if downward and line.swimming(edge, top):
+        may_leap = may_leap or "A swimmer cannot leap out of the water."
+    if not downward and (line.swimming(foot, z) or (lower.legs and lower.legs[-1].gait is Gait.SWIM)):
+        may_leap = may_leap or "A swimmer cannot leap out of the water."
+    if top - z > LEAP:
+        way = "drop is {} down" if downward else "ledge is {} up"
+        may_leap = f"The {way.format(inches(top - z))}; a leap allows {inches(LEAP)}, and there is no face to climb."
+    climb = None
+    if not held and top > z and edge - foot <= 2 * line.figure.radius and (may_leap or hanging):
+        blocked = line.in_flight(foot, top, edge, top)
+        if not blocked and line.scalable(foot, z, foot, top):
+            climb = [*lower.legs, Leg(Gait.CLIMB, foot, z, foot, top), Leg(Gait.CLIMB, foot, top, edge, top), *after]
+    if climb or may_leap:
+        return climb or may_leap
+    if hit := line.in_flight(foot, z, edge, top):
+        return f"The {hit.kind.noun} is in the way."
+    if held and edge - foot <= SLACK and manner is not Manner.BOUND:
+        return "A leap must cross a gap or reach a ledge."
+    return [*lower.legs, Leg(Gait.LEAP, foot, z, edge, top), *after]
+
+
+def _legs(table: Table, line: Line, manner: Manner, crawl: bool) -> list[Leg] | str:
+    gait, start, end = Gait.CRAWL if crawl else Gait.NORMAL, line.start, line.end
+    if manner is Manner.BOUND:
+        if abs(start[2] - end[2]) <= STEP or not supported(line.near, *end):
+            return "A leap must cross a gap or reach a ledge."
+        out = Walk([], 0, start[2])
+    else:
+        out = line.walk(gait, manner is Manner.DRY)
+        if out.reached == line.length and out.z == end[2]:
+            return out.legs
+    reverse = Line(table, line.figure, end, start)
+    back = Walk([], 0, end[2]) if manner is Manner.BOUND else reverse.walk(gait, manner is Manner.DRY)
+    may_leap = "A crawling model cannot leap." if crawl else ""
+    here, there = out.until(line.length - back.reached).z, back.until(line.length - out.reached).z
+    if here <= there:
+        legs = _rise(line, out, back, manner, may_leap, downward=False)
+    else:
+        legs = _rise(reverse, back, out, manner, may_leap, downward=True)
+        if not isinstance(legs, str):
+            legs = [Leg(g, line.length - b, w, line.length - a, z) for g, a, z, b, w in reversed(legs)]
+    if isinstance(legs, str) and out.stopped_by and abs(here - there) <= STEP:
+        return f"The {out.stopped_by} is in the way."
+    return legs
+
+
+def _barred(figure: Figure, stretch: Stretch, crowd: Crowd) -> bool:
+    (x, y, z), (u, v, w) = stretch.start, stretch.end
+    for other in crowd.blockers:
+        p, q, level = other.at
+        if span := clip_circle(x - p, y - q, u - x, v - y, figure.radius + other.radius - SLACK - 1):
+            heights = z + (w - z) * max(0, span[0]), z + (w - z) * min(1, span[1])
+            if min(heights) < level + other.height and max(heights) + figure.height > level:
+                return True
+    return False
+
+
+def stride(
+    table: Table, figure: Figure, start: Spot, end: Spot, crowd: Crowd, manner: Manner, crawl: bool
+) -> list[Stretch] | str:
+    """The stretches from `start` straight to `end`, or why there are none."""
+    line = Line(table, figure, start, end)
+    legs = _legs(table, line, manner, crawl)
+    if isinstance(legs, str):
+        return legs
+    stretches: list[Stretch] = []
+    for leg in legs:
+        to = line.spot(leg.end, leg.end_z)
+        if to == start:
+            continue
+        if leg.gait is Gait.LEAP and stretches and stretches[-1].gait is Gait.SWIM:
+            return "A swimmer cannot leap out of the water."
+        stretch = Stretch(leg.gait, start, to, round(dist(start, to)))
+        if _barred(figure, stretch, crowd):
+            return "An enemy is in the way."
+        stretches.append(stretch)
+        start = to
+    return stretches
