@@ -12,6 +12,7 @@ from tablewright.games.drowned_earth.terrain.pieces import INCH, Kind, Piece, Ta
 from tablewright.games.drowned_earth.terrain.survey import Box, heading
 
 PLAZA = 170  # kept clear and dry around the centre, for a marker
+COVERED = 0.46
 DRY_CORNER = 750
 STREET = 240  # the narrowest, which just takes the widest base
 _FIRST = ("Sunken", "Heron", "Tidewater", "Mangrove", "Old", "Lantern", "Silt", "Eel", "Green", "Broken")
@@ -169,9 +170,13 @@ class City:
 
     def overgrow(self) -> None:
         rng = self.rng
-        for _ in range(self.width * self.depth // 110_000):
+        covered = squares(self.bare, (Box(p) for p in self.pieces if p.kind is not Kind.WATER), 50)
+        for _ in range(1000):
+            if share(self.bare, covered) >= COVERED:
+                break
             piece = self.litter(*self.anywhere())
-            self.drop(piece, 170 if piece.kind.solid else 20)
+            if self.drop(piece, 170 if piece.kind.solid else -30):
+                covered |= squares(self.bare, [Box(piece)], 50)
         cover = squares(self.bare, (Box(p) for p in self.pieces if not p.kind.flat), 50)
         for i, j in open_patches(self.bare, cover):
             for _ in range(40):

@@ -1,0 +1,29 @@
+import pytest
+
+from tablewright.games.drowned_earth.terrain import Figure, Kind, Stance, advice, generate, stance_at
+from tests.games.drowned_earth.terrain.scenery import strip, table
+
+
+@pytest.mark.parametrize(("seed", "width"), [*((seed, 3600) for seed in range(12)), (1, 4800), (2, 4800)])
+def test_a_generated_table_follows_the_advice_with_room_for_crews_and_a_marker(seed, width):
+    city, person = generate(seed, width, 3600), Figure("", (0, 0, 0))
+    assert advice(city) == []
+    assert {Kind.FLOOR, Kind.WALL, Kind.FOLIAGE, Kind.WATER} <= {piece.kind for piece in city.pieces}
+    assert stance_at(city, person, (width // 2, 1800, 0)) is Stance.STANDING
+    for xs in (range(60, 560, 120), range(width - 60, width - 560, -120)):
+        for ys in (range(60, 560, 120), range(3540, 3040, -120)):
+            stances = [stance_at(city, person, (x, y, 0)) for x in xs for y in ys]
+            assert Stance.SWIMMING not in stances
+            assert stances.count(Stance.STANDING) >= 8
+
+
+def test_a_seed_always_gives_the_same_table_and_another_seed_another():
+    assert generate.__wrapped__(5) == generate.__wrapped__(5) != generate(6)
+
+
+def test_a_bare_table_with_one_tower_is_warned_about_on_every_count():
+    notes = advice(table(strip("ruin", 10, 16, 6, north=10, south=16)))
+    for note, words in zip(
+        notes, ("Terrain covers", "Water covers 0%", "no cover", "clear across", "tall"), strict=True
+    ):
+        assert words in note
