@@ -15,6 +15,7 @@ ALPHABETS = ("latin", "latin-ext", "cyrillic")
 FILES = {
     "htmx.org": ["dist/htmx.min.js"],
     "idiomorph": ["dist/idiomorph.min.js"],
+    "three": ["build/three.module.min.js", "build/three.core.min.js"],
     "@fontsource/alegreya": [
         f"files/alegreya-{alphabet}-{face}.woff2"
         for alphabet in ALPHABETS
