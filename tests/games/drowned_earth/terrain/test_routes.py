@@ -181,3 +181,7 @@ def test_open_ground_offers_every_direction():
     found = dict(destinations(table(), model(18, 18), SPEED))
     assert len(found) == 8
     assert found["North, on open ground"].end == at(18, 11.07)
+
+
+def test_waypoints_do_not_make_rough_ground_walkable():
+    assert follow(table(strip("rough", 3, 5.5)), model(2), [at(3.9), at(4.8), at(6)]).dynamic is Gait.LEAP

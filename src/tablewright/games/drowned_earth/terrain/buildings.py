@@ -74,6 +74,16 @@ def block(rng: Random, site: Piece) -> list[Piece]:
     return [*pieces, part(plot, turn, kind, corner, (130, 110), STOREY + height, STOREY)]
 
 
+def corner(rng: Random, site: Piece) -> list[Piece]:
+    """Two walls still standing in their own rubble."""
+    plot = Box(site)
+    return [
+        Piece(Kind.ROUGH, site.x, site.y, site.length, site.width, turn=site.turn),
+        _wall(plot, site.turn, 0, (-plot.half_length, plot.half_length), site.top),
+        _wall(plot, site.turn, 3, (MASONRY - plot.half_width, plot.half_width), rng.choice((90, 180, site.top))),
+    ]
+
+
 def grove(rng: Random, site: Piece) -> list[Piece]:
     """Jungle on rubble, around a tree or a sheer rock."""
     plot = Box(site)

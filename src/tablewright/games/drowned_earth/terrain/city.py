@@ -12,7 +12,7 @@ from tablewright.games.drowned_earth.terrain.pieces import INCH, Kind, Piece, Ta
 from tablewright.games.drowned_earth.terrain.survey import Box, heading
 
 PLAZA = 170  # kept clear and dry around the centre, for a marker
-COVERED = 0.46
+COVERED = 0.48
 DRY_CORNER = 750
 STREET = 240  # the narrowest, which just takes the widest base
 _FIRST = ("Sunken", "Heron", "Tidewater", "Mangrove", "Old", "Lantern", "Silt", "Eel", "Green", "Broken")
@@ -71,13 +71,23 @@ class City:
                     self.pieces += buildings.shell(rng, site, 2)
                     break
         built = rng.randrange(4)
-        for attempt in range(self.width * self.depth // 40_000):
+        for attempt in range(self.width * self.depth // 25_000):
             if site := self.site(*self.anywhere(), 700 if attempt < 80 else 520):
                 built += 1
                 if built % 2:
                     self.pieces += buildings.shell(rng, site, 1)
                 else:
                     self.pieces += buildings.block(rng, site) if built % 4 else buildings.grove(rng, site)
+
+    def infill(self) -> None:
+        """Small ruins, on plots that no whole building fits."""
+        rng = self.rng
+        for _ in range(self.width * self.depth // 30_000):
+            size = rng.randint(260, 400), rng.randint(220, 320)
+            site = Piece(Kind.RUIN, *self.anywhere(), *size, rng.choice((200, 250, STOREY)), turn=self.turn())
+            if self.fits(site, STREET, 150):
+                self.plots.append(Box(site))
+                self.pieces += [site] if rng.random() < 0.5 else buildings.corner(rng, site)
 
     def bridge(self) -> None:
         """Walkways between some first floors. The other gaps are left to be leapt."""
@@ -175,7 +185,7 @@ class City:
             if share(self.bare, covered) >= COVERED:
                 break
             piece = self.litter(*self.anywhere())
-            if self.drop(piece, 170 if piece.kind.solid else -30):
+            if self.drop(piece, 130 if piece.kind.solid else 0):
                 covered |= squares(self.bare, [Box(piece)], 50)
         cover = squares(self.bare, (Box(p) for p in self.pieces if not p.kind.flat), 50)
         for i, j in open_patches(self.bare, cover):
@@ -192,6 +202,7 @@ def generate(seed: int, width: int = 3600, depth: int = 3600) -> Table:
     rng = Random(seed)
     city = City(rng, width, depth)
     city.build()
+    city.infill()
     city.bridge()
     city.flood()
     city.close_lanes()

@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+import unicodedata
 
 import msgspec
 
@@ -66,7 +67,7 @@ def read_table(data: str | bytes) -> Table:
         raise _refuse(_explain(error)) from None
     except UnicodeError:
         raise _refuse("it holds a broken character") from None
-    if not table.name.isprintable():
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in table.name):
         raise _refuse("name: it holds a character that cannot be shown")
     for number, piece in enumerate(table.pieces, 1):
         if piece.x > table.width or piece.y > table.depth:

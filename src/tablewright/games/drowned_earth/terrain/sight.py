@@ -37,7 +37,7 @@ class Sight(NamedTuple):
         return " ".join(parts) or "In the open: no terrain hides any of the target."
 
 
-def _extent(figure: Figure) -> tuple[int, int]:
+def extent(figure: Figure) -> tuple[int, int]:
     """The heights between which a model can be seen. A climber's base lies against the face."""
     z = figure.at[2]
     if figure.stance is Stance.STANDING:
@@ -47,7 +47,7 @@ def _extent(figure: Figure) -> tuple[int, int]:
 
 def eye_of(figure: Figure) -> Eye:
     x, y, z = figure.at
-    return x, y, z + figure.height * 0.9 if figure.stance is Stance.STANDING else _extent(figure)[1]
+    return x, y, z + figure.height * 0.9 if figure.stance is Stance.STANDING else extent(figure)[1]
 
 
 def _eyes(viewer: Figure, toward: Spot) -> list[Eye]:
@@ -98,7 +98,7 @@ def look_from(
     length = hypot(dx, dy) or 1
     i, j = dx / length * radius, dy / length * radius
     near = survey(table).near(x, y, u, v, radius)
-    low, high = _extent(target)
+    low, high = extent(target)
     if with_base:
         low = target.at[2]
     solids = _across(near.solids, x, y, dx, dy, radius)
@@ -132,7 +132,7 @@ def look_from(
         for other in between if parts else ():
             p, q, bottom = other.at
             span = clip_circle(x - p, y - q, dx, dy, other.radius)
-            if span and _meets(parts, shadow := _shadow(span, bottom, _extent(other)[1], z)):
+            if span and _meets(parts, shadow := _shadow(span, bottom, extent(other)[1], z)):
                 screens[other.id] = hypot(x - p, y - q) - other.radius
                 unscreened = _without(unscreened, shadow)
         if not unscreened:

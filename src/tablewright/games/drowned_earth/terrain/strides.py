@@ -105,9 +105,10 @@ class Line:
         if gait is Gait.NORMAL:
             dry = [start, *(edge for enter, leave, _ in areas for edge in (enter, leave)), end]
             for shore, other in zip(dry[::2], dry[1::2], strict=True):
-                areas += [
-                    (a, b, Gait.LEAP) for a, b in self._areas(self.near.rough, shore, other) if b - a > STEP + 0.5
-                ]
+                for enter, leave in self._areas(self.near.rough, shore, other):
+                    # A waypoint in rough ground must not cut it into pieces narrow enough to walk.
+                    if leave - enter > STEP + 0.5 or (enter == 0 and leave > SLACK and self.start != self.figure.at):
+                        areas.append((enter, leave, Gait.LEAP))
         legs = []
         for enter, leave, crossing in sorted(areas):
             if enter > start:

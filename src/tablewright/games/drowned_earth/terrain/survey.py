@@ -167,6 +167,15 @@ class Survey:
         return found
 
 
-@lru_cache(maxsize=32)
+_built = lru_cache(maxsize=32)(Survey)
+_recent: dict[int, tuple[Table, Survey]] = {}
+
+
 def survey(table: Table) -> Survey:
-    return Survey(table)
+    """A copy of a table shares its index, and is compared with it piece by piece only the first time."""
+    known = _recent.get(id(table))
+    if known is None:
+        if len(_recent) >= 64:
+            _recent.clear()
+        known = _recent[id(table)] = table, _built(table)  # holding the table keeps its id from being reused
+    return known[1]
