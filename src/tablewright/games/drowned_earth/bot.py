@@ -1,0 +1,263 @@
+"""The `rules` bot. It values each offer in Wounds or their like, and walks towards what the scenario pays for."""
+
+from collections.abc import Iterator, Sequence
+from math import atan2, cos, dist, sin
+from random import Random
+from typing import Any
+
+from tablewright.engine.log import Seat
+from tablewright.engine.offers import Move, Offer, random_move
+from tablewright.engine.places import Point
+from tablewright.engine.questions import Form, OneOf, Option, SomeOf
+from tablewright.engine.refusals import Illegal
+from tablewright.games.drowned_earth import forecasts, movement, templates
+from tablewright.games.drowned_earth.deeds import Deed, Errand, Play
+from tablewright.games.drowned_earth.movement import Style
+from tablewright.games.drowned_earth.placing import spot
+from tablewright.games.drowned_earth.profiles import REVEAL
+from tablewright.games.drowned_earth.rolls import mean_wounds
+from tablewright.games.drowned_earth.ruler import Ruler
+from tablewright.games.drowned_earth.state import INCH, Act, Battle, Marker, Model, Scenario, Spot, other
+
+Valued = Iterator[tuple[float, Move]]
+_FINISHING_BLOW = 0.4  # what the chance of Taking Out a Down model is worth, against a Wound
+
+
+def _options(offer: Offer, field: str = "") -> Sequence[Option[Any]]:
+    question = offer.question.fields[field] if isinstance(offer.question, Form) else offer.question
+    assert isinstance(question, OneOf | SomeOf)
+    return question.options
+
+
+def _quarry(battle: Battle, seat: Seat) -> list[Model]:
+    """The enemies that the scenario pays for."""
+    foes, side = [m for m in battle.present() if m.seat != seat], battle.sides[seat]
+    if battle.scenario is Scenario.ASSASSINATE:
+        return [foe for foe in foes if foe.leader]
+    return [foe for foe in foes if foe.id == side.target or battle.carried(foe)]
+
+
+def _attack_value(play: Play, deed: Deed) -> float:
+    battle, model, target = play.battle, deed.model, deed.target
+    if deed.template:
+        return 0.8 * (target is not None and bool(target.wounds))
+    if target is None:
+        return forecasts.promise(play, deed) - 0.08 if forecasts.rivals(play, deed) else _dodge_value(play, deed)
+    wanted = target in _quarry(battle, model.seat)
+    if deed.weapon is REVEAL:
+        return 0.3 + 0.5 * wanted
+    if not target.wounds:
+        side = forecasts.side(play, deed, False)
+        return mean_wounds(side._replace(damage=(1, 1))) * (6 if wanted else _FINISHING_BLOW)
+    return forecasts.promise(play, deed) * (1 + wanted + 0.5 * (target.wounds <= 2))
+
+
+def _dodge_value(play: Play, deed: Deed) -> float:
+    """A Dodge that nothing opposes is worth making only from under a template."""
+    threats = [d for d in play.deeds if d.aim and d.weapon and d.weapon.harmful and d.model.seat != deed.model.seat]
+    return 0.5 * any(d.aim and deed.model in templates.under(play, d, d.aim) for d in threats)
+
+
+def _wanted_markers(battle: Battle, model: Model) -> list[Marker]:
+    seat, side = model.seat, battle.sides[model.seat]
+    lying = [marker for marker in battle.markers.values() if marker.at is not None]
+    if battle.scenario is Scenario.ASSASSINATE:
+        return lying if not _quarry(battle, seat) or (battle.turn == 6 and not model.leader) else []
+    if model.beast or model.mounted:
+        return []
+    if battle.scenario is Scenario.ATTACK_AND_DEFEND:
+        return [marker for marker in lying if marker.control != seat]
+    if battle.scenario is Scenario.SCAVENGER_HUNT:
+        known = [m for m in battle.markers.values() if (seat in m.seen or m.loose) and m.number == side.sought]
+        return [m for m in lying if m.loose or m in known or (not known and seat not in m.seen)]
+    return lying if not battle.carried(model) else []
+
+
+def _goal(ruler: Ruler, model: Model) -> tuple[Spot, int, float]:
+    """Where it wants to be, how near is near enough, and what a full move towards there is worth."""
+    battle, seat = ruler.battle, model.seat
+
+    def nearest(spots: list[Spot]) -> Spot:
+        return min(spots, key=lambda at: dist(at, model.at))
+
+    markers = [marker.at for marker in _wanted_markers(battle, model) if marker.at is not None]
+    if battle.scenario is Scenario.COURIERS:
+        (x, y, _), table = model.at, battle.table
+        exit = ((x, 0, 0), (table.width, y, 0), (x, table.depth, 0), (0, y, 0))[battle.sides[other(seat)].edge or 0]
+        if markers and dist(nearest(markers), model.at) < 14 * INCH:
+            return nearest(markers), 0, 2
+        if battle.carried(model) or (model.character and not _near(model, _quarry(battle, seat), 14)):
+            return exit, 0, 3 if battle.carried(model) else 0.9
+    elif markers:
+        friends = [
+            friend for friend in battle.standing(seat) if friend is not model and _wanted_markers(battle, friend)
+        ]
+        mine = [at for at in markers if all(dist(at, model.at) <= dist(at, f.at) + 2 * INCH for f in friends)]
+        if mine or battle.scenario is not Scenario.ASSASSINATE:
+            return nearest(mine or markers), 0, 1.6 if mine else 0.7
+    foes = _quarry(battle, seat) or battle.standing(other(seat))
+    if not foes:
+        return model.at, 0, 0
+    ranges = [w.range[0] for w in model.profile.weapons if w.range and w.harmful and model.working(w)]
+    goal = nearest([foe.at for foe in foes])
+    foe = next(foe for foe in foes if foe.at == goal)
+    sees = ruler.sight(ruler.figure(model), ruler.figure(foe)).seen and not foe.stealthed
+    return goal, (max(ranges, default=0) * INCH * 2 // 3 if sees else 0) + 2 * INCH, 0.6
+
+
+def _near(model: Model, others: list[Model], reach: int) -> bool:
+    return any(dist(model.at, one.at) < reach * INCH for one in others)
+
+
+def _moves(ruler: Ruler, model: Model, best: float, rng: Random) -> Valued:
+    goal, enough, worth = _goal(ruler, model)
+    speed, far = movement.speed(ruler.battle, model), dist(model.at, goal)
+    if worth <= best or far <= max(enough, INCH) or not speed[1]:
+        return
+    (x, y, z), ends = model.at, [goal] if not enough and far <= speed[1] else []
+    angle = atan2(goal[1] - y, goal[0] - x)
+    for turn, share in (
+        (0, 0.99),
+        (0.45, 0.99),
+        (-0.45, 0.99),
+        (0, 0.6),
+        (0.9, 0.9),
+        (-0.9, 0.9),
+        (1.5, 0.8),
+        (-1.5, 0.8),
+    ):
+        reach = min(speed[1], max(far - enough, 2 * INCH)) * share
+        u, v = round(x + cos(angle + turn) * reach), round(y + sin(angle + turn) * reach)
+        for at in ruler.surfaces(u, v, goal[2] if far < 2 * speed[1] else z)[:1]:
+            ends.append(ruler.toward(model, at, speed) or at)
+    if not enough and far <= speed[1] + INCH:
+        ends[1:1] = ruler.beside(model, ruler.figure(model)._replace(at=goal, radius=50), model.at)[:2]
+    for end in ends:
+        try:
+            play = movement.plan(ruler, model, Style.RUN, [end])
+        except Illegal:
+            continue
+        if ruler.stance_at(model, play.pose(model, play.length).at) is None:
+            continue
+        there = not enough and dist(end, goal) <= ruler.figure(model).radius + 55
+        progress = 1.3 if there else (far - dist(end, goal)) / min(speed[1], max(far - enough, INCH))
+        safe = 0.3 + 0.7 * float(forecasts.reaching(play, play.length))
+        # A little for any move at all, so that it wanders out of dead ends.
+        yield worth * (min(progress, 1.3) * safe * 0.8 + 0.25 + rng.random() * 0.1), Move("move", [list(end)])
+        if progress * safe > 0.9:
+            return
+
+
+def _errand_value(battle: Battle, model: Model, errand: Errand) -> float:
+    if errand.id in battle.markers:
+        return 4 * (battle.markers[errand.id] in _wanted_markers(battle, model))
+    if errand.rule == "first_aid":
+        return 0.9 if battle.models[errand.spot].wounds else 2.5
+    return 1.5 * (errand.rule == "repair")
+
+
+def _activation(battle: Battle, offers: Sequence[Offer], rng: Random) -> Move:
+    model, ruler = battle.models[battle.active], Ruler(battle)
+    threatened = any(not foe.activated and _near(model, [foe], 14) for foe in battle.standing(other(model.seat)))
+    found = [(0.3 if threatened and model.ap == 1 else 0.05, Move("end"))]
+    for offer in offers:
+        kind = offer.id.partition(":")[0]
+        if kind in ("shoot", "fight", "reveal", "charge"):
+            found += [(_attack_value(o.value, o.value.own), Move(offer.id, o.id)) for o in _options(offer)]
+        elif kind == "interact":
+            found += [(_errand_value(battle, model, o.value), Move(offer.id, o.id)) for o in _options(offer)]
+        elif kind == "leave" and (battle.carried(model) or model.character):
+            found.append((9 if battle.carried(model) else 1.5, Move(offer.id, offer.question.sample(rng))))
+        elif kind == "dodge" and battle.carried(model) and ruler.engaged(model):
+            found.append((0.7, Move(offer.id)))
+        elif kind == "blast" and isinstance(offer.question, Point):
+            weapon, play = model.profile.weapons[int(offer.id[6:])], Play(battle, ruler, model, Act.SHOOT)
+            for _, aim in offer.question.sensible() if weapon.harmful or weapon.choke else ():
+                under = templates.under(play, Deed(model, Act.SHOOT, weapon), spot(aim))
+                count = sum(1 if one.seat != model.seat else -2 for one in under if one.wounds)
+                found.append((count * (0.4 + 0.3 * weapon.damage[0]), Move(offer.id, list(aim))))
+    if any(offer.id == "move" for offer in offers):
+        found += _moves(ruler, model, max(value for value, _ in found), rng)
+    _, move = max(found, key=lambda pair: pair[0])
+    needy = [m for m in battle.standing(model.seat) if not m.activated and battle.carried(m)]
+    return Move("command") if needy and move.offer != "end" and any(o.id == "command" for o in offers) else move
+
+
+def _declaration(battle: Battle, offers: Sequence[Offer]) -> Move:
+    """Reactions, Firefights and Nested Actions."""
+    found = []
+    for offer in offers:
+        if isinstance(offer.question, Form) and "choice" in offer.question.fields:
+            for option in _options(offer, "choice"):
+                play, deed = option.value
+                # An AP is cheap once the model has activated, and dear while it has somewhere to be.
+                busy = battle.carried(deed.model) or _wanted_markers(battle, deed.model)
+                spent = deed.model.activated and deed.model.id != battle.active
+                price = 0.1 if spent else 1.3 if busy else 0.55
+                found.append((_attack_value(play, deed) - price, Move(offer.id, {"choice": option.id})))
+    return max([(0.0, Move("pass")), *found], key=lambda pair: pair[0])[1]
+
+
+def _order(battle: Battle, offer: Offer) -> Move:
+    for recipient in _options(offer, "recipient"):
+        model = recipient.value
+        for donor in _options(offer, "donor"):
+            answer = {"donor": donor.id, "recipient": recipient.id}
+            if battle.carried(model) and model.ap < model.profile.ap[1] and not battle.carried(donor.value):
+                try:
+                    offer.question.parse(answer)
+                except Illegal:
+                    continue
+                return Move(offer.id, answer)
+    return Move("pass")
+
+
+def _place(battle: Battle, seat: Seat, offer: Offer) -> Move:
+    assert isinstance(offer.question, Point)
+    ruler, places = Ruler(battle), [spot(at) for _, at in offer.question.sensible()]
+    if offer.id == "dodge_move":
+        action = battle.action
+        model = next(m for m in battle.standing(seat) if offer.label == f"Move {m.name}")
+        aims = [d.aim for d in action.declared if d.aim and battle.models[d.model].seat != seat] if action else []
+        if aims:
+            return Move(offer.id, list(max(places, key=lambda at: dist(at, aims[0]))))
+        goal = _goal(ruler, model)[0]
+    else:
+        goals = [marker.at for marker in battle.markers.values() if marker.at and marker.owner != seat]
+        goals = [model.at for model in _quarry(battle, seat)] or goals
+        goal = goals[0] if goals and offer.id.startswith("deploy") else ruler.centre()
+    return Move(offer.id, list(min(places, key=lambda at: dist(at, goal))))
+
+
+def advise(battle: Battle, seat: Seat, offers: Sequence[Offer], rng: Random) -> Move:
+    by_id, first = {offer.id: offer for offer in offers}, offers[0]
+    if "end" in by_id:
+        return _activation(battle, offers, rng)
+    if first.id.startswith("react:") or first.id in ("firefight", "nest"):
+        return _declaration(battle, offers)
+    if "deploy_all" in by_id:
+        return Move("deploy_all")
+    if first.id == "activate":
+        foes = battle.standing(other(seat))
+
+        def urgency(option: Option[Model]) -> float:
+            return min((dist(option.value.at, foe.at) for foe in foes), default=0) - option.value.ap * INCH
+
+        return Move("activate", min(_options(first), key=urgency).id)
+    if first.id == "order":
+        return _order(battle, first)
+    if first.id == "grudge":
+        holder = max(_options(first, "holder"), key=lambda option: option.value.card.points + rng.random() * 8)
+        target = min(_options(first, "target"), key=lambda o: o.value.wounds + o.value.armour + rng.random() * 3)
+        return Move("grudge", {"holder": holder.id, "target": target.id})
+    if first.id == "courier":
+        return Move("courier", max(_options(first), key=lambda o: o.value.card.speed[1] * o.value.card.ap[0]).id)
+    if first.id == "hold_back":
+        return Move("hold_back", [option.id for option in _options(first)[:2]])
+    if first.id == "aim" and isinstance(first.question, Point):
+        return Move("aim", list(first.question.sensible()[0][1]))
+    if isinstance(first.question, Point):
+        return _place(battle, seat, first)
+    if isinstance(first.question, OneOf) and first.id not in ("edge", "corner", "fall_point"):
+        return Move(first.id, first.question.options[0].id)
+    return random_move(offers, rng)

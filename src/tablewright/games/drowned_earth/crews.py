@@ -1,0 +1,123 @@
+"""Crew files, and the rules for building a crew."""
+
+import tomllib
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+import msgspec
+
+from tablewright.engine.log import in_words
+from tablewright.engine.refusals import Illegal
+from tablewright.games.drowned_earth.profiles import Crew, Profile, Role, Template, Type, Weapon
+from tablewright.games.drowned_earth.skills import SKILLS
+
+WAYFARERS, BEASTS = "Wayfarers", "Beasts"
+LARGEST_FILE = 200_000
+SHIPPED = ("lamplighters", "reed-stalkers", "rust-barons", "mire-choir", "first-ferrymen", "first-wreckers")
+
+
+def wayfarer_limit(points: int) -> int:
+    return 1 if points < 125 else 2 if points < 150 else 3
+
+
+def _weapon_faults(weapon: Weapon) -> Iterator[str]:
+    if weapon.range is not None and weapon.range[0] > weapon.range[1]:
+        yield "its Pass range is longer than its Nailed It range"
+    if weapon.template in (Template.SMALL, Template.LARGE) and weapon.range is None:
+        yield "a Small or Large template needs a range"
+    if weapon.template is Template.TEARDROP and weapon.range is not None:
+        yield "a Teardrop has no range"
+    if (weapon.clouds or weapon.deviate) and weapon.template not in (Template.SMALL, Template.LARGE):
+        yield "Smoke, Choke and Deviate need a Small or Large template"
+    if weapon.ranged and (weapon.reach or weapon.sneaky):
+        yield "Reach and Sneaky are for close combat weapons"
+
+
+def _card_faults(card: Profile) -> Iterator[str]:
+    if card.ap[0] > card.ap[1]:
+        yield f"it gains {card.ap[0]} AP but can hold only {card.ap[1]}"
+    if card.speed[0] > card.speed[1]:
+        yield "its Pass Speed is higher than its Nailed It Speed"
+    if len({weapon.name for weapon in card.weapons}) < len(card.weapons):
+        yield "two of its weapons have the same name"
+    yield from (f"there is no skill called {name}" for name in card.skills if name not in SKILLS)
+    for weapon in card.weapons:
+        yield from (f"{weapon.name}: {fault}" for fault in _weapon_faults(weapon))
+    if card.type is not Type.CAVALRY:
+        if card.rider or card.mount:
+            yield "only Cavalry has a rider and a mount"
+    elif card.rider is None or card.mount is None:
+        yield "Cavalry needs a rider and a mount"
+    elif card.mount.type is not Type.BEAST or card.rider.type not in (Type.CHARACTER, Type.TROOP):
+        yield "a mount is a Beast, and a rider a Character or Troop"
+    elif (card.wounds, card.toughness, card.armour) != (card.rider.wounds, card.rider.toughness, card.rider.armour):
+        yield "its Wounds, Toughness and Armour must be its rider's"
+    else:
+        yield from (f"{half.name}: {fault}" for half in (card.rider, card.mount) for fault in _card_faults(half))
+
+
+def faults(crew: Crew) -> Iterator[str]:
+    """Every reason why this crew cannot be played."""
+    for number, card in enumerate(crew.models, 1):
+        yield from (f"model {number} ({card.name}): {fault}" for fault in _card_faults(card))
+        if card.faction not in ("", crew.faction, WAYFARERS) and (card.faction, card.type) != (BEASTS, Type.BEAST):
+            yield f"model {number} ({card.name}) is of {card.faction}, which is neither {crew.faction} nor neutral"
+    if (cost := sum(card.points for card in crew.models)) > crew.points:
+        yield f"the models cost {cost} points, and the limit is {crew.points}"
+    leaders = [card for card in crew.models if card.role is Role.LEADER]
+    if len(leaders) != 1:
+        yield f"a crew has exactly one Leader, not {len(leaders)}"
+    elif leaders[0].faction not in ("", crew.faction):
+        yield f"the Leader must be of {crew.faction}"
+    copies = Counter(card.name for card in crew.models)
+    for name, most in {card.name: card.frequency for card in crew.models}.items():
+        if copies[name] > most:
+            yield f"there are {copies[name]} of {name}, whose Frequency is {most}"
+    versions: dict[str, set[str]] = {}
+    for card in crew.models:
+        versions.setdefault(card.version_of or card.name, set()).add(card.name)
+    yield from (f"{in_words(sorted(names))} are versions of one model" for names in versions.values() if len(names) > 1)
+    hired, most = sum(card.faction == WAYFARERS for card in crew.models), wayfarer_limit(crew.points)
+    if crew.faction != WAYFARERS and hired > most:
+        yield f"it hires {hired} Wayfarers, and {crew.points} points allow {most}"
+
+
+def crew_from(plain: object, source: str) -> Crew:
+    try:
+        crew = msgspec.convert(plain, Crew)
+    except (msgspec.ValidationError, RecursionError) as error:
+        raise Illegal(f"{source}: {error}.", "crews") from error
+    if found := list(faults(crew)):
+        raise Illegal(f"{source}: {'; '.join(found[:5])}.", "crews")
+    return crew
+
+
+def parse_crew(data: bytes | str, source: str = "The crew file") -> Crew:
+    """Read TOML in UTF-8, or in UTF-16 with a byte order mark. `source` names it in a refusal."""
+    if len(data) > LARGEST_FILE:
+        raise Illegal(f"{source}: a crew file has at most {LARGEST_FILE:,} bytes.", "crews")
+    try:
+        if isinstance(data, bytes):
+            data = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8")
+        plain = tomllib.loads(data.removeprefix("\ufeff"))
+    except UnicodeDecodeError as error:
+        raise Illegal(f"{source}: byte {error.start + 1} is not {error.encoding.upper()} text.", "crews") from error
+    except (ValueError, RecursionError) as error:
+        raise Illegal(f"{source} is not TOML: {error}.", "crews") from error
+    return crew_from(plain, source)
+
+
+def read_crew(path: Path | str) -> Crew:
+    try:
+        with Path(path).open("rb") as file:
+            return parse_crew(file.read(LARGEST_FILE + 1), Path(path).name)
+    except OSError as error:
+        raise Illegal(f"{path} cannot be read: {error.strerror}.", "crews") from error
+
+
+@cache
+def shipped(name: str) -> Crew:
+    return parse_crew((files(__package__) / "data" / "crews" / f"{name}.toml").read_bytes(), name)

@@ -1,0 +1,157 @@
+"""Armour Rolls, what a hit brings with it, and Wounds landing."""
+
+from tablewright.engine.dice import roll
+from tablewright.engine.log import Kind, Seat, Term, counted, tell, total, working
+from tablewright.engine.prompts import choose
+from tablewright.engine.questions import Option, labelled
+from tablewright.games.drowned_earth import cavalry, skills
+from tablewright.games.drowned_earth.deeds import Deed, Harm, Play, armed
+from tablewright.games.drowned_earth.profiles import Weapon
+from tablewright.games.drowned_earth.rolls import armour_roll, condition, save_number
+from tablewright.games.drowned_earth.ruler import Ruler
+from tablewright.games.drowned_earth.state import Battle, Model, Place
+from tablewright.games.drowned_earth.terrain import Stance
+
+
+def save(
+    battle: Battle, victim: Model, weapon: Weapon | None = None, hard_cover: bool = False, attack: Deed | None = None
+) -> tuple[int, list[Term]]:
+    """The number to roll, and its working. A model that is Down has no save."""
+    if not victim.wounds:
+        return 0, []
+    extra = [term for skill in skills.of(battle, victim) for term in skill.armour(victim, attack)]
+    pierce, sunder = (weapon.pierce, weapon.sunder) if weapon else (0, 0)
+    toughness, armour = victim.profile.toughness, victim.armour + total(extra)
+    terms = [Term(victim.armour, "Armour"), *extra, Term(int(hard_cover), "Hard Cover")]
+    terms += [Term(-min(sunder, max(0, armour + hard_cover)), "Sunder"), Term(-pierce, "Pierce")]
+    number = save_number(toughness, armour, hard_cover, pierce, sunder)
+    return number, [Term(toughness, "Toughness"), *(term for term in terms if term.value)]
+
+
+async def wounds_from(
+    battle: Battle,
+    victim: Model,
+    damage: int,
+    weapon: Weapon | None = None,
+    hard_cover: bool = False,
+    attack: Deed | None = None,
+) -> int:
+    if not damage or not victim.wounds:
+        return damage
+    number, terms = save(battle, victim, weapon, hard_cover, attack)
+    label, by = f"{victim.name}'s armour, needing {number}", attack.model if attack else None
+    lost, _ = await roll(victim.seat, label, armour_roll(damage, number), rule="damage")
+    if again := min(lost, sum(skill.armour_rerolls(victim, by) for skill in skills.of(battle, victim))):
+        still, _ = await roll(victim.seat, f"{label}, again", armour_roll(again, number), rule="rerolls")
+        lost += still - again
+    sums = (f"Saves on {number} or less: {working(terms)}",)
+    tell(Kind.DETAIL, victim.ref, f" saves {damage - lost} of {damage} Damage.", rule="damage", working=sums)
+    return lost
+
+
+async def half(battle: Battle, model: Model, chooser: Seat) -> Model:
+    """The model itself, or for Cavalry the half that `chooser` picks."""
+    if not model.mounted:
+        return model
+    mount = battle.models[model.partner]
+    options = [
+        Option(part, f"The {part}", one, hint=f"{counted(one.wounds, 'Wound')} left, saves on {save(battle, one)[0]}")
+        for part, one in (("rider", model), ("mount", mount))
+    ]
+    return await choose(chooser, f"Which half of {model.name} is hurt?", options, offer="half")
+
+
+async def hit(play: Play, deed: Deed, target: Model, damage: int, hard_cover: bool, picks: bool) -> None:
+    """Roll the armour for one attack that landed. `picks` lets the attacker choose a half of Cavalry."""
+    battle, victim = play.battle, target
+    if target.mounted:
+        parted = target is play.actor and play.separation is not None and deed.along > play.separation
+        victim = await half(battle, target, deed.model.seat) if picks and not parted else battle.models[target.partner]
+    tell(Kind.DETAIL, deed.model.ref, " hits ", victim.ref, f" for {damage} Damage.", by=deed.model.seat, rule="damage")
+    play.hits.append((deed, victim))
+    if damage:
+        play.harm.dealers.setdefault(victim.id, []).append(deed.model.id)
+    play.harm.add(victim, await wounds_from(battle, victim, damage, armed(play, deed), hard_cover, deed))
+
+
+def whole(battle: Battle, victim: Model) -> Model:
+    """Tokens belong to the whole of a Cavalry model."""
+    return battle.models[victim.partner] if victim.place is Place.RIDDEN else victim
+
+
+def put(model: Model, stance: Stance) -> None:
+    model.stance = stance
+    if stance is Stance.SWIMMING:
+        model.fire = 0
+
+
+def give_tokens(play: Play) -> None:
+    battle = play.battle
+    for deed, victim in play.hits:
+        weapon, model = armed(play, deed), whole(battle, victim)
+        possible = {
+            "blind": weapon.blind,
+            "fire": weapon.fire and model.stance is not Stance.SWIMMING,
+            "slow": weapon.slow,
+            "knockdown": weapon.knockdown and model.stance is Stance.STANDING and not model.mounted,
+        }
+        for effect, applies in possible.items():
+            if not applies or not model.present or skills.immune(battle, model, effect):
+                continue
+            if effect == "blind":
+                model.blind, words = True, "Blinded"
+            elif effect == "fire":
+                model.fire, words = model.fire + weapon.fire, "set on Fire"
+            elif effect == "knockdown":
+                model.stance, words = Stance.PRONE, "knocked Prone"
+            else:
+                old, new = model.slow or (0, 0), weapon.slow or (0, 0)
+                model.slow, words = (max(old[0], new[0]), max(old[1], new[1])), "Slowed"
+                model.newly_slowed = battle.active == model.id
+            tell(Kind.EVENT, model.ref, f" is {words}.", rule="properties")
+
+
+async def stun(play: Play) -> None:
+    for deed, victim in play.hits:
+        model = whole(play.battle, victim)
+        if (most := min(armed(play, deed).stun, model.ap)) and not skills.immune(play.battle, model, "stun"):
+            options = labelled({count: f"{count} AP" for count in range(most, -1, -1)})
+            if taken := await choose(deed.model.seat, f"Stun {model.name} for how much?", options, offer="stun"):
+                model.ap -= taken
+                tell(Kind.EVENT, model.ref, f" is Stunned, and loses {taken} AP.", rule="properties")
+
+
+def go_down(battle: Battle, model: Model) -> None:
+    """A swimmer floats where it is, and a climber ends at the foot of the face."""
+    model.ap, model.stealthed = 0, False
+    if model.stance is Stance.CLIMBING:
+        fall = Ruler(battle).fall(model, model.at)
+        model.at = fall.at
+        put(model, fall.stance)
+    if model.stance is Stance.STANDING:
+        model.stance = Stance.PRONE
+
+
+async def land(battle: Battle, harm: Harm) -> tuple[list[Model], list[Model]]:
+    """Apply all Wounds at once. Gives the models newly Unconscious, and those newly Taken Out."""
+    felled, removed = [], []
+    for victim in map(battle.models.__getitem__, harm.wounds):
+        if not whole(battle, victim).present:
+            continue
+        lost, left = harm.wounds[victim.id], victim.wounds
+        victim.wounds = max(0, left - lost)
+        if left and not victim.wounds:
+            felled.append(victim)
+        if condition(lost, left) == "taken_out":
+            removed.append(victim)
+        fate = "is Taken Out" if victim in removed else f"has {victim.wounds} left" if victim.wounds else "is Down"
+        tell(Kind.EVENT, victim.ref, f" loses {counted(lost, 'Wound')} and {fate}.", rule="damage")
+    for rider in [whole(battle, victim) for victim in felled]:
+        if rider.mounted:
+            await cavalry.unhorse(battle, rider, removed)
+    for victim in removed:
+        victim.place, victim.ap = Place.TAKEN_OUT, 0
+    for victim in felled:
+        if victim.present:
+            go_down(battle, victim)
+    return felled, removed

@@ -1,0 +1,336 @@
+"""Setting up: the tasks of `Battle.agenda`, and putting models and markers on the table."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from random import Random
+from typing import Any
+
+from tablewright.engine.dice import Faces, Roll, roll
+from tablewright.engine.log import Kind, Seat, tell
+from tablewright.engine.offers import Offer
+from tablewright.engine.offers import Role as OfferRole
+from tablewright.engine.places import Position
+from tablewright.engine.questions import Form, OneOf, Option, SomeOf, labelled
+from tablewright.engine.refusals import Illegal
+from tablewright.games.drowned_earth import zones
+from tablewright.games.drowned_earth.placing import Somewhere, spot, where
+from tablewright.games.drowned_earth.profiles import Attribute, Role
+from tablewright.games.drowned_earth.rolls import SIDES, Result
+from tablewright.games.drowned_earth.ruler import Ruler, marker_figure
+from tablewright.games.drowned_earth.scenarios import RULES
+from tablewright.games.drowned_earth.skills import has_role
+from tablewright.games.drowned_earth.state import (
+    INCH,
+    MARKER_RADIUS,
+    SEATS,
+    Area,
+    Battle,
+    Chore,
+    Model,
+    Place,
+    Scenario,
+    Spot,
+    Task,
+    Zone,
+    inches,
+    other,
+)
+from tablewright.games.drowned_earth.trials import attempt
+
+_ON_EDGE = 25
+_D10 = Roll(Faces(1, SIDES), lambda faces: faces[0])
+
+
+async def roll_off(battle: Battle) -> Seat:
+    """The lower die wins."""
+    while True:
+        red, blue = [(await roll(s, f"Initiative for {battle.sides[s].name}", _D10, rule="turn"))[0] for s in SEATS]
+        if red != blue:
+            return SEATS[blue < red]
+
+
+def characters(battle: Battle, seat: Seat) -> list[Model]:
+    return [model for model in battle.crew(seat) if model.card.type == "character"]
+
+
+def _spread(ruler: Ruler, zone: Zone, radius: int, seed: str) -> Iterator[tuple[str, Spot]]:
+    """Places all over a zone, in an order that depends only on `seed`."""
+    places = []
+    for area in zone.areas:
+        xs = [*range(area.left + radius, area.right - radius, 130), area.right - radius]
+        ys = [*range(area.top + radius, area.bottom - radius, 130), area.bottom - radius]
+        places += [(x, y) for x in xs for y in ys if zones.holds(area, x, y, radius)]
+    Random(seed).shuffle(places)
+    for x, y in places:
+        yield f"{inches(x)} east, {inches(y)} south, {ruler.describe((x, y, 0))}", (x, y, 0)
+
+
+def deploying(ruler: Ruler, model: Model, task: Task) -> Somewhere:
+    zone, figure = task.zone, ruler.figure(model)
+    assert zone is not None
+    berths = list(RULES[ruler.battle.scenario].berths(ruler, model, task.infiltrating)) if not task.crowded else []
+
+    def check(at: Spot) -> None:
+        there = figure.moved(at)
+        if at[2]:
+            raise Illegal(f"Models deploy at ground level, and that spot is {inches(at[2])} up.", "deployment")
+        inside = any(zones.holds(area, at[0], at[1], figure.radius) for area in zone.areas)
+        if not inside or (zone.on_edge and min(ruler.to_edge(there, edge) for edge in range(4)) > _ON_EDGE):
+            raise Illegal(f"{model.name}'s whole base must be {zone.name}.", "deployment")
+        for name, thing, least in berths:
+            if (gap := ruler.gap(there, thing)) < least:
+                need = f"{'more than' if least % INCH else 'at least'} {least // INCH}″"
+                raise Illegal(f"That is {inches(gap)} from {name}, and must be {need}.", ruler.battle.scenario)
+        ruler.check_rest(model, at)
+
+    ideas = partial(_spread, ruler, zone, figure.radius, f"{model.id}{len(ruler.table.pieces)}")
+    return where(ruler, f"Place {model.name} {zone.name}", ideas, check, "deployment")
+
+
+def _deploy(battle: Battle, task: Task, model: Model, at: Position) -> None:
+    ruler = Ruler(battle)
+    model.stance = ruler.check_rest(model, spot(at))
+    model.at, model.place, model.due = spot(at), Place.TABLE, 0
+    task.models.remove(model.id)
+    task.least, task.most = max(0, task.least - 1), task.most - 1
+    tell(Kind.DETAIL, model.ref, f" deploys {ruler.describe(model.at)}.", by=model.seat, rule="deployment")
+
+
+def _make_room(battle: Battle, task: Task) -> None:
+    """A zone with no room for a model grows to the whole table, so that no table can stop a game."""
+    ruler = Ruler(battle)
+    for drastic in (False, True):
+        if all(deploying(ruler, battle.models[id], task).possible for id in task.models):
+            return
+        task.zone, task.crowded = zones.anywhere(battle), drastic
+        tell(Kind.DETAIL, "There is no room left in the zone, so the rest may go anywhere.", rule="deployment")
+
+
+def _deploy_all(battle: Battle, task: Task) -> None:
+    while task.least:
+        _make_room(battle, task)
+        model = battle.models[task.models[0]]
+        places = [at for _, at in deploying(Ruler(battle), model, task).sensible()[:6]]
+        ruler, (x, y, _) = Ruler(battle), Ruler(battle).centre()
+        dry = [at for at in places if ruler.stance_at(model, spot(at)) == "standing"] or places
+        _deploy(battle, task, model, min(dry, key=lambda at: abs(at[0] - x) + abs(at[1] - y)))
+
+
+def _marker_zone(battle: Battle, seat: Seat) -> tuple[Zone, int]:
+    if battle.scenario is Scenario.ATTACK_AND_DEFEND:
+        span = f"{battle.options.marker_zone_from}″ to {battle.options.marker_zone_to}″"
+        return Zone(f"{span} from your edge", [zones.marker_strip(battle, seat)]), 8 * INCH
+    inner = Area(5 * INCH, 5 * INCH, battle.table.width - 5 * INCH, battle.table.depth - 5 * INCH)
+    return Zone("at least 5″ from every edge", [inner]), 5 * INCH + 1
+
+
+def _marker_question(battle: Battle, task: Task) -> Somewhere:
+    ruler, (zone, least) = Ruler(battle), _marker_zone(battle, task.seat)
+
+    def check(at: Spot) -> None:
+        if not zones.holds(zone.areas[0], at[0], at[1], MARKER_RADIUS):
+            raise Illegal(f"The whole marker must be {zone.name}.", battle.scenario)
+        for marker in battle.markers.values():
+            if marker.at is not None and (gap := ruler.gap(marker_figure(at), marker_figure(marker.at))) < least:
+                need = f"{'more than' if least % INCH else 'at least'} {least // INCH}″"
+                raise Illegal(f"That is {inches(gap)} from {marker.name}, and must be {need}.", battle.scenario)
+        if ruler.check_rest(None, at) == "climbing":
+            raise Illegal("A marker must lie on a surface.", battle.scenario)
+
+    ideas = partial(_spread, ruler, zone, MARKER_RADIUS, f"{task.marker}{len(battle.table.pieces)}")
+    return where(ruler, f"Place {battle.markers[task.marker].name} {zone.name}", ideas, check, battle.scenario)
+
+
+def _scouts(battle: Battle, seat: Seat) -> list[Model]:
+    crew = [m for m in battle.crew(seat) if m.place is Place.RESERVE and m.id != battle.sides[seat].courier]
+    return [m for m in crew if not m.leader and has_role(battle, m, Role.SCOUT) and m.profile.intelligence]
+
+
+def _unplaced(battle: Battle, seat: Seat) -> list[str]:
+    apart = [*battle.held_back, battle.sides[seat].courier]
+    return [model.id for model in battle.crew(seat) if model.place is Place.RESERVE and model.id not in apart]
+
+
+def _placing(seat: Seat, models: list[str], zone: Zone) -> Task:
+    return Task(Chore.PLACE, seat, models, zone, len(models), len(models))
+
+
+async def _infiltrate(battle: Battle, model: Model) -> None:
+    rules, task = RULES[battle.scenario], battle.agenda[0]
+    battle.held_back.remove(model.id)
+    tested = rules.tests_infiltration
+    result = await attempt(battle, model, Attribute.INTELLIGENCE, "Infiltration") if tested else Result.PASS
+    task.seat, zone = other(model.seat), rules.infiltration(battle, model, result)
+    if zone is None:
+        model.due = 2
+        tell(Kind.EVENT, model.ref, " is lost, and will come on in Turn 2.", by=model.seat, rule=battle.scenario)
+        return
+    model.first_ap = (result is Result.FEAT) - (result is Result.BLUNDER)
+    may_wait = result.nailed and battle.scenario is Scenario.COURIERS
+    model.due = 2 * may_wait
+    battle.agenda.insert(0, Task(Chore.PLACE, model.seat, [model.id], zone, 1 - may_wait, 1, infiltrating=True))
+
+
+def _corners(battle: Battle, seat: Seat) -> list[int]:
+    """On a long table, Assassinate puts a side's Leader and crew at the ends of one long edge."""
+    free = [n for n in range(4) if all(n not in side.corners for side in battle.sides.values())]
+    own, width, depth = battle.sides[seat].corners, battle.table.width, battle.table.depth
+    return [own[0] ^ 1 if width > depth else 3 - own[0]] if own and width != depth else free
+
+
+def _take_corner(battle: Battle, seat: Seat, corner: int) -> None:
+    battle.sides[seat].corners.append(corner)
+    battle.sides[other(seat) if battle.scenario is Scenario.ASSASSINATE else seat].corners.append((corner + 2) % 4)
+    tell(Kind.DETAIL, battle.ref(seat), f" take the {zones.CORNERS[corner]} corner.", by=seat, rule="deployment")
+
+
+async def carry_out(battle: Battle, task: Task) -> bool:
+    """Do the first task of the agenda, unless it is somebody's to decide. Says whether it did."""
+    seat, rules, follows = task.seat, RULES[battle.scenario], []
+    match task.chore:
+        case Chore.GRUDGE if all(side.sworn for side in battle.sides.values()):
+            pass
+        case Chore.HOLD_BACK if not _scouts(battle, seat):
+            pass
+        case Chore.COURIER if len(found := characters(battle, seat)) == 1:
+            _name_courier(battle, found[0])
+        case Chore.CORNER if len(corners := _corners(battle, seat)) == 1:
+            _take_corner(battle, seat, corners[0])
+        case Chore.MARKER:
+            task.zone = _marker_zone(battle, seat)[0]
+            if _marker_question(battle, task).possible:
+                return False
+            tell(Kind.DETAIL, f"There is no room for {battle.markers[task.marker].name}.", rule=battle.scenario)
+        case Chore.DEPLOY_LEADER:
+            leaders = [model.id for model in battle.crew(seat) if model.leader]
+            follows = [_placing(seat, leaders, zones.corner(battle, battle.sides[seat].corners[0]))]
+        case Chore.DEPLOY_COURIER:
+            follows = [_placing(seat, [battle.sides[seat].courier], zones.home(battle, seat))]
+        case Chore.DEPLOY_CREW | Chore.DEPLOY_HALF:
+            if rules.infiltrates and rules.most_held_back is None:
+                battle.held_back += [m.id for m in _scouts(battle, seat) if m.id not in battle.held_back]
+            crew = _unplaced(battle, seat)
+            if task.chore is Chore.DEPLOY_CREW:
+                follows = [_placing(seat, crew, rules.crew_zone(battle, seat))]
+            else:
+                zone = zones.corner(battle, battle.sides[seat].corners[0])
+                follows = [Task(Chore.PLACE, seat, crew, zone, len(crew) // 2, (len(crew) + 1) // 2)]
+        case Chore.INFILTRATE if battle.held_back:
+            waiting = [battle.models[id] for id in battle.held_back if battle.models[id].seat == seat]
+            if len(waiting) == 1:
+                await _infiltrate(battle, waiting[0])
+            elif not waiting:
+                task.seat = other(seat)
+            return len(waiting) < 2
+        case Chore.INFILTRATE:
+            pass
+        case Chore.ARRIVE:
+            late = [m.id for m in battle.crew(seat) if m.place is Place.RESERVE and 0 < m.due <= battle.turn]
+            optional = battle.scenario is Scenario.COURIERS
+            zone = zones.anywhere(battle, on_edge=True) if optional else zones.home(battle, seat, on_edge=True)
+            follows = [Task(Chore.PLACE, seat, late, zone, 0 if optional else len(late), len(late))]
+        case Chore.PLACE if task.most:
+            _make_room(battle, task)
+            return False
+        case Chore.PLACE:
+            pass
+        case _:
+            return False
+    battle.agenda[:1] = follows
+    return True
+
+
+def _name_courier(battle: Battle, model: Model) -> None:
+    battle.sides[model.seat].courier = battle.markers[f"{model.seat}-prize"].carrier = model.id
+    tell(Kind.EVENT, model.ref, " is the Courier.", by=model.seat, rule="couriers")
+
+
+def _swear(battle: Battle, seat: Seat, pair: tuple[Model, Model]) -> None:
+    side, (holder, target) = battle.sides[seat], pair
+    side.holder, side.target, side.sworn = holder.id, target.id, True
+    tell(Kind.DETAIL, battle.ref(seat), " have sworn a Grudge.", by=seat, rule="grudge_match")
+    tell(Kind.DETAIL, holder.ref, " holds it, against ", target.ref, ".", by=seat, to=(seat,), rule="grudge_match")
+
+
+def _assign(battle: Battle, b: Seat) -> None:
+    battle.sides[b].letter, battle.sides[other(b)].letter, battle.initiative = "B", "A", b
+    battle.agenda += [*RULES[battle.scenario].setting_up(other(b), b), Task(Chore.NEW_TURN)]
+    for task in battle.agenda:
+        if task.marker:
+            battle.markers[task.marker].owner = task.seat
+    tell(Kind.EVENT, battle.ref(b), " are player B, and will activate first.", rule=battle.scenario)
+
+
+def _take_edge(battle: Battle, seat: Seat, edge: int) -> None:
+    battle.sides[seat].edge, battle.sides[other(seat)].edge = edge, (edge + 2) % 4
+    tell(Kind.DETAIL, battle.ref(seat), f" take the {zones.EDGES[edge]} edge.", by=seat, rule="deployment")
+
+
+def _placing_offers(battle: Battle, task: Task) -> list[Offer]:
+    ruler, offers = Ruler(battle), []
+    for model in map(battle.models.__getitem__, task.models):
+        run, question = partial(_deploy, battle, task, model), partial(deploying, ruler, model, task)
+        offers.append(Offer(f"deploy:{model.id}", model.name, run, question, verb="Deploy", rule="deployment"))
+    if task.least > 1:
+        offers.append(Offer("deploy_all", "Place them for me", partial(_deploy_all, battle, task)))
+    if not task.least:
+        label = (
+            "Wait, and come on at an edge later" if battle.scenario is Scenario.COURIERS else "Enough in this corner"
+        )
+        offers.append(Offer("stay_back", label, partial(battle.agenda.pop, 0), role=OfferRole.PASS))
+    return offers
+
+
+def offers(battle: Battle, seat: Seat) -> list[Offer]:
+    task = battle.agenda[0]
+
+    def asked(id: str, question: OneOf[Any] | SomeOf[Any] | Somewhere, run: Callable[[Any], object]) -> list[Offer]:
+        def settle(answer: object) -> None:
+            battle.agenda.pop(0)
+            run(answer)
+
+        return [Offer(id, question.label, settle, lambda: question, rule=battle.scenario)]
+
+    if task.chore is Chore.GRUDGE and not battle.sides[seat].sworn:
+        fields = {
+            "holder": OneOf("Your Grudge Holder", [Option(m.id, m.name, m) for m in characters(battle, seat)]),
+            "target": OneOf("Its Target", [Option(m.id, m.name, m) for m in characters(battle, other(seat))]),
+        }
+        form = Form("Swear a secret Grudge", fields, lambda holder, target: (holder, target))
+        return [Offer("grudge", form.label, partial(_swear, battle, seat), lambda: form, rule="grudge_match")]
+    if seat != task.seat:
+        return []
+    match task.chore:
+        case Chore.INITIATIVE:
+
+            async def begin() -> None:
+                battle.agenda[0] = Task(Chore.LETTER, await roll_off(battle))
+
+            return [Offer("initiative", "Roll for initiative", begin, rule="turn")]
+        case Chore.LETTER:
+            sides = [Option("b", "Player B, who activates first", seat), Option("a", "Player A", other(seat))]
+            return asked("letter", OneOf("You rolled lower. Which will you be?", sides), partial(_assign, battle))
+        case Chore.COURIER:
+            question = OneOf("Who is your Courier?", [Option(m.id, m.name, m) for m in characters(battle, seat)])
+            return asked("courier", question, partial(_name_courier, battle))
+        case Chore.HOLD_BACK:
+            scouts = [Option(m.id, m.name, m.id) for m in _scouts(battle, seat)]
+            most = RULES[battle.scenario].most_held_back
+            return asked("hold_back", SomeOf("Who will infiltrate?", scouts, most=most), battle.held_back.extend)
+        case Chore.EDGE:
+            width, depth = battle.table.width, battle.table.depth
+            edges = {n: zones.EDGES[n].title() for n in range(4) if (width, depth)[n % 2] == max(width, depth)}
+            return asked("edge", OneOf("Which edge is yours?", labelled(edges)), partial(_take_edge, battle, seat))
+        case Chore.CORNER:
+            corners = labelled({n: zones.CORNERS[n].capitalize() for n in _corners(battle, seat)})
+            return asked("corner", OneOf("Which corner is yours?", corners), partial(_take_corner, battle, seat))
+        case Chore.MARKER:
+            put = partial(setattr, battle.markers[task.marker], "at")
+            return asked("place_marker", _marker_question(battle, task), put)
+        case Chore.INFILTRATE:
+            waiting = [Option(m.id, m.name, m) for m in battle.crew(seat) if m.id in battle.held_back]
+            question = OneOf("Who infiltrates next?", waiting)
+            return [Offer("infiltrate", question.label, partial(_infiltrate, battle), lambda: question)]
+        case Chore.PLACE:
+            return _placing_offers(battle, task)
+    return []

@@ -1,0 +1,264 @@
+"""Declaring a path, and finding out how far along it a model gets."""
+
+from collections.abc import Callable, Iterator, Sequence
+from enum import StrEnum
+from functools import cache, partial
+from random import Random
+
+from tablewright.engine.log import Kind, tell
+from tablewright.engine.offers import Offer, Role
+from tablewright.engine.places import Path, Position
+from tablewright.engine.prompts import ask, choose, decide
+from tablewright.engine.questions import Json, OneOf, Option
+from tablewright.engine.refusals import Illegal
+from tablewright.games.drowned_earth import skills
+from tablewright.games.drowned_earth.damage import put
+from tablewright.games.drowned_earth.deeds import Deed, Play, objection
+from tablewright.games.drowned_earth.placing import bearing, spot, where
+from tablewright.games.drowned_earth.profiles import Attribute
+from tablewright.games.drowned_earth.rolls import Result
+from tablewright.games.drowned_earth.ruler import Ruler, legal
+from tablewright.games.drowned_earth.state import INCH, Act, Battle, Model, Spot, inches, other
+from tablewright.games.drowned_earth.terrain import Figure, Gait, Stance
+from tablewright.games.drowned_earth.trials import attempt
+
+EDGE_SLACK = 25  # how near to the edge a base must be brought to leave by it
+_WAYPOINTS = 12
+_COMPASS = ((1, 0), (0.7, 0.7), (0, 1), (-0.7, 0.7), (-1, 0), (-0.7, -0.7), (0, -1), (0.7, -0.7))
+
+
+class Style(StrEnum):
+    RUN = "run"
+    DIVE = "dive"  # run, then drop Prone
+    CRAWL = "crawl"
+    CREEP = "creep"  # crawl, then stand up
+    DISMOUNT = "dismount"
+    REMOUNT = "remount"
+    LEAVE = "leave"
+    CHARGE = "charge"
+
+    @property
+    def crawls(self) -> bool:
+        return self is Style.CRAWL or self is Style.CREEP
+
+    @property
+    def ends_prone(self) -> bool:
+        return self is Style.CRAWL or self is Style.DIVE
+
+
+STYLE_OF = {
+    "move": Style.RUN,
+    "move_and_act": Style.RUN,
+    "charge_by": Style.CHARGE,
+    "leave": Style.LEAVE,
+    "remount": Style.REMOUNT,
+}
+
+
+def speed(battle: Battle, model: Model, style: Style = Style.RUN) -> tuple[int, int]:
+    changes = ((model.stance is Stance.PRONE) != style.crawls) + (style.crawls != style.ends_prone)
+    cost = changes + {Style.DISMOUNT: 2, Style.REMOUNT: 1}.get(style, 0)
+    printed, slow = model.profile.speed, model.slow or (0, 0)
+    for skill in skills.of(battle, model):
+        printed = skill.speed(model, printed, style is Style.CHARGE)
+    nailed = max(0, printed[1] - slow[1] - cost) * INCH
+    return min(nailed, max(0, printed[0] - slow[0] - cost) * INCH), nailed
+
+
+def blows(play: Play, along: int) -> list[Deed]:
+    """What the active model could strike from that point."""
+    model = play.actor
+    foes = [foe for foe in play.ruler.models if foe.seat != model.seat]
+    weapons = [weapon for weapon in model.profile.weapons if not weapon.ranged]
+    deeds = (Deed(model, Act.FIGHT, weapon, foe, along) for foe in foes for weapon in weapons)
+    return [deed for deed in deeds if objection(play, deed) is None]
+
+
+def plan(ruler: Ruler, model: Model, style: Style, path: Sequence[Position]) -> Play:
+    """The sequence that this path would begin, or `Illegal`."""
+    battle, charging = ruler.battle, style is Style.CHARGE
+    allowed = speed(battle, model, style)
+    route = ruler.route(model, list(map(spot, path)), allowed, style.crawls, charging)
+    if route.length > (limit := allowed[0 if route.restricted else 1]):
+        why = "crawling or swimming holds it to" if route.restricted else "its Speed allows"
+        raise Illegal(f"That path is {inches(route.length)} long, and {why} {inches(limit)}.", "movement")
+    if route.dynamic and model.profile.agility is None:
+        raise Illegal(f"{model.name} has no Agility, so it cannot {route.dynamic}.", "dynamic")
+    play = Play(battle, ruler, model, Act.CHARGE if charging else Act.MOVE, None, route, allowed, style.ends_prone)
+    play.dismounts, play.remounts, play.leaves = style is Style.DISMOUNT, style is Style.REMOUNT, style is Style.LEAVE
+    end = play.pose(model, play.length)
+    if style in (Style.CHARGE, Style.REMOUNT, Style.LEAVE) and ruler.stance_at(model, route.end) is None:
+        raise Illegal("This move cannot end in the air.", "falling")
+    if charging and not (route.length and blows(play, play.length)):
+        raise Illegal("A Charge must move, and end with an enemy in contact or within Reach.", "charge")
+    if play.remounts and not play.touch(model, mount := battle.models[model.partner], play.length):
+        gap = inches(play.gap(model, mount, play.length))
+        raise Illegal(f"That path ends {gap} from {mount.name}, and must touch it.", "cavalry")
+    if play.leaves and (left := ruler.to_edge(end, battle.sides[other(model.seat)].edge or 0)) > EDGE_SLACK:
+        raise Illegal(f"That path ends {inches(left)} short of the enemy's edge.", "couriers")
+    return play
+
+
+def preview(battle: Battle, offer: str, path: Sequence[Position], style: str = Style.RUN) -> Play:
+    """What the active model's Path answer would begin, for drawing. `style` is the field of a `manoeuvre`."""
+    return plan(Ruler(battle), battle.models[battle.active], STYLE_OF.get(offer) or Style(style), path)
+
+
+def watchers(play: Play) -> list[tuple[Model, list[int]]]:
+    """Each Conscious enemy that sees some of the action, with the points at which it does."""
+    foes = play.battle.standing(other(play.actor.seat))
+    return [(foe, seen) for foe in foes if (seen := [along for along in play.stops if play.in_view(foe, along)])]
+
+
+def _ideas(ruler: Ruler, model: Model, style: Style, first: int) -> Iterator[tuple[str, Spot]]:
+    battle, figure, allowed = ruler.battle, ruler.figure(model), speed(ruler.battle, model, style)
+    near = [m for m in ruler.models if m is not model and ruler.gap(figure, ruler.figure(m)) <= allowed[1]]
+    if style is Style.LEAVE:
+        edge, (x, y, z) = battle.sides[other(model.seat)].edge or 0, model.at
+        gap = ruler.to_edge(figure, edge)
+        i, j = ((0, -1), (1, 0), (0, 1), (-1, 0))[edge]
+        for aside in (0, 150, -150, 300, -300) if gap <= allowed[1] else ():
+            for at in ruler.surfaces(x + i * gap + j * aside, y + j * gap + i * aside, z)[:1]:
+                yield f"{bearing(model.at, at)}, off the table", at
+    elif style is Style.REMOUNT or style is Style.CHARGE:
+        wanted = [m for m in near if (m.id == model.partner if style is Style.REMOUNT else m.seat != model.seat)]
+        yield from ((f"To {one.name}", one.at) for one in wanted)
+    else:
+        for turn in range(8):
+            if found := ruler.heading(model, (first + turn) % 8, allowed, style.crawls):
+                yield found
+        for marker in battle.markers.values():
+            if marker.at is not None and ruler.range_to(figure, marker.at) <= allowed[1]:
+                yield f"To {marker.name}", marker.at
+        yield from ((f"Beside {m.name}", m.at) for m in near if m.seat == model.seat and m.wounds < m.profile.wounds)
+        yield "Stay here", model.at
+
+
+def destinations(ruler: Ruler, model: Model, style: Style, first: int = 0) -> Iterator[tuple[str, Spot]]:
+    return legal(_ideas(ruler, model, style, first), lambda at: plan(ruler, model, style, [at]))
+
+
+class Way(Path):
+    """A path whose random answer costs one route, not all the sensible ones."""
+
+    found: Callable[[int], Iterator[tuple[str, Spot]]] | None = None
+
+    def sample(self, rng: Random) -> Json:
+        assert self.found is not None
+        return [list(next(self.found(rng.randrange(8)))[1])]
+
+    @property
+    def possible(self) -> bool:
+        return self.found is not None and any(self.found(0))
+
+
+def way(ruler: Ruler, model: Model, style: Style, checked: bool = True) -> Way:
+    def check(path: list[Position]) -> None:
+        plan(ruler, model, style, path)
+
+    found = partial(destinations, ruler, model, style)
+    sensible = cache(lambda: [(name, [at]) for name, at in found()])
+    return Way("Where to?", ruler.table.bounds, sensible, _WAYPOINTS, check if checked else None, found)
+
+
+def points(play: Play, stops: Sequence[int]) -> list[Option[int]]:
+    def name(along: int) -> str:
+        return "The start" if not along else "The end" if along == play.length else f"{inches(along)} along"
+
+    return [Option(along, name(along), along, spot=f"along:{along}") for along in stops]
+
+
+def allowance(play: Play, result: Result) -> int:
+    """How far along its path a Dynamic test takes the model, a Blunder aside."""
+    assert play.route is not None
+    if result.level:
+        return min(play.length, play.speed[result.nailed])
+    return min(play.route.dynamic_from, play.speed[0] if play.battle.options.fail_capped else play.length)
+
+
+def fall_damage(height: int, round_up: bool = True) -> int:
+    return max(0, (-(-height // INCH) if round_up else height // INCH) - 1)
+
+
+async def travel(play: Play) -> tuple[Figure, int]:
+    """Make any Dynamic test, and set how far the model gets. Gives where it ends, and its Damage from falling."""
+    battle, ruler, model, route = play.battle, play.ruler, play.actor, play.route
+    assert route is not None
+    figure, go = ruler.figure(model), play.length
+    result = await attempt(battle, model, Attribute.AGILITY, route.dynamic) if route.dynamic else None
+    if result is Result.FEAT:
+        play.feats.append(model)
+    play.blundered = blundered = result is Result.BLUNDER
+    if blundered:
+        question = OneOf(f"Where does {model.name} fall?", points(play, play.stops), rule="dynamic")
+        go = await ask(other(model.seat), "fall_point", question)
+        play.harm.add(battle.models[model.partner] if model.mounted else model, 1)
+        drop: Spot | None = route.point(go)
+    else:
+        go = allowance(play, result) if result else go
+        stop = ruler.stop(model, route, go, charging=play.act is Act.CHARGE and go == play.length)
+        drop = stop.airborne
+        # A path declared into the air is a deliberate drop, and needs no second thought.
+        if drop is not None and go < play.length:
+            fall = ruler.fall(model, drop)
+            hurt = 0 if fall.stance is Stance.SWIMMING else fall_damage(fall.height)
+            options: list[Option[Spot | None]] = [
+                Option("back", "Stay at the last firm spot", None),
+                Option("fall", f"Fall {inches(fall.height)}, for {hurt} Damage", drop),
+            ]
+            drop = await choose(model.seat, f"{model.name} runs out of Speed in the air", options, offer="mid_air")
+        if drop is None:
+            play.reached = stop.along
+            if stop.along < play.length:
+                words = f" gets {inches(stop.along)} of the {inches(play.length)}."
+                tell(Kind.EVENT, model.ref, words, by=model.seat, rule="dynamic")
+            crawling = stop.along < play.length and route.inside(max(1, stop.along - 1)) is Gait.CRAWL
+            prone = stop.stance is Stance.STANDING and (play.ends_prone or crawling)
+            return figure.moved(stop.at, Stance.PRONE if prone else stop.stance), 0
+    assert drop is not None
+    play.reached, fall = go, ruler.fall(model, drop)
+    tell(Kind.EVENT, model.ref, f" falls {inches(fall.height)}.", by=model.seat, rule="falling")
+    if fall.stance is Stance.SWIMMING:
+        return figure.moved(fall.at, fall.stance), 0
+    damage = fall_damage(fall.height, not blundered or battle.options.falls_round_up)
+    prone = play.ends_prone or (blundered and not model.mounted)
+    landed = figure.moved(fall.at, Stance.PRONE if prone else Stance.STANDING)
+    return landed, 0 if skills.immune(battle, model, "falling") else damage
+
+
+async def dodge_move(battle: Battle, model: Model, nailed: bool) -> None:
+    """Up to 1″, or on Nailed It 2″ or else 1″ of leaping or climbing."""
+    ruler, prone = Ruler(battle), model.stance is Stance.PRONE
+    most = 2 * INCH if nailed else INCH
+
+    def check(at: Spot) -> Stance:
+        stance = ruler.check_rest(model, at)
+        if (straight := ruler.range_to(Figure("", model.at, 0), at)) > most:
+            raise Illegal(f"That is {inches(straight)} away, and this Dodge allows {inches(most)}.", "dodge")
+        route = ruler.route(model, [at], (most, most), prone)
+        if route.dynamic and not nailed:
+            raise Illegal(f"That takes a {route.dynamic}, and only Nailed It allows one in a Dodge.", "dodge")
+        if route.length > (limit := INCH if route.dynamic else most):
+            raise Illegal(f"That path is {inches(route.length)} long, and this Dodge allows {inches(limit)}.", "dodge")
+        return stance
+
+    def ideas() -> Iterator[tuple[str, Spot]]:
+        x, y, z = model.at
+        for i, j in _COMPASS:
+            for at in ruler.surfaces(round(x + i * (most - 2)), round(y + j * (most - 2)), z)[:1]:
+                yield bearing(model.at, at), at
+        yield "Here", model.at
+
+    def go(position: Position) -> None:
+        stance = check(spot(position))
+        model.at = spot(position)
+        put(model, Stance.PRONE if prone and stance is Stance.STANDING else stance)
+        tell(Kind.DETAIL, model.ref, " slips aside.", by=model.seat, rule="dodge")
+
+    question = where(ruler, f"Where does {model.name} Dodge to, within {inches(most)}?", ideas, check, "dodge")
+    if question.possible:
+        offers = [
+            Offer("dodge_move", f"Move {model.name}", go, lambda: question, rule="dodge"),
+            Offer("pass", "Stay put", lambda: None, role=Role.PASS),
+        ]
+        await decide(model.seat, lambda: offers)

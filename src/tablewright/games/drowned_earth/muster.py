@@ -1,0 +1,178 @@
+"""A new game: its options, its crews and its table."""
+
+from collections import Counter
+from collections.abc import Mapping
+from random import Random
+from typing import Any, NamedTuple
+
+import msgspec
+
+from tablewright.engine.game import Start
+from tablewright.engine.log import Kind, Record, Seat, tell
+from tablewright.engine.questions import Flag, Form, Number, OneOf, Question, labelled
+from tablewright.engine.refusals import Illegal
+from tablewright.games.drowned_earth import crews
+from tablewright.games.drowned_earth.deployment import characters
+from tablewright.games.drowned_earth.profiles import Crew, Profile
+from tablewright.games.drowned_earth.ruler import Ruler
+from tablewright.games.drowned_earth.state import (
+    SEATS,
+    SIZES,
+    Battle,
+    Chore,
+    Marker,
+    Model,
+    Options,
+    Place,
+    Scenario,
+    Side,
+    Task,
+)
+from tablewright.games.drowned_earth.terrain import Table, generate
+
+FIRST_GAME, ROLLED = "first_game", "rolled"
+LARGEST_SQUARE_GAME = 150
+_FLAGS = {
+    "hints": "Show hints",
+    "narrative_feats": "Narrative Feats: a successful double is a Feat",
+    "long_pass_fails": "In an opposed roll, a Pass beyond Pass range is a Fail",
+    "empty_activations": "A model with no AP may activate, to stall",
+    "fail_capped": "A failed leap or climb moves no further than Pass Speed",
+    "falls_round_up": "A Blunder's fall rounds up like any other",
+    "stealth_lingers": "Stealth lasts until the end of the sequence that breaks it",
+    "reveal_by_intelligence": "Reveal tests Intelligence",
+    "endless_grudge": "Grudge Match has no last Turn",
+    "open_hunt": "In Scavenger Hunt, the sought numbers are public",
+}
+_LENGTHS = {
+    "edge_zone": ("Depth of an edge's deployment zone", 3, 9),
+    "corner_zone": ("Reach of a corner's deployment zone", 6, 12),
+    "infiltration_zone": ("Reach of Assassinate's Pass zone", 12, 36),
+    "marker_zone_from": ("Attack and Defend's marker zone begins at", 6, 11),
+    "marker_zone_to": ("Attack and Defend's marker zone ends at", 13, 16),
+    "small_template": ("Small template, across", 1, 8),
+    "large_template": ("Large template, across", 1, 12),
+    "teardrop_length": ("Teardrop, length", 6, 16),
+    "teardrop_width": ("Teardrop, width", 1, 5),
+}
+
+
+class Wishes(NamedTuple):
+    scenario: str
+    crews: tuple[str, str]
+    options: Options
+
+
+class Setup(Record):
+    """What Python may give as `setup`: crews by seat, as TOML text or its plain data, and a table."""
+
+    crews: dict[Seat, Any] = msgspec.field(default_factory=dict)
+    table: Table | None = None
+
+
+def house_rules(now: Options) -> dict[str, Question[Any]]:
+    def number(label: str, least: int, most: int, usual: int) -> Number:
+        return Number(label, least, most, default=usual, usual={usual: str(usual)})
+
+    fields: dict[str, Question[Any]] = {name: Flag(label, getattr(now, name)) for name, label in _FLAGS.items()}
+    for name, (label, least, most) in _LENGTHS.items():
+        fields[name] = number(f"{label}, in inches", least, most, getattr(now, name))
+    for size, (base, height) in (SIZES | now.sizes).items():
+        fields[f"base_{size.lower()}"] = number(f"Size {size}: base, in mm", 20, 70, base)
+        fields[f"height_{size.lower()}"] = number(f"Size {size}: height, in mm", 10, 100, height)
+    return fields
+
+
+def make_options(**given: Any) -> Options:
+    sizes = {size: (given.pop(f"base_{size.lower()}"), given.pop(f"height_{size.lower()}")) for size in SIZES}
+    return Options(**given, sizes={size: figures for size, figures in sizes.items() if figures != SIZES[size]})
+
+
+def options_form() -> Form[Wishes]:
+    scenarios = {ROLLED: "Roll for it", FIRST_GAME: "First game: three a side, with hints"}
+    scenarios |= {scenario.value: scenario.label for scenario in Scenario}
+    names = labelled({name: crews.shipped(name).name for name in crews.SHIPPED[:4]})
+    fields: dict[str, Question[Any]] = {
+        "scenario": OneOf("Scenario", labelled(scenarios), optional=True, initial=ROLLED),
+        "red": OneOf("First seat's crew (all are Tablewright's own)", names, optional=True, initial=crews.SHIPPED[0]),
+        "blue": OneOf("Second seat's crew", names, optional=True, initial=crews.SHIPPED[1]),
+    }
+
+    def make(scenario: str | None, red: str | None, blue: str | None, **rest: Any) -> Wishes:
+        return Wishes(scenario or ROLLED, (red or crews.SHIPPED[0], blue or crews.SHIPPED[1]), make_options(**rest))
+
+    return Form("Table options", fields | house_rules(Options()), make)
+
+
+def enlist(battle: Battle, seat: Seat, crew: Crew) -> None:
+    """Give a seat its models, in place of any that it had."""
+    models = {id: model for id, model in battle.models.items() if model.seat != seat}
+    copies, seen = Counter(card.name for card in crew.models), Counter[str]()
+
+    def add(id: str, name: str, card: Profile) -> Model:
+        models[id] = Model(id, seat, name, card, card.wounds, card.faction or crew.faction, stealthed=card.stealth)
+        return models[id]
+
+    for number, card in enumerate(crew.models, 1):
+        seen[card.name] += 1
+        model = add(f"{seat}{number}", card.name + f" {seen[card.name]}" * (copies[card.name] > 1), card)
+        if card.mount is not None:
+            mount = add(f"{model.id}m", card.mount.name, card.mount)
+            model.mounted, model.partner, mount.partner, mount.place = True, mount.id, model.id, Place.RIDDEN
+    twin = any(side.name == crew.name for one, side in battle.sides.items() if one != seat)
+    battle.sides[seat] = Side(f"{seat.title()} {crew.name}" if twin else crew.name)
+    battle.models = dict(sorted(models.items(), key=lambda item: SEATS.index(item[1].seat)))
+    if battle.scenario is Scenario.ASSASSINATE and any(m.leader and m.mounted for m in battle.crew(seat)):
+        raise Illegal(f"{crew.name} have a mounted Leader, which Assassinate does not allow.", "assassinate")
+    if battle.scenario in (Scenario.GRUDGE_MATCH, Scenario.COURIERS) and not characters(battle, seat):
+        raise Illegal(f"{crew.name} have no Character, and {battle.scenario.label} needs one.", battle.scenario)
+
+
+def _markers(battle: Battle, rng: Random) -> list[Marker]:
+    centre = Marker("centre", "the central marker", Ruler(battle).centre())
+    match battle.scenario:
+        case Scenario.ASSASSINATE:
+            return [centre]
+        case Scenario.ATTACK_AND_DEFEND:
+            return [centre, *(Marker(f"{seat}-post", f"the {seat} marker", owner=seat) for seat in SEATS)]
+        case Scenario.COURIERS:
+            return [Marker(f"{seat}-prize", f"the {seat} prize", owner=seat, loose=True) for seat in SEATS]
+        case Scenario.SCAVENGER_HUNT:
+            numbers = zip("abcdef", rng.sample(range(1, 7), 6), strict=True)
+            return [Marker(f"cache-{letter}", f"cache {letter.upper()}", number=number) for letter, number in numbers]
+    return []
+
+
+def _own_crew(given: object, seat: Seat) -> Crew:
+    source = f"The {seat} crew"
+    return crews.parse_crew(given, source) if isinstance(given, str | bytes) else crews.crew_from(given, source)
+
+
+def begin(start: Start[Battle]) -> Battle:
+    wishes, rng = start.options, start.rng
+    try:
+        setup = msgspec.convert(msgspec.to_builtins(start.setup or {}), Setup)
+    except (msgspec.ValidationError, TypeError) as error:
+        raise Illegal(f"The setup cannot be read: {error}.") from error
+    if strangers := sorted(set(setup.crews) - set(SEATS)):
+        raise Illegal(f"The setup has a crew for {strangers[0]}, and the seats are red and blue.")
+    first = wishes.scenario == FIRST_GAME
+    if wishes.scenario == ROLLED:
+        scenario = list(Scenario)[rng.randrange(5)]
+    else:
+        scenario = Scenario.SKIRMISH if first else Scenario(wishes.scenario)
+    picked: Mapping[Seat, Crew] = {
+        seat: _own_crew(setup.crews[seat], seat) if seat in setup.crews else crews.shipped(name)
+        for seat, name in zip(SEATS, crews.SHIPPED[4:] if first else wishes.crews, strict=True)
+    }
+    large = max(crew.points for crew in picked.values()) > LARGEST_SQUARE_GAME
+    table = setup.table or generate(rng.randrange(10**6), 4800 if large else 3600)
+    battle = Battle(
+        table, scenario, msgspec.structs.replace(wishes.options, hints=first or wishes.options.hints), {}, {}
+    )
+    for seat, crew in picked.items():
+        enlist(battle, seat, crew)
+    battle.markers = {marker.id: marker for marker in _markers(battle, rng)}
+    battle.agenda = [*[Task(Chore.GRUDGE)] * (scenario is Scenario.GRUDGE_MATCH), Task(Chore.INITIATIVE, SEATS[0])]
+    tell(Kind.EVENT, f"{scenario.label}: ", battle.ref(SEATS[0]), " against ", battle.ref(SEATS[1]), ".", rule=scenario)
+    return battle

@@ -1,0 +1,142 @@
+"""What is printed on a model's card. Distances here are whole inches, as on the card."""
+
+from enum import StrEnum
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from tablewright.engine.log import Record
+
+Name = Annotated[str, Meta(min_length=1, max_length=40)]
+Score = Annotated[int, Meta(ge=1, le=9)]
+Figure = Annotated[int, Meta(ge=0, le=9)]
+Inches = Annotated[int, Meta(ge=0, le=60)]
+
+
+class Type(StrEnum):
+    CHARACTER = "character"
+    TROOP = "troop"
+    CAVALRY = "cavalry"
+    BEAST = "beast"
+
+
+class Role(StrEnum):
+    LEADER = "leader"
+    MEDIC = "medic"
+    SCOUT = "scout"
+    MECH = "mech"
+    TOUGH = "tough"
+
+
+class Attribute(StrEnum):
+    CC = "cc"
+    AGILITY = "agility"
+    MARKSMANSHIP = "marksmanship"
+    INTELLIGENCE = "intelligence"
+
+    @property
+    def label(self) -> str:
+        return "Close Combat" if self is Attribute.CC else self.title()
+
+
+class Template(StrEnum):
+    SMALL = "small"
+    LARGE = "large"
+    TEARDROP = "teardrop"
+
+
+class Weapon(Record):
+    """One with neither `range` nor `template` is for close combat. Each other field is the property of that name."""
+
+    name: Name
+    damage: tuple[Figure, Figure]
+    range: tuple[Inches, Inches] | None = None
+    template: Template | None = None
+    armour: Figure = 0
+    blind: bool = False
+    choke: bool = False
+    deviate: Figure = 0
+    finite: bool = False
+    fire: Figure = 0
+    knockdown: bool = False
+    natural: bool = False
+    pierce: Figure = 0
+    primitive: bool = False
+    reach: Figure = 0
+    scarce: Figure = 0
+    slow: tuple[Figure, Figure] | None = None
+    smoke: bool = False
+    sneaky: Figure = 0
+    spray: bool = False
+    stun: Figure = 0
+    sunder: Figure = 0
+
+    @property
+    def ranged(self) -> bool:
+        return self.range is not None or self.template is not None
+
+    @property
+    def clouds(self) -> bool:
+        return self.smoke or self.choke
+
+    @property
+    def harmful(self) -> bool:
+        return any(self.damage)
+
+    @property
+    def properties(self) -> list[str]:
+        """As a card would print them."""
+        printed = []
+        for name in self.__struct_fields__[3:]:
+            if value := getattr(self, name):
+                figure = "/".join(map(str, value)) if isinstance(value, tuple) else str(value).title()
+                printed.append(name.title() + ("" if value is True else f"({figure})"))
+        return printed
+
+
+REVEAL = Weapon("Reveal", (0, 0), (8, 14))
+
+
+class Profile(Record):
+    """`ap` is the gain each Turn and the most held. An attribute that is left out cannot be tested.
+
+    Cavalry has a `rider` and a `mount`, which give each half's Wounds, Toughness and Armour and its card once they
+    part. `version_of` names the person of whom only one version may be in a crew.
+    """
+
+    name: Name
+    ap: tuple[Figure, Score]
+    speed: tuple[Inches, Inches]
+    wounds: Annotated[int, Meta(ge=1, le=20)]
+    toughness: Figure
+    type: Type = Type.CHARACTER
+    role: Role | None = None
+    faction: str = ""
+    frequency: Annotated[int, Meta(ge=1, le=15)] = 1
+    points: Annotated[int, Meta(ge=0, le=200)] = 0
+    size: Literal["A", "B", "C", "D", "E"] = "A"
+    cc: Score | None = None
+    agility: Score | None = None
+    marksmanship: Score | None = None
+    intelligence: Score | None = None
+    armour: Figure = 0
+    stealth: bool = False
+    skills: tuple[str, ...] = ()
+    weapons: tuple[Weapon, ...] = ()
+    version_of: str = ""
+    rider: "Profile | None" = None
+    mount: "Profile | None" = None
+
+    def score(self, attribute: Attribute) -> int | None:
+        value: int | None = getattr(self, attribute)
+        return value
+
+
+class Crew(Record):
+    """`points` is the size of game that it is built for. A model without a Faction has the crew's."""
+
+    name: Name
+    faction: Name
+    models: Annotated[list[Profile], Meta(min_length=1, max_length=30)]
+    points: Annotated[int, Meta(ge=1, le=500)] = 100
+    about: Annotated[str, Meta(max_length=300)] = ""

@@ -1,0 +1,206 @@
+"""Every question that the rules ask about where things are. No other rule calls the geometry."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from math import dist
+
+from tablewright.engine.refusals import Illegal
+from tablewright.games.drowned_earth import terrain
+from tablewright.games.drowned_earth.profiles import Template
+from tablewright.games.drowned_earth.state import INCH, MARKER_RADIUS, Battle, Marker, Model, Spot
+from tablewright.games.drowned_earth.terrain import Crowd, Fall, Figure, Route, Sight, Speed, Stance, Stop, Teardrop
+from tablewright.games.drowned_earth.terrain.footing import around
+
+Shape = terrain.Cloud | Teardrop
+
+# Offers, forecasts and replays ask the same things again and again.
+_look = lru_cache(maxsize=16384)(terrain.look)
+_find_route = lru_cache(maxsize=1024)(terrain.find_route)
+_approach = lru_cache(maxsize=512)(terrain.approach)
+_figure_at = lru_cache(maxsize=4096)(terrain.figure_at)
+_destination = lru_cache(maxsize=1024)(terrain.destination)
+
+
+def marker_figure(at: Spot) -> Figure:
+    return Figure("", at, MARKER_RADIUS, 12)
+
+
+class Ruler:
+    """Answers for the models as they stood when it was made. A `Figure` is a model in some place and stance."""
+
+    def __init__(self, battle: Battle) -> None:
+        self.battle, self.table = battle, battle.table
+        self.models = battle.present()
+        self.figures = {model.id: model.figure(battle.options) for model in self.models}
+        self._solid = tuple(self.figures[m.id] for m in self.models if m.wounds and not m.stealthed)
+        self._crowds: dict[tuple[str, bool], Crowd] = {}
+
+    def figure(self, model: Model) -> Figure:
+        return self.figures.get(model.id) or model.figure(self.battle.options)
+
+    # Distance and contact
+
+    def gap(self, one: Figure, other: Figure) -> int:
+        return terrain.distance(one, other)
+
+    def range_to(self, figure: Figure, spot: Spot) -> int:
+        return terrain.distance_to(figure, spot)
+
+    def touch(self, one: Figure, other: Figure) -> bool:
+        return terrain.in_contact(one, other)
+
+    def touching(self, model: Model) -> list[Model]:
+        figure = self.figure(model)
+        return [m for m in self.models if m is not model and terrain.in_contact(figure, self.figures[m.id])]
+
+    def engaged(self, model: Model) -> list[Model]:
+        """The Conscious enemies that it touches."""
+        return [other for other in self.touching(model) if other.seat != model.seat and other.wounds]
+
+    def at_marker(self, model: Model, marker: Marker) -> bool:
+        return marker.at is not None and self.touch(self.figure(model), marker_figure(marker.at))
+
+    def to_edge(self, figure: Figure, edge: int) -> int:
+        x, y, _ = figure.at
+        return (y, self.table.width - x, self.table.depth - y, x)[edge] - figure.radius
+
+    # Sight
+
+    def sight(self, viewer: Figure, target: Figure) -> Sight:
+        """Stealth aside."""
+        clouds = tuple(terrain.Cloud(cloud.at, cloud.radius) for cloud in self.battle.clouds)
+        return _look(self.table, viewer, target, self._solid, clouds)
+
+    def sees_spot(self, viewer: Figure, spot: Spot) -> bool:
+        return terrain.sees_spot(self.table, viewer, spot, self._solid)
+
+    def in_smoke(self, figure: Figure) -> list[int]:
+        """The places in `Battle.clouds` of those that it is in."""
+        return [n for n, c in enumerate(self.battle.clouds) if terrain.covers(terrain.Cloud(c.at, c.radius), figure)]
+
+    # Moving
+
+    def crowd(self, mover: Model, charging: bool = False) -> Crowd:
+        if (crowd := self._crowds.get((mover.id, charging))) is None:
+            foes = [model for model in self.models if model.seat != mover.seat and model.wounds]
+            crowd = self._crowds[mover.id, charging] = Crowd(
+                tuple(figure for figure in self.figures.values() if figure.id != mover.id),
+                tuple(self.figures[foe.id] for foe in foes if not foe.stealthed),
+                tuple(self.figures[foe.id] for foe in foes if foe.stealthed or not charging),
+            )
+        return crowd
+
+    def route(
+        self, model: Model, path: Sequence[Spot], speed: Speed, crawl: bool = False, charging: bool = False
+    ) -> Route:
+        """It may be too long. A path that ends on another model's base leads into contact with it."""
+        figure, crowd, end = self.figure(model), self.crowd(model, charging), path[-1]
+        if len(path) == 1 and end == figure.at:
+            return Route(end)
+        for other in crowd.bases:
+            if dist(other.at, end) < other.radius:
+                if len(path) == 1 and not crawl and (found := _approach(self.table, figure, other, speed, crowd)):
+                    return found
+                before = figure.moved(path[-2]) if len(path) > 1 else figure
+                end = next(iter(terrain.touching(self.table, before, other, crowd)), end)
+                break
+        return _find_route(self.table, figure, (*path[:-1], end), speed, crowd, crawl)
+
+    def approach(self, model: Model, target: Model, speed: Speed, reach: int = 0) -> Route | None:
+        """A way into contact with `target`, or else to within `reach` of it."""
+        figure, goal, crowd = self.figure(model), self.figure(target), self.crowd(model, target.seat != model.seat)
+        if self.gap(figure, goal) > speed[1] + max(reach, INCH):
+            return None
+        found = _approach(self.table, figure, goal, speed, crowd)
+        if found is None and reach and (apart := dist(figure.at, goal.at)):
+            share = max(0, 1 - (figure.radius + goal.radius + reach - 5) / apart)
+            x, y = (round(a + (b - a) * share) for a, b in zip(figure.at[:2], goal.at[:2], strict=True))
+            if share and (spots := self.surfaces(x, y, goal.at[2])):
+                return terrain.advance(self.table, figure, spots[0], speed, crowd)
+        return found
+
+    def heading(self, model: Model, bearing: int, speed: Speed, crawl: bool = False) -> tuple[str, Spot] | None:
+        """Somewhere to go in one of eight directions."""
+        found = _destination(self.table, self.figure(model), bearing, speed, self.crowd(model), crawl)
+        return found and (found[0], found[1].end)
+
+    def toward(self, model: Model, spot: Spot, speed: Speed) -> Spot | None:
+        """How far a straight move gets."""
+        route = terrain.advance(self.table, self.figure(model), spot, speed, self.crowd(model))
+        return route.end if route else None
+
+    def on_route(self, model: Model, route: Route, along: int) -> Figure:
+        return _figure_at(self.table, self.figure(model), route, along)
+
+    def stop(self, model: Model, route: Route, allowance: int, charging: bool = False) -> Stop:
+        return terrain.stop(self.table, self.figure(model), route, allowance, self.crowd(model, charging))
+
+    def fall(self, model: Model, spot: Spot) -> Fall:
+        return terrain.landing(self.table, self.figure(model), spot, self.crowd(model))
+
+    # Putting things down
+
+    def surfaces(self, x: int, y: int, near: int = 0) -> list[Spot]:
+        """The open surfaces at a place, the nearest to a height first."""
+        return [(x, y, z) for z in sorted(terrain.levels(self.table, x, y), key=lambda z: abs(z - near))]
+
+    def describe(self, spot: Spot) -> str:
+        return terrain.describe(self.table, spot)
+
+    def check_rest(self, model: Model | None, spot: Spot) -> Stance:
+        """Without a model, for a marker."""
+        if model is None:
+            return terrain.check_rest(self.table, marker_figure(spot), spot)
+        return terrain.check_rest(self.table, self.figure(model), spot, self.crowd(model))
+
+    def stance_at(self, model: Model, spot: Spot) -> Stance | None:
+        return terrain.stance_at(self.table, self.figure(model), spot)
+
+    def beside(self, model: Model | None, other: Figure, near: Spot, charging: bool = False) -> list[Spot]:
+        """Where a model, or a marker, could touch `other`, beginning on the side towards `near`."""
+        if model is None:
+            return terrain.touching(self.table, marker_figure(near), other)
+        return terrain.touching(self.table, self.figure(model).moved(near), other, self.crowd(model, charging))
+
+    def settle(self, model: Model, spot: Spot, charging: bool = False) -> tuple[Spot, Stance]:
+        """The nearest place for a base whose size has changed."""
+        figure, crowd = self.figure(model), self.crowd(model, charging)
+        for x, y in around(spot[0], spot[1], INCH):
+            if stance := terrain.stance_at(self.table, figure, (x, y, spot[2]), crowd):
+                return (x, y, spot[2]), stance
+        fall = terrain.landing(self.table, figure, spot, crowd)
+        return fall.at, fall.stance
+
+    def centre(self) -> Spot:
+        middle = self.table.width // 2, self.table.depth // 2
+        return next((s for x, y in around(*middle, self.table.width // 2) for s in self.surfaces(x, y)), (*middle, 0))
+
+    # Templates
+
+    def template(self, kind: Template, firer: Figure, aim: Spot) -> Shape:
+        options = self.battle.options
+        if kind is Template.TEARDROP:
+            return Teardrop(firer, aim, options.teardrop_length * INCH, options.teardrop_width * INCH)
+        across = options.small_template if kind is Template.SMALL else options.large_template
+        return terrain.Cloud(aim, across * INCH // 2)
+
+    def covers(self, shape: Shape, figure: Figure) -> bool:
+        if isinstance(shape, Teardrop):
+            return figure.id != shape.firer.id and shape.covers(figure)
+        return terrain.covers(shape, figure)
+
+    def caught(self, shape: Shape, figure: Figure) -> Sight | None:
+        return terrain.caught(self.table, shape, figure)
+
+    def scatter(self, aim: Spot, firer: Figure, pip: int, distance: int) -> Spot | None:
+        return terrain.scatter(self.table, aim, firer.at, pip, distance)
+
+
+def legal(spots: Iterator[tuple[str, Spot]], check: Callable[[Spot], object]) -> Iterator[tuple[str, Spot]]:
+    """The named spots that `check` does not refuse."""
+    for name, spot in spots:
+        try:
+            check(spot)
+        except Illegal:
+            continue
+        yield name, spot

@@ -1,0 +1,205 @@
+"""Declare, Test, Apply: one action with everything that answers it."""
+
+from tablewright.engine.log import Kind, tell
+from tablewright.engine.prompts import choose
+from tablewright.games.drowned_earth import cavalry, damage, movement, objectives, reactions, roles, skills, templates
+from tablewright.games.drowned_earth.deeds import Deed, Play, armed, cover, long_range, trial_for
+from tablewright.games.drowned_earth.profiles import REVEAL
+from tablewright.games.drowned_earth.rolls import Result, at_range, damage_dealt, stands
+from tablewright.games.drowned_earth.scenarios import suffer
+from tablewright.games.drowned_earth.state import Act, Action, Model, inches
+from tablewright.games.drowned_earth.terrain import Figure, Stance
+from tablewright.games.drowned_earth.trials import roll_together
+
+
+async def resolve(play: Play) -> None:
+    battle, actor = play.battle, play.actor
+    commands, battle.commanding = battle.commanding, False
+    actor.commanded |= commands
+    await _declare(play)
+    end, fall = await movement.travel(play) if play.route else (play.ruler.figure(actor), 0)
+    arrived = play.reached == play.length and not play.blundered
+    await _commit(play, arrived)
+    dodgers = await _test(play)
+    # The moves are made before the last Armour Rolls, since those depend on where the dodgers go.
+    _move(play, end)
+    dodged: dict[str, Figure] = {}
+    for deed in dodgers:
+        if not (deed.model is actor and play.leaves and arrived):
+            await movement.dodge_move(battle, deed.model, deed.rolled is not None and deed.rolled.result.nailed)
+        dodged[deed.model.id] = deed.model.figure(battle.options)
+    for deed in play.deeds:
+        if deed.shape is not None:
+            await templates.burst(play, deed, dodged)
+    faller = battle.models[actor.partner] if actor.mounted else actor
+    play.harm.add(faller, await damage.wounds_from(battle, faller, fall))
+    await _apply(play, commands, arrived)
+    battle.action = None
+
+
+async def _pay(play: Play, model: Model, along: int, cost: int) -> None:
+    model.ap -= cost
+    clouds = [play.battle.clouds[n] for n in play.ruler.in_smoke(play.pose(model, along))]
+    if cost and (noxious := [cloud for cloud in clouds if cloud.noxious]):
+        tell(Kind.DETAIL, model.ref, " chokes on the Smoke.", rule="properties")
+        play.harm.add(await damage.half(play.battle, model, noxious[0].seat), cost)
+
+
+async def _declare(play: Play) -> None:
+    actor, route = play.actor, play.route
+    stops = {along: route.point(along) for along in play.stops} if route else {}
+    play.battle.action = Action(actor.id, play.act, route, stops)
+    if play.dismounts:
+        options = movement.points(play, play.stops[::-1])
+        play.separation = await choose(actor.seat, "Where does the rider get off?", options, offer="separation")
+    await _pay(play, actor, 0, 1)
+    if play.own:
+        await reactions.declare(play, play.own)
+    elif play.errand:
+        tell(Kind.EVENT, actor.ref, f" Interacts: {play.errand.label}.", by=actor.seat, rule=play.errand.rule)
+        reactions.break_stealth(play, actor)
+    elif route:
+        words = f" moves {inches(play.length)}{f', with a {route.dynamic}' if route.dynamic else ''}."
+        tell(Kind.EVENT, actor.ref, words, by=actor.seat, rule="dynamic" if route.dynamic else "movement")
+    if play.nests:
+        await reactions.nest(play)
+    await reactions.react(play)
+    await reactions.firefight(play)
+
+
+async def _commit(play: Play, arrived: bool) -> None:
+    """Whatever was declared at a point that the model did not reach lapses. The rest is paid for."""
+    own, declared = play.own, play.deeds
+    short = play.act is Act.CHARGE and not arrived
+    play.reactions = [r for r in play.reactions if r.along <= play.reached and not (short and r.act is Act.FIGHT)]
+    if own is not None:
+        answered = [r for r in play.reactions if own.target in (None, r.model)]
+        if short or own.along > play.reached or (own.cost and not play.nests and not answered):
+            play.own = None
+    for deed in declared:
+        if deed not in play.deeds:
+            tell(Kind.DETAIL, deed.model.ref, f"'s action lapses: {deed.label}.", rule="reactions")
+            continue
+        await _pay(play, deed.model, deed.along, deed.cost)
+        if deed.weapon and deed.weapon.scarce:
+            deed.model.uses[deed.weapon.name] = deed.model.uses.get(deed.weapon.name, 0) + 1
+
+
+async def _roll(play: Play, deeds: list[Deed], opposed: bool) -> None:
+    trials = [trial_for(play, deed, opposed) for deed in deeds]
+    await roll_together(*trials)
+    for deed, trial in zip(deeds, trials, strict=True):
+        deed.rolled = at_range(trial.rolled, long_range(play, deed), play.battle.options.long_pass_fails)
+
+
+def _stands(deed: Deed, against: Deed | None) -> bool:
+    return deed.rolled is not None and stands(deed.rolled, against.rolled if against else None)
+
+
+async def _succeed(play: Play, deed: Deed, dodgers: list[Deed]) -> None:
+    assert deed.rolled is not None
+    result = deed.rolled.result
+    if result is Result.FEAT:
+        play.feats.append(deed.model)
+    if deed.target is None:
+        dodgers.append(deed)
+    elif (dealt := damage_dealt(result, armed(play, deed).damage, long_range(play, deed))) is None:
+        tell(Kind.DETAIL, deed.model.ref, " misses: at that range a Pass is not enough.", rule="shooting")
+    elif deed.weapon is REVEAL:
+        templates.reveal(deed.target)
+    else:
+        await damage.hit(play, deed, deed.target, dealt, bool(cover(play, deed).hard), picks=result.nailed)
+
+
+async def _blunder(play: Play, deed: Deed) -> None:
+    battle, model, weapon = play.battle, deed.model, deed.weapon
+    if deed.rolled is None or deed.rolled.result is not Result.BLUNDER or weapon is REVEAL:
+        return
+    natural = weapon is not None and weapon.natural
+    if natural or deed.act is not Act.SHOOT:
+        victim = await damage.half(battle, model, model.seat)
+        play.harm.add(victim, 1 if natural else await damage.wounds_from(battle, victim, 1))
+    if weapon is not None and (weapon.finite or (deed.act is Act.SHOOT and not natural)):
+
+        def fail() -> None:
+            (model.ruined if weapon.finite else model.jammed).append(weapon.name)
+            tell(
+                Kind.EVENT, model.ref, f"'s {weapon.name} {'is used up' if weapon.finite else 'Jams'}.", rule="shooting"
+            )
+
+        play.effects.append(fail)
+
+
+async def _opposed(play: Play, own: Deed, rivals: list[Deed], dodgers: list[Deed]) -> None:
+    await _roll(play, [own, *rivals], opposed=True)
+    deeds, battle = [own, *rivals], play.battle
+    first = [d for d in deeds if d.target and any(s.strikes_first(play, d) for s in skills.of(battle, d.model))]
+    first = [] if len(first) == len(deeds) else first
+    for deed in first:
+        if _stands(deed, None):
+            await _succeed(play, deed, dodgers)
+    for deed in deeds:
+        against = rivals if deed is own else [own]
+        felled = any(d in first for d in against) and play.harm.wounds.get(deed.model.id, 0) >= deed.model.wounds
+        if deed in first or felled:
+            continue
+        if any(_stands(deed, rival) for rival in against):
+            await _succeed(play, deed, dodgers)
+        elif _stands(deed, None):
+            tell(Kind.DETAIL, deed.model.ref, " loses the opposed roll.", rule="opposed")
+    for deed in deeds:
+        await _blunder(play, deed)
+
+
+async def _test(play: Play) -> list[Deed]:
+    """Templates, then the opposed rolls, then the rest. Gives the Dodges that earned a move."""
+    dodgers: list[Deed] = []
+    for deed in play.deeds:
+        if deed.template:
+            await templates.throw(play, deed)
+            await _blunder(play, deed)
+    rivals = [reaction for reaction in play.reactions if play.opposes(reaction, play.own)]
+    if play.own and rivals:
+        await _opposed(play, play.own, rivals, dodgers)
+    if play.errand:
+        await play.errand.run(play)
+    for deed in play.deeds:
+        if deed.rolled is None and not deed.template:
+            await _roll(play, [deed], opposed=False)
+            if _stands(deed, None):
+                await _succeed(play, deed, dodgers)
+            await _blunder(play, deed)
+    return sorted(dodgers, key=play.deeds.index)
+
+
+def _move(play: Play, end: Figure) -> None:
+    actor = play.actor
+    actor.at = end.at
+    damage.put(actor, end.stance)
+    if actor.fire and any(play.pose(actor, n).stance is Stance.SWIMMING for n in play.stops if n <= play.reached):
+        actor.fire = 0
+
+
+async def _apply(play: Play, commands: bool, arrived: bool) -> None:
+    battle, actor = play.battle, play.actor
+    if play.separation is not None and play.separation <= play.reached:
+        await cavalry.dismount(battle, actor, play.pose(actor, play.separation))
+        # For the rest of this sequence the mount is the active model.
+        play.feats = [battle.models[actor.partner] if model is actor else model for model in play.feats]
+    if commands:
+        await roles.command(play)
+    if play.leaves and arrived:
+        objectives.leave(battle, actor)
+    for model in play.feats:
+        model.gain_ap(1)
+        tell(Kind.DETAIL, model.ref, " earns 1 AP for a Feat.", by=model.seat, rule="test")
+    for effect in play.effects:
+        effect()
+    damage.give_tokens(play)
+    for model in play.ruler.models if skills.SKILLS else ():
+        for skill in skills.of(battle, model):
+            await skill.applied(play, model)
+    await suffer(battle, play.harm)
+    await damage.stun(play)
+    if play.remounts and arrived and actor.conscious and battle.models[actor.partner].conscious:
+        cavalry.remount(battle, actor)

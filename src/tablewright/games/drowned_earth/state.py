@@ -1,0 +1,358 @@
+"""Everything on and around the table. Lengths are hundredths of an inch.
+
+Offers, for whoever draws the board (options that are models or markers carry their id as `spot`):
+
+- Setting up: `initiative`, `letter`, `grudge`, `courier`, `hold_back`, `edge`, `corner`, `place_marker` (a Point),
+  `deploy:<model>` (a Point; the zone is `agenda[0].zone`), `deploy_all`, `infiltrate`, `stay_back`.
+- Between activations: `activate` (one of the models), `pass_token`.
+- The active model: `move`, `move_and_act`, `charge_by`, `leave` and `remount` (each a Path); `manoeuvre` (a form
+  with a `path`, for crawling, diving and dismounting; `movement.preview` gives the route of any of these);
+  `shoot:<weapon number>`, `fight:<weapon number>`, `charge`, `reveal` (one of the models); `blast:<weapon number>`
+  (a Point); `dodge`; `interact`; `command`; `end`.
+- In a sequence, which `Battle.action` shows: `react:<model>`, `firefight` and `nest` (each a form, whose `point`
+  options have the spot `along:<n>` for the keys of `Action.stops`); `aim`, `dodge_move` and `set_down` (Points);
+  `pass`; and single questions.
+"""
+
+from enum import StrEnum
+from typing import TypeAlias
+
+from msgspec import field
+
+from tablewright.engine.log import Record, Ref, Seat
+from tablewright.games.drowned_earth.profiles import Profile, Role, Type, Weapon
+from tablewright.games.drowned_earth.terrain import Figure, Route, Stance, Table
+
+Spot: TypeAlias = tuple[int, int, int]
+INCH = 100
+SEATS = ("red", "blue")
+MARKER_RADIUS = 59
+# Base and height in millimetres. The book's sheet of templates is missing, so these are Tablewright's own.
+SIZES = {"A": (30, 40), "B": (40, 50), "C": (30, 25), "D": (50, 50), "E": (60, 70)}
+
+
+def other(seat: Seat) -> Seat:
+    return SEATS[seat == SEATS[0]]
+
+
+def inches(length: float) -> str:
+    return f"{round(length / INCH, 2):g}″"
+
+
+class Scenario(StrEnum):
+    ASSASSINATE = "assassinate"
+    GRUDGE_MATCH = "grudge_match"
+    ATTACK_AND_DEFEND = "attack_and_defend"
+    COURIERS = "couriers"
+    SCAVENGER_HUNT = "scavenger_hunt"
+    SKIRMISH = "skirmish"
+
+    @property
+    def label(self) -> str:
+        return self.replace("_", " ").title().replace(" And ", " and ")
+
+
+class Options(Record):
+    """House rules. The depths of zones are whole inches."""
+
+    hints: bool = False
+    narrative_feats: bool = False
+    long_pass_fails: bool = False
+    empty_activations: bool = False
+    fail_capped: bool = False
+    falls_round_up: bool = False
+    stealth_lingers: bool = False
+    reveal_by_intelligence: bool = False
+    endless_grudge: bool = False
+    open_hunt: bool = False
+    edge_zone: int = 4
+    corner_zone: int = 8
+    infiltration_zone: int = 18
+    marker_zone_from: int = 10
+    marker_zone_to: int = 14
+    small_template: int = 3
+    large_template: int = 5
+    teardrop_length: int = 8
+    teardrop_width: int = 3
+    # Base and height in millimetres, for the sizes that differ from `SIZES`.
+    sizes: dict[str, tuple[int, int]] = field(default_factory=dict)
+
+
+class Place(StrEnum):
+    RESERVE = "reserve"
+    TABLE = "table"
+    RIDDEN = "ridden"  # a mount, while it is part of its rider's model
+    TAKEN_OUT = "taken_out"
+    LEFT = "left"
+
+
+class Model(Record):
+    """`at` is the centre of its base, and means nothing off the table.
+
+    Cavalry is two models, each the other's `partner`. While `mounted`, the rider stands for both.
+    """
+
+    id: str
+    seat: Seat
+    name: str
+    card: Profile
+    wounds: int
+    faction: str
+    place: Place = Place.RESERVE
+    at: Spot = (0, 0, 0)
+    stance: Stance = Stance.STANDING
+    ap: int = 0
+    activated: bool = False
+    stealthed: bool = False
+    blind: bool = False
+    fire: int = 0
+    slow: tuple[int, int] | None = None
+    # Slowed during its own activation, so that the token outlasts that one.
+    newly_slowed: bool = False
+    jammed: list[str] = field(default_factory=list)
+    ruined: list[str] = field(default_factory=list)
+    uses: dict[str, int] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    commanded: bool = False
+    first_ap: int = 0
+    # The first Turn on which a late infiltrator comes on.
+    due: int = 0
+    partner: str = ""
+    mounted: bool = False
+
+    @property
+    def profile(self) -> Profile:
+        """The card in use just now."""
+        return self.card if self.mounted or self.card.rider is None else self.card.rider
+
+    @property
+    def ref(self) -> Ref:
+        return Ref(self.id, self.name)
+
+    @property
+    def present(self) -> bool:
+        return self.place is Place.TABLE
+
+    @property
+    def conscious(self) -> bool:
+        """On the table, and not Down."""
+        return self.wounds > 0 and self.place is Place.TABLE
+
+    @property
+    def down(self) -> bool:
+        return not self.wounds and self.place is Place.TABLE
+
+    @property
+    def leader(self) -> bool:
+        return self.card.role is Role.LEADER
+
+    @property
+    def beast(self) -> bool:
+        return self.card.type is Type.BEAST
+
+    @property
+    def character(self) -> bool:
+        return self.profile.type is Type.CHARACTER
+
+    @property
+    def armour(self) -> int:
+        return self.profile.armour + sum(weapon.armour for weapon in self.profile.weapons)
+
+    def working(self, weapon: Weapon) -> bool:
+        spent = weapon.scarce and self.uses.get(weapon.name, 0) >= weapon.scarce
+        return not spent and weapon.name not in self.jammed and weapon.name not in self.ruined
+
+    def figure(self, options: Options) -> Figure:
+        size = self.profile.size
+        base, height = options.sizes.get(size) or SIZES[size]
+        return Figure(self.id, self.at, round(base / 0.508), round(height / 0.254), self.stance)
+
+    def gain_ap(self, count: int) -> None:
+        if self.conscious:
+            self.ap = max(0, min(self.profile.ap[1], self.ap + count))
+
+
+class Marker(Record):
+    """An objective. It lies `at` a spot, has a `carrier`, or is out of play.
+
+    `owner` placed it, or began with it. In a Scavenger Hunt its `number` is known only to the seats in `seen`, and
+    reads 0 in every other view.
+    """
+
+    id: str
+    name: str
+    at: Spot | None = None
+    carrier: str = ""
+    owner: Seat = ""
+    control: Seat = ""
+    number: int = 0
+    seen: list[Seat] = field(default_factory=list)
+    # Once it has been found or carried, anybody may pick it up.
+    loose: bool = False
+    gone: bool = False
+
+
+class Cloud(Record):
+    at: Spot
+    radius: int
+    seat: Seat
+    noxious: bool = False
+
+
+class Award(Record):
+    points: int
+    reason: str
+
+
+class Side(Record):
+    """`edge` is 0 to 3 for y = 0, the far x, the far y and x = 0. Corner n is where edge n begins, going round.
+
+    `holder`, `target` and `sought` are secret, and blank in the other seat's view until they are shown.
+    """
+
+    name: str
+    letter: str = ""
+    edge: int | None = None
+    corners: list[int] = field(default_factory=list)
+    pass_tokens: int = 0
+    awards: list[Award] = field(default_factory=list)
+    courier: str = ""
+    holder: str = ""
+    target: str = ""
+    sworn: bool = False
+    grudge_done: bool = False
+    holder_shown: bool = False
+    sought: int = 0
+    seeking: bool = False
+
+    @property
+    def score(self) -> int:
+        return sum(award.points for award in self.awards)
+
+
+class Area(Record):
+    """A box from (left, top) to (right, bottom), or with `radius` the part of it within that of `centre`."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+    centre: tuple[int, int] | None = None
+    radius: int = 0
+
+
+class Zone(Record):
+    """Where a base may be put: wholly inside one of `areas`, and with `on_edge` touching the table's edge."""
+
+    name: str
+    areas: list[Area]
+    on_edge: bool = False
+
+
+class Chore(StrEnum):
+    GRUDGE = "grudge"
+    INITIATIVE = "initiative"
+    LETTER = "letter"
+    COURIER = "courier"
+    HOLD_BACK = "hold_back"
+    EDGE = "edge"
+    CORNER = "corner"
+    MARKER = "marker"
+    DEPLOY_LEADER = "deploy_leader"
+    DEPLOY_CREW = "deploy_crew"
+    DEPLOY_HALF = "deploy_half"
+    DEPLOY_COURIER = "deploy_courier"
+    INFILTRATE = "infiltrate"
+    ARRIVE = "arrive"
+    PLACE = "place"
+    NEW_TURN = "new_turn"
+
+
+class Task(Record):
+    """A step of setting up, or of opening a Turn. To `PLACE` is to put `least` to `most` of `models` in `zone`."""
+
+    chore: Chore
+    seat: Seat = ""
+    models: list[str] = field(default_factory=list)
+    zone: Zone | None = None
+    least: int = 0
+    most: int = 0
+    marker: str = ""
+    infiltrating: bool = False
+    # There was no room anywhere at the scenario's distances, so they are waived.
+    crowded: bool = False
+
+
+class Act(StrEnum):
+    MOVE = "move"
+    INTERACT = "interact"
+    SHOOT = "shoot"
+    FIGHT = "fight"
+    DODGE = "dodge"
+    CHARGE = "charge"
+
+
+class Declared(Record):
+    """Something declared in the open sequence. `at` is where on its path the active model is at that moment."""
+
+    model: str
+    act: Act
+    label: str
+    at: Spot
+    target: str = ""
+    aim: Spot | None = None
+
+
+class Action(Record):
+    """The open sequence, for everybody to see."""
+
+    actor: str
+    act: Act
+    route: Route | None = None
+    stops: dict[int, Spot] = field(default_factory=dict)
+    declared: list[Declared] = field(default_factory=list)
+
+
+class Battle(Record):
+    """`turn` is 0 while setting up. While `agenda` has tasks the first is owed; otherwise `mover` plays."""
+
+    table: Table
+    scenario: Scenario
+    options: Options
+    sides: dict[Seat, Side]
+    models: dict[str, Model]
+    markers: dict[str, Marker] = field(default_factory=dict)
+    clouds: list[Cloud] = field(default_factory=list)
+    agenda: list[Task] = field(default_factory=list)
+    held_back: list[str] = field(default_factory=list)
+    turn: int = 0
+    initiative: Seat = ""
+    mover: Seat = ""
+    active: str = ""
+    # The active Leader has announced Command for its next action.
+    commanding: bool = False
+    action: Action | None = None
+    busy: bool = False
+    winners: list[Seat] | None = None
+
+    def crew(self, seat: Seat) -> list[Model]:
+        return [model for model in self.models.values() if model.seat == seat]
+
+    def standing(self, seat: Seat) -> list[Model]:
+        """The Conscious models of one side."""
+        return [model for model in self.models.values() if model.seat == seat and model.conscious]
+
+    def present(self) -> list[Model]:
+        return [model for model in self.models.values() if model.place is Place.TABLE]
+
+    def leader(self, seat: Seat) -> Model | None:
+        return next((model for model in self.models.values() if model.seat == seat and model.leader), None)
+
+    def carried(self, model: Model) -> list[Marker]:
+        return [marker for marker in self.markers.values() if marker.carrier == model.id]
+
+    def held(self, seat: Seat) -> list[Marker]:
+        return [m for m in self.markers.values() if m.carrier and self.models[m.carrier].seat == seat]
+
+    def ref(self, seat: Seat) -> Ref:
+        return Ref(seat, self.sides[seat].name)

@@ -1,0 +1,138 @@
+"""Placing templates, seeing where they land, and who is under them."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from tablewright.engine.dice import Faces, Roll, roll
+from tablewright.engine.log import Kind, tell
+from tablewright.engine.refusals import Illegal
+from tablewright.games.drowned_earth import damage
+from tablewright.games.drowned_earth.deeds import Deed, Play, armed, long_range, trial_for
+from tablewright.games.drowned_earth.placing import Somewhere, where
+from tablewright.games.drowned_earth.profiles import Template, Weapon
+from tablewright.games.drowned_earth.rolls import SIDES, Result, damage_dealt
+from tablewright.games.drowned_earth.ruler import Shape
+from tablewright.games.drowned_earth.state import INCH, Cloud, Model, Spot, inches
+from tablewright.games.drowned_earth.terrain import Figure, Teardrop
+from tablewright.games.drowned_earth.trials import roll_together
+
+_D10 = Roll(Faces(1, SIDES), lambda faces: faces[0])
+
+
+def shape_at(play: Play, deed: Deed, aim: Spot) -> Shape:
+    assert deed.template is not None
+    return play.ruler.template(deed.template, play.pose(deed.model, deed.along), aim)
+
+
+def under(play: Play, deed: Deed, aim: Spot) -> list[Model]:
+    shape = shape_at(play, deed, aim)
+    return [model for model in play.ruler.models if play.ruler.covers(shape, play.pose(model, deed.along))]
+
+
+def check_aim(play: Play, deed: Deed, aim: Spot) -> None:
+    weapon, firer = deed.weapon, play.pose(deed.model, deed.along)
+    assert weapon is not None
+    if not all(low <= n <= high for n, (low, high) in zip(aim, play.ruler.table.bounds, strict=True)):
+        raise Illegal("That spot is off the table.", "templates")
+    if weapon.range is not None:
+        if (gap := play.ruler.range_to(firer, aim)) > weapon.range[1] * INCH:
+            raise Illegal(f"That spot is {inches(gap)} away, and {weapon.name} reaches {weapon.range[1]}″.", "shooting")
+        if not play.ruler.sees_spot(firer, aim):
+            raise Illegal(f"{deed.model.name} cannot see that spot.", "templates")
+    if not weapon.harmful:
+        return
+    covered = under(play, deed, aim)
+    for model in covered:
+        if model.seat == deed.model.seat:
+            raise Illegal(f"The template would cover {model.name}, a friend.", "templates")
+        if model.wounds and (friends := play.foes_touching(model, deed.along)):
+            raise Illegal(f"The template would cover {model.name}'s fight with {friends[0].name}.", "templates")
+    if covered and all(model.stealthed for model in covered):
+        raise Illegal("A template may cover Stealthed models only if it covers another enemy too.", "stealth")
+    if deed.target is not None and deed.target not in covered:
+        raise Illegal(f"The template must cover {deed.target.name}.", "templates")
+
+
+def aiming(play: Play, deed: Deed) -> Somewhere:
+    weapon, ruler = deed.weapon, play.ruler
+    assert weapon is not None
+
+    def ideas() -> Iterator[tuple[str, Spot]]:
+        firer = play.pose(deed.model, deed.along)
+        if weapon.clouds and not weapon.choke:
+            yield f"On {deed.model.name}", firer.at
+        foes = [deed.target] if deed.target else [m for m in ruler.models if m.seat != deed.model.seat]
+        for foe in foes:
+            x, y, z = at = play.pose(foe, deed.along).at
+            if ruler.range_to(firer, at) <= (weapon.range or (0, play.battle.options.teardrop_length))[1] * INCH + INCH:
+                yield f"On {foe.name}", at
+                for name, i, j in (("North", 0, -1), ("East", 1, 0), ("South", 0, 1), ("West", -1, 0)):
+                    yield f"{name} of {foe.name}", (x + i * INCH, y + j * INCH, z)
+        if deed.target is None:
+            x, y, z = firer.at
+            for name, i, j in (("North", 0, -1), ("East", 1, 0), ("South", 0, 1), ("West", -1, 0)):
+                yield f"4″ {name.lower()}", (x + i * 4 * INCH, y + j * 4 * INCH, z)
+
+    return where(ruler, f"Aim {weapon.name}", ideas, lambda aim: check_aim(play, deed, aim), "templates")
+
+
+def drift(weapon: Weapon, result: Result, far: bool) -> int | None:
+    """How many inches it scatters, with -1 for a d10. None if nothing lands."""
+    if result.nailed or (result is Result.PASS and not far):
+        return 0 if result.nailed else weapon.deviate
+    return -1 if weapon.deviate and result is not Result.BLUNDER else None
+
+
+async def throw(play: Play, deed: Deed) -> None:
+    """Test and scatter. A cloud counts from now on, so it hinders the shots that it answers."""
+    weapon, model, aim = armed(play, deed), deed.model, deed.aim
+    assert aim is not None
+    if weapon.template is not Template.TEARDROP:
+        await roll_together(trial := trial_for(play, deed, False))
+        deed.rolled = trial.rolled
+        if deed.rolled.result is Result.FEAT:
+            play.feats.append(model)
+        if (far := drift(weapon, deed.rolled.result, long_range(play, deed))) is None:
+            return
+        if far < 0:
+            far, _ = await roll(model.seat, "How far it scatters", _D10, rule="templates")
+        if far:
+            pip, _ = await roll(model.seat, "Which way it scatters", _D10, rule="templates")
+            aim = play.ruler.scatter(aim, play.pose(model, deed.along), pip, far * INCH)
+            tell(Kind.DETAIL, f"It scatters {f'up to {far}″' if aim else 'off the table'}.", rule="templates")
+        if aim is None:
+            return
+    deed.shape = shape = shape_at(play, deed, aim)
+    for declared in play.battle.action.declared if play.battle.action else ():
+        if declared.model == model.id:
+            declared.aim = aim
+    if weapon.clouds and not isinstance(shape, Teardrop):
+        play.battle.clouds.append(Cloud(aim, shape.radius, model.seat, weapon.choke))
+        tell(Kind.EVENT, model.ref, f" lays {'noxious ' * weapon.choke}Smoke.", by=model.seat, rule="properties")
+
+
+async def burst(play: Play, deed: Deed, dodged: dict[str, Figure]) -> None:
+    """Hit whoever is under it, now that the Dodge moves are known."""
+    weapon, firer = armed(play, deed), deed.model
+    lasting = weapon.blind or weapon.fire or weapon.slow or weapon.knockdown or weapon.stun
+    if deed.shape is None or not (weapon.harmful or lasting):
+        return
+    result = deed.rolled.result if deed.rolled else Result.PASS
+    dealt = damage_dealt(result, weapon.damage, long_range(play, deed))
+    for model in play.ruler.models:
+        sight = play.ruler.caught(deed.shape, dodged.get(model.id) or play.pose(model, deed.along))
+        if sight is None:
+            continue
+        if model.stealthed and weapon.harmful:
+            wit = firer.profile.intelligence or 0
+            face, _ = await roll(firer.seat, f"Finding {model.name}, needing {wit}", _D10, rule="stealth")
+            if face > wit:
+                continue
+            play.effects.append(partial(reveal, model))
+        await damage.hit(play, deed, model, weapon.damage[0] if dealt is None else dealt, bool(sight.hard), picks=True)
+
+
+def reveal(model: Model) -> None:
+    if model.stealthed:
+        model.stealthed = False
+        tell(Kind.EVENT, model.ref, " is no longer Stealthed.", rule="stealth")
