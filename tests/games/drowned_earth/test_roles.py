@@ -1,0 +1,132 @@
+import pytest
+from msgspec.structs import replace
+
+from tablewright.engine.refusals import Illegal
+from tablewright.games.drowned_earth.profiles import Role, Type
+from tablewright.games.drowned_earth.state import Stance
+from tests.games.drowned_earth.situations import (
+    BLUNDER,
+    BOW,
+    FAIL,
+    FEAT,
+    HURT,
+    NAILED,
+    PASS,
+    SAVED,
+    armed,
+    at,
+    blue,
+    box,
+    cavalry,
+    manoeuvre,
+    move,
+    red,
+    scene,
+    shoot,
+)
+
+LEADER, MEDIC, MECH = ({"role": role} for role in (Role.LEADER, Role.MEDIC, Role.MECH))
+
+
+def order(donor, recipient):
+    return "order", {"donor": donor, "recipient": recipient}
+
+
+@pytest.mark.parametrize(
+    ("faces", "then", "ap"),
+    [
+        (PASS, ["pass"], (1, 1, 3)),
+        (NAILED, [("order_size", 2), "pass"], (1, 0, 4)),
+        (FEAT, [("order_size", 1), "pass"], (2, 1, 3)),
+        (FAIL, [], (1, 2, 2)),
+        (BLUNDER, [], (1, 1, 2)),
+    ],
+)
+def test_command_moves_ap_once_a_turn(faces, then, ap):
+    game = scene(red("boss", 5, card=LEADER), red("a", 5, 15), red("b", 10), dice=[faces])
+    game.do("command", move(6), order("a", "b"), *then)
+    assert tuple(game[id].ap for id in ("boss", "a", "b")) == ap
+    assert "end" in game.ids and "command" not in game.ids
+
+
+def test_a_leader_must_see_the_donor_before_the_recipient():
+    wall = [box("wall", 6, 30, 9.9, 10.1, top=4)]
+    game = scene(red("boss", 5.3, 7.2, card=LEADER), red("a", 20, 8.5), red("b", 20, 11.5), terrain=wall, dice=[PASS])
+    game.do("command", move((5.3, 12.8)))
+    assert game.do(order("a", "b"))["b"].ap == 3
+    tall = [box("ruin", 6, 30, 8, 12, top=4)]
+    game = scene(red("boss", 5.3, 7.2, card=LEADER), red("a", 20, 7), red("b", 20, 13), terrain=tall)
+    with pytest.raises(Illegal, match="seen the giver first"):
+        game.do("command", move((5.3, 12.8)), order("b", "a"))
+
+
+def test_command_passes_over_the_stealthed_and_the_hired():
+    crew = red("a", 10), red("sly", 5, 15, stealthed=True), red("hired", 5, 5, faction="Wayfarers")
+    form = scene(red("boss", 5, card=LEADER), *crew).do("command", move(6)).offer("order").question
+    assert [option.id for option in form.fields["recipient"].options] == ["a", "boss"]
+
+
+@pytest.mark.parametrize(
+    ("before", "faces", "after"), [(1, PASS, 2), (1, NAILED, 3), (4, NAILED, 5), (2, FAIL, 2), (2, BLUNDER, 1)]
+)
+def test_first_aid(before, faces, after):
+    game = scene(red("doc", 5, card=MEDIC), red("pal", 6.18, wounds=before), dice=[faces])
+    assert game.do(("interact", "first_aid:pal"))["pal"].wounds == after
+
+
+@pytest.mark.parametrize(("faces", "place", "wounds"), [(PASS, "table", 1), (BLUNDER, "taken_out", 0)])
+def test_first_aid_for_a_model_that_is_down(faces, place, wounds):
+    game = scene(red("doc", 3, card=MEDIC), red("pal", 7, wounds=0, ap=0, stance=Stance.PRONE), dice=[faces])
+    pal = game.do(move(7), ("interact", "first_aid:pal"))["pal"]
+    assert (pal.place, pal.wounds, pal.ap, pal.stance) == (place, wounds, 0, "prone")
+
+
+@pytest.mark.parametrize(("faces", "jammed", "ruined"), [(PASS, [], []), (FAIL, ["Bow"], []), (BLUNDER, [], ["Bow"])])
+def test_repair(faces, jammed, ruined):
+    game = scene(red("fix", 5, card=MECH), red("pal", 6.18, jammed=["Bow"]), dice=[faces])
+    assert (game.do(("interact", "repair:pal:0"))["pal"].jammed, game["pal"].ruined) == (jammed, ruined)
+
+
+def test_beasts_and_cavalry_are_not_treated_and_do_not_crawl():
+    beast = {"type": Type.BEAST}
+    patients = red("cub", 3.82, card=beast, wounds=1), *cavalry(red, "nix", 6.77, wounds=1)
+    assert "interact" not in scene(red("doc", 5, card=MEDIC), *patients).ids
+    assert "manoeuvre" not in scene(red("cub", 5, card=beast)).ids
+
+
+def test_a_pass_hits_the_mount_and_nailed_it_picks():
+    game = scene(red("venk", 5), *cavalry(blue, "nix", 15), dice=[PASS, (7, 6, 5), NAILED, (5, 5, 4, 4)])
+    game.do(shoot("nix"), shoot("nix"), ("half", "rider"))
+    assert (game["mount"].wounds, game["nix"].wounds) == (3, 3)
+
+
+def test_cavalry_is_never_knocked_down():
+    club = armed(replace(BOW, knockdown=True, fire=1))
+    game = scene(red("venk", 5, card=club), *cavalry(blue, "nix", 15), dice=[PASS, SAVED * 3]).do(shoot("nix"))
+    assert (game["nix"].stance, game["nix"].fire) == ("standing", 1)
+
+
+@pytest.mark.parametrize(
+    ("half", "left", "then", "after"),
+    [
+        ("nix", 4, [("set_down", at(15, 13))], [("table", 0, 0), ("table", 4, 1)]),
+        ("nix", 2, [], [("taken_out", 0, 0), ("table", 4, 1)]),
+        ("mount", 4, [("set_down", at(15, 13))], [("table", 5, 1), ("table", 0, 0)]),
+        ("mount", 2, [("set_down", at(15, 13))], [("table", 5, 1), ("taken_out", 0, 0)]),
+    ],
+)
+def test_cavalry_parts_when_either_half_falls(half, left, then, after):
+    game = scene(red("venk", 5), *cavalry(blue, "nix", 15, ap=1), dice=[NAILED, HURT * 4])
+    game[half].wounds = left
+    game.do(shoot("nix"), "pass", ("half", "rider" if half == "nix" else "mount"), *then)
+    assert [(game[id].place, game[id].wounds, game[id].ap) for id in ("nix", "mount")] == after
+
+
+def test_dismounting_costs_two_inches_and_remounting_keeps_the_riders_ap():
+    game = scene(*cavalry(red, "nix", 5, ap=4))
+    with pytest.raises(Illegal, match="Speed allows 7″"):
+        game.do(manoeuvre("dismount", 12.5))
+    game.do(manoeuvre("dismount", 9), ("separation", 0), ("set_down", at(5, 12)), ("share", 1), ("continue", "nix"))
+    assert (game["nix"].ap, game["mount"].ap) == (2, 1)
+    nix = game.do(move(9, offer="remount"))["nix"]
+    assert (nix.mounted, nix.at, nix.ap, game["mount"].ap, game.state.active) == (True, at(9, 10), 1, 0, "nix")

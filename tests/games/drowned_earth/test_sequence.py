@@ -1,0 +1,230 @@
+from fractions import Fraction
+
+import pytest
+
+from tablewright.engine.refusals import Illegal
+from tablewright.games.drowned_earth.state import Stance
+from tests.games.drowned_earth.situations import (
+    BLUNDER,
+    FAIL,
+    FEAT,
+    HURT,
+    NAILED,
+    PASS,
+    SAVED,
+    armed,
+    at,
+    blue,
+    box,
+    fight,
+    firefight,
+    move,
+    react,
+    red,
+    scene,
+    shoot,
+)
+
+ROOFS = [box("ruin", 2, 5, top=3.5), box("ruin", 10, 15, top=3.5)]
+LEAP = move((10.5, 10, 3.5))
+
+
+def test_ordinary_ground_allows_nailed_it_speed_with_no_roll():
+    game = scene(red("nix", 5))
+    with pytest.raises(Illegal, match=r"6.5″ long, and its Speed allows 6″"):
+        game.do(move(11.5))
+    assert (game.do(move(11))["nix"].at, game["nix"].ap, game.dice_used) == (at(11, 10), 1, True)
+
+
+def test_any_swimming_holds_a_move_to_pass_speed_and_puts_out_fire():
+    game = scene(red("nix", 5, fire=2), terrain=[box("water", 7, 20)])
+    with pytest.raises(Illegal, match="holds it to 4″"):
+        game.do(move(11.5))
+    assert (game.do(move(9))["nix"].stance, game["nix"].fire) == ("swimming", 0)
+
+
+def test_only_a_charge_ends_in_contact_and_only_a_dodge_leaves_it():
+    with pytest.raises(Illegal, match="Only a Charge"):
+        scene(red("nix", 5), blue("venk", 10)).do(move(8.82))
+    game = scene(red("nix", 10), blue("venk", 11.18), dice=[PASS])
+    assert game.ids == ["fight:1", "dodge", "end"]
+    game.do("dodge")
+    with pytest.raises(Illegal, match="this Dodge allows 1″"):
+        game.do(("dodge_move", at(8.5, 10)))
+    assert "move" in game.do(("dodge_move", at(9, 10))).ids
+
+
+@pytest.mark.parametrize(("round_up", "damage"), [(False, 2), (True, 3)])
+def test_the_opponent_says_where_a_blunder_falls(round_up, damage):
+    game = scene(red("nix", 5, 10, 3.5), terrain=ROOFS, dice=[BLUNDER, HURT * damage], falls_round_up=round_up)
+    assert game.do(LEAP).waiting == ["blue"]
+    nix = game.do(("fall_point", 250))["nix"]
+    assert (nix.at, nix.stance, nix.wounds, game.dice_used) == (at(7.5, 10), "prone", 4 - damage, True)
+
+
+def test_water_breaks_a_fall_but_a_blunder_still_wounds():
+    game = scene(red("nix", 5, 10, 3.5), terrain=[*ROOFS, box("water", 5, 10)], dice=[BLUNDER])
+    nix = game.do(LEAP, ("fall_point", 250))["nix"]
+    assert (nix.stance, nix.wounds, game.dice_used) == ("swimming", 4, True)
+
+
+def test_what_is_declared_at_a_point_never_reached_lapses_unpaid():
+    game = scene(red("nix", 5, 10, 3.5), blue("venk", 14, 14, 3.5, ap=1), terrain=ROOFS, dice=[FAIL])
+    game.do(LEAP, react("venk", "shoot:0:nix", 5), firefight("shoot:0:venk", 0))
+    assert (game["nix"].ap, game["venk"].ap, game.dice_used) == (1, 1, True)
+
+
+def test_a_nested_shot_is_opposed_and_leaves_no_firefight():
+    game = scene(red("nix", 5, ap=4), blue("venk", 15, ap=1), dice=[NAILED, PASS, HURT * 4])
+    game.do(move(8, offer="move_and_act"), react("", "shoot:0:venk", offer="nest"), react("venk", "shoot:0:nix"))
+    assert (game["nix"].ap, game["nix"].wounds, game["venk"].wounds, game.dice_used) == (2, 5, 1, True)
+
+
+def test_a_model_that_goes_down_still_shoots_and_finishes_its_move():
+    game = scene(red("nix", 5, wounds=3), blue("a", 15, ap=1), blue("b", 15, 15), dice=[PASS, HURT * 3] * 2)
+    game.do(move(9, offer="move_and_act"), react("", "shoot:0:b", 4, "nest"), react("a", "shoot:0:nix", 0))
+    assert (game["nix"].at, game["nix"].down, game["nix"].stance, game["b"].wounds) == (at(9, 10), True, "prone", 2)
+
+
+def test_wounds_add_up_against_twice_what_was_left():
+    game = scene(
+        red("nix", 5, ap=1, wounds=2), blue("a", 15, ap=1), blue("b", 15, 15, ap=1), dice=[PASS, (9, 9, 1)] * 2
+    )
+    game.do(move(6), react("a", "shoot:0:nix"), react("b", "shoot:0:nix"))
+    assert game["nix"].place == "taken_out"
+
+
+def test_any_damage_takes_out_a_model_that_is_down():
+    game = scene(red("nix", 5), blue("venk", 10, wounds=0, stance=Stance.PRONE), dice=[PASS]).do(shoot("venk"))
+    assert (game["venk"].place, game.dice_used) == ("taken_out", True)
+
+
+def test_a_reaction_needs_sight_even_to_dodge():
+    game = scene(red("nix", 5), blue("venk", 15, ap=2), terrain=[box("wall", 10, 11, top=4)]).do(move(7))
+    assert (game.suspended, game["nix"].at) == (False, at(7, 10))
+
+
+def test_a_feat_earns_an_ap_within_the_cap_but_not_for_the_loser():
+    game = scene(red("nix", 5), blue("venk", 15, ap=1), dice=[(5, 1), (4, 1), SAVED * 4])
+    game.do(shoot("venk"), react("venk", "shoot:0:nix"))
+    assert (game["nix"].ap, game["venk"].ap) == (2, 0)
+    game = scene(red("nix", 5, 10, 3.5, card={"ap": (2, 2)}), terrain=ROOFS, dice=[FEAT, FEAT])
+    assert game.do(move((10.5, 10, 3.5), offer="move_and_act"), "pass")["nix"].ap == 2
+
+
+def test_a_blunder_tells_even_on_the_loser():
+    game = scene(red("nix", 10), blue("venk", 11.18, ap=1), dice=[BLUNDER, PASS, HURT * 3])
+    assert game.do(fight("venk"), react("venk", "fight:1:nix"))["nix"].wounds == 2
+    game = scene(red("nix", 5), blue("venk", 15), dice=[BLUNDER]).do(shoot("venk"))
+    assert (game["nix"].jammed, game["nix"].wounds, "shoot:0" in game.ids) == (["Bow"], 5, False)
+
+
+@pytest.mark.parametrize(("fails", "wounds"), [(False, 5), (True, 2)])
+def test_a_pass_at_long_range_misses_but_can_still_win(fails, wounds):
+    rifle = armed(Weapon("Rifle", (3, 4), (20, 30)))
+    dice = [(6, 9), (3, 9), HURT * 3]
+    game = scene(red("nix", 5), blue("venk", 20, card=rifle, ap=1), dice=dice, long_pass_fails=fails)
+    game.do(shoot("venk"), react("venk", "shoot:0:nix"))
+    assert (game["nix"].wounds, game["venk"].wounds) == (wounds, 5)
+
+
+def test_one_dodge_is_compared_with_each_shot():
+    dice = [(4, 9), (3, 9), (5, 9), HURT * 3]
+    game = scene(red("nix", 5), blue("a", 15, ap=1), blue("b", 15, 15, ap=1), dice=dice)
+    game.do("dodge", react("a", "shoot:0:nix"), react("b", "shoot:0:nix"), ("dodge_move", at(5, 9)))
+    assert (game["nix"].wounds, game["nix"].at, game.dice_used) == (2, at(5, 9), True)
+
+
+@pytest.mark.parametrize(
+    ("others", "message"),
+    [
+        ([blue("venk", 25)], "18.82″ away, and Bow reaches 18″"),
+        ([blue("venk", 15), red("pal", 15, 11.18)], "in contact with Pal"),
+        ([blue("venk", 15), blue("screen", 12, 10.5)], "Screen hides part of Venk"),
+        ([blue("venk", 15, stealthed=True)], "Venk is Stealthed"),
+    ],
+)
+def test_an_illegal_shot_is_refused_with_the_reason(others, message):
+    with pytest.raises(Illegal, match=message):
+        scene(red("nix", 5), blue("open", 5, 5), *others).do(shoot("venk"))
+
+
+@pytest.mark.parametrize(
+    ("stance", "pieces", "needs"),
+    [
+        (Stance.PRONE, [], 7),
+        (Stance.SWIMMING, [box("water", 3, 7)], 6),
+        (
+            Stance.STANDING,
+            [box("crate", 13, 14, top=0.8), box("crate", 12, 13, top=0.9), box("foliage", 9, 10, top=3)],
+            5,
+        ),
+    ],
+)
+def test_modifiers_to_a_shot(stance, pieces, needs):
+    game = scene(red("nix", 5, stance=stance), blue("venk", 15), terrain=pieces, dice=[FAIL])
+    assert game.do(shoot("venk")).told(f"needing {needs}")
+
+
+@pytest.mark.parametrize(("water", "needs"), [(False, 7), (True, 6)])
+def test_a_charge_adds_one_unless_it_starts_in_water(water, needs):
+    start = {"stance": Stance.SWIMMING} if water else {}
+    game = scene(red("nix", 5, **start), blue("venk", 9), terrain=[box("water", 3, 6)] * water, dice=[PASS, HURT * 2])
+    game.do(("charge", "venk"))
+    assert (game.told(f"blow, needing {needs}"), game["nix"].ap, game["venk"].wounds) == (True, 1, 3)
+    assert game["nix"].at == at(7.82, 10)
+
+
+def test_the_target_of_a_charge_may_shoot_and_bystanders_only_shoot():
+    game = scene(red("nix", 5), blue("venk", 10, ap=1), blue("far", 10, 16, ap=1), dice=[PASS, NAILED, HURT * 4])
+    game.do(("charge", "venk"))
+    assert sorted(game.choices("react:venk")) == ["dodge", "fight:1:nix", "shoot:0:nix"]
+    assert game.choices("react:far") == ["shoot:0:nix"]
+    game.do(react("venk", "shoot:0:nix"), "pass")
+    assert (game["nix"].wounds, game["venk"].wounds, game.suspended, game.dice_used) == (1, 5, False, True)
+
+
+def test_a_charge_that_falls_short_strikes_no_blow():
+    game = scene(red("nix", 5, 10, 3.5), blue("venk", 11.5, 10, 3.5, ap=1), terrain=ROOFS, dice=[FAIL])
+    game.do(("charge", "venk"), react("venk", "fight:1:nix"))
+    assert (game["venk"].ap, game["nix"].at, game.dice_used) == (1, at(5, 10, 3.5), True)
+
+
+def test_in_a_crowd_only_standing_enemies_outnumber_and_they_strike_unopposed():
+    crowd = [blue("a", 11.18), blue("b", 8.82, ap=1), blue("c", 10, 11.18, stance=Stance.PRONE)]
+    game = scene(red("nix", 10), *crowd, dice=[NAILED, SAVED * 3, PASS, HURT * 2])
+    game.do(fight("a"), react("b", "fight:1:nix"))
+    assert game.told("6 Close Combat − 1 outnumbered") and game["nix"].wounds == 3
+
+
+def test_a_prone_dodger_is_at_minus_one():
+    assert scene(red("nix", 5, stance=Stance.PRONE), dice=[FAIL]).do("dodge").told("6 Agility − 1 Prone")
+
+
+def test_the_forecast_of_a_shot_is_the_documented_one():
+    game = scene(red("nix", 5), blue("venk", 15, wounds=4))
+    forecast = game.offer("shoot:0").foresee("venk")
+    chances = {chance.label: chance.chance for chance in forecast.chances}
+    assert (chances["Venk is Down"], chances["Venk is unhurt"]) == (Fraction(1053, 15625), Fraction(18547, 62500))
+    assert forecast.working[0] == "8.82″ away: within Pass range."
+
+
+def test_the_forecast_of_a_dodge_counts_the_declared_shot():
+    sling = armed(Weapon("Sling", (2, 3), (6, 12)))
+    target = blue("venk", 15, card={"toughness": 3, "armour": 1}, wounds=2, ap=1)
+    game = scene(red("nix", 5, card=sling), target).do(shoot("venk"))
+    forecast = game.offer("react:venk").foresee({"choice": "dodge"})
+    assert forecast.chances[0].chance == Fraction(385027, 625000)
+
+
+def test_the_forecast_of_a_leap_says_where_each_result_ends_and_who_sees():
+    game = scene(red("nix", 5, 10, 3.5), blue("venk", 14, 14, 3.5, ap=1), terrain=ROOFS, onlookers=False)
+    forecast = game.offer("move").foresee(LEAP[1])
+    assert [(chance.label, chance.chance * 100) for chance in forecast.chances] == [
+        ("Feat: arrives", 10),
+        ("Nailed It: arrives", 30),
+        ("Pass: stops 0″ along", 24),
+        ("Fail: stops 0″ along", 32),
+        ("Blunder: falls", 4),
+    ]
+    assert "Seen by Venk (1 AP)." in forecast.working
