@@ -177,13 +177,23 @@ async def card(request: AnyRequest, table_id: FromPath[str], thing: FromQuery[st
         return render(table, caller, "dialogs/card.html", head=head, name=name, life=life, names=names, scene=scene)
 
 
-@get(f"{HERE}/panel/{{name:str}}", media_type=MediaType.HTML)
-async def panel(request: AnyRequest, name: FromPath[str]) -> str:
+async def _panel(request: AnyRequest, name: str, query: dict[str, str]) -> str:
     async with visit(request) as (table, caller):
-        html = pages_of(table.game).panel(frame.scene_of(table, caller), name, dict(request.query_params))
+        html = pages_of(table.game).panel(frame.scene_of(table, caller), name, query)
     if html is None:
         raise Missing("This game has no such panel.")
     return html
+
+
+@get(f"{HERE}/panel/{{name:str}}", media_type=MediaType.HTML)
+async def panel(request: AnyRequest, name: FromPath[str]) -> str:
+    return await _panel(request, name, dict(request.query_params))
+
+
+@post(f"{HERE}/panel/{{name:str}}", status_code=200, media_type=MediaType.HTML)
+async def posted_panel(request: AnyRequest, name: FromPath[str], data: JSONBody[dict[str, str]]) -> str:
+    """The same, for a query too long for an address."""
+    return await _panel(request, name, data)
 
 
 @get(f"{HERE}/file/{{name:str}}")
@@ -212,4 +222,4 @@ async def recap(request: AnyRequest) -> str:
         )
 
 
-routes = [show, command, forecast, form, people, menu, invitations, card, panel, file, recap]
+routes = [show, command, forecast, form, people, menu, invitations, card, panel, posted_panel, file, recap]
