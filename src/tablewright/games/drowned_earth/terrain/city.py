@@ -1,7 +1,7 @@
 """A seeded table: a few blocks of a city, with a river through its streets and the jungle moving in."""
 
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, product
 from math import atan2, degrees, hypot
 from random import Random
 
@@ -112,6 +112,10 @@ class City:
         rng, width, depth = self.rng, self.width, self.depth
         wet: set[tuple[int, int]] = set()
         pools: list[Piece] = []
+        # Each edge's deployment zone stays three quarters dry, so that no side has to start by swimming.
+        columns, rows = range(width // INCH), range(depth // INCH)
+        strips = (columns[:4], rows), (columns[-4:], rows), (columns, rows[:4]), (columns, rows[-4:])
+        zones = [set(product(*strip)) for strip in strips]
 
         def pour(x: float, y: float, length: int, breadth: int, turn: int) -> bool:
             if not (0 <= x <= width and 0 <= y <= depth):
@@ -121,8 +125,11 @@ class City:
                 return False
             if any(box.outside(u, v) < DRY_CORNER for u in (0, width) for v in (0, depth)):
                 return False
+            more = squares(self.bare, [box])
+            if any(len(zone & wet) + len(zone & more - wet) > len(zone) // 4 for zone in zones):
+                return False
             pools.append(piece)
-            wet.update(squares(self.bare, [box]))
+            wet.update(more)
             return True
 
         # Canals run with the streets, and branch from each other at right angles.

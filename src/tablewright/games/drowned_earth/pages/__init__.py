@@ -1,0 +1,57 @@
+"""The Drowned Earth's pages: the table from above and in 3D, the crews' cards, and the table editor."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import msgspec
+from markupsafe import Markup
+
+from tablewright.games.drowned_earth.pages import aiming, editor, places, scenery, tokens
+from tablewright.games.drowned_earth.state import Battle
+from tablewright.games.drowned_earth.terrain import Kind, write_table
+from tablewright.web.kit import Pages, Region, Scene
+
+
+class DrownedEarthPages(Pages):
+    folder = Path(__file__).parent
+    stylesheets = ("drowned.css",)
+    scripts = ("board.js",)
+    cover = "cover.svg"
+
+    def board(self, scene: Scene, region: Region) -> Markup:
+        battle: Battle = scene.view
+        values = tokens.values(scene)
+        terrain = self.remember("terrain.svg", battle.table, lambda: scenery.values(battle.table))
+        parts = {name: region(name, self.render(f"{name}.html", **values)) for name in ("score", "tokens", "roster")}
+        return self.render("board.html", terrain=region("terrain", terrain), **parts)
+
+    def card(self, scene: Scene, thing: str) -> Markup:
+        battle: Battle = scene.view
+        if thing not in battle.models:
+            return Markup()
+        return self.render("card.html", **tokens.card(scene, battle.models[thing]))
+
+    def panel(self, scene: Scene, name: str, query: Mapping[str, str]) -> Markup | None:
+        battle: Battle = scene.view
+        match name:
+            case "crews":
+                return self.render("roster.html", **tokens.values(scene), titled=True)
+            case "objectives":
+                return self.render("objectives.html", **tokens.values(scene))
+            case "places":
+                return self.render("places.html", places=places.meant(scene, query))
+            case "aim":
+                return self.render("aim.html", drawing=aiming.draw(scene, query))
+            case "editor":
+                return self.render("editor.html", kinds=list(Kind), offer=scene.offer("set_table"))
+            case "draft":
+                return self.render("draft.html", **editor.draft(battle.table, query))
+        return None
+
+    def file(self, scene: Scene, name: str) -> tuple[str, bytes] | None:
+        battle: Battle = scene.view
+        if name == "table.json":
+            return "application/json", write_table(battle.table).encode()
+        if name == "scene.json":
+            return "application/json", msgspec.json.encode(tokens.relief(scene))
+        return None

@@ -1,0 +1,59 @@
+// Which part of the table the board's layers show.
+import { all } from "/static/page.js";
+import { clamp, gestures, pointIn } from "./gestures.js";
+
+const CLOSEST = 500;
+export const view = document.getElementById("view");
+const terrain = () => view.querySelector(".terrain");
+const size = () => terrain().dataset.size.split(" ").map(Number);
+// The middle of the view, and how much of the table its shorter side spans. Null shows all of it.
+let camera = null;
+
+function whole() {
+  const [width, depth] = size();
+  const shorter = Math.min(view.clientWidth, view.clientHeight) || 1;
+  const scale = Math.max((width + 120) / (view.clientWidth || 1), (depth + 120) / (view.clientHeight || 1));
+  return { x: width / 2, y: depth / 2, span: scale * shorter };
+}
+
+const scale = () => (camera ?? whole()).span / (Math.min(view.clientWidth, view.clientHeight) || 1);
+export const placeAt = (x, y) => pointIn(terrain(), x, y);
+
+export function frame() {
+  if (!view.clientWidth || !view.clientHeight) return;
+  const { x, y } = camera ?? whole();
+  const [width, height] = [view.clientWidth * scale(), view.clientHeight * scale()];
+  for (const layer of all(".layer", view)) layer.setAttribute("viewBox", `${x - width / 2} ${y - height / 2} ${width} ${height}`);
+  view.style.setProperty("--lettering", `${Math.min(80, 13 * scale())}px`);
+}
+
+function look(x, y, span) {
+  const [width, depth] = size();
+  camera = { x: clamp(x, 0, width), y: clamp(y, 0, depth), span: clamp(span, CLOSEST, whole().span * 1.2) };
+  frame();
+}
+
+export function zoom(factor, about = camera ?? whole()) {
+  const { x, y, span } = camera ?? whole();
+  const change = clamp(span * factor, CLOSEST, whole().span * 1.2) / span;
+  look(about.x + (x - about.x) * change, about.y + (y - about.y) * change, span * change);
+}
+
+export function showAll() {
+  camera = null;
+  frame();
+}
+
+export const closeIn = (x, y) => look(x, y, Math.min(camera?.span ?? Infinity, 1900));
+
+if (view) {
+  gestures(view, {
+    drag(dx, dy) {
+      const { x, y, span } = camera ?? whole();
+      look(x - dx * scale(), y - dy * scale(), span);
+    },
+    zoom: (factor, x, y) => zoom(factor, placeAt(x, y)),
+  });
+  new ResizeObserver(frame).observe(view);
+  document.addEventListener("table:update", frame);
+}
