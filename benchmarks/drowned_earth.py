@@ -13,6 +13,7 @@ import tablewright
 from tablewright.engine.refusals import Illegal
 from tablewright.games.drowned_earth import forecasts, movement, terrain
 from tablewright.games.drowned_earth.deeds import Deed, Play, objection
+from tablewright.games.drowned_earth.rolls import chances
 from tablewright.games.drowned_earth.ruler import Ruler
 from tablewright.games.drowned_earth.state import SEATS, Act, Battle, Model, Spot
 
@@ -74,6 +75,7 @@ def spread(times: list[float]) -> str:
 @click.option("--taps", default=300, show_default=True, type=click.IntRange(1), help="Routes for each table.")
 def main(taps: int) -> None:
     """Print the median, 95th percentile and worst CPU time. Refused routes count too."""
+    chances(5, False)  # the first odds import icepool, once for the life of a server
     for times in (1, 10):
         rng, table = Random(1), crowded(times)
         index = milliseconds(partial(terrain.levels, table, 0, 0))

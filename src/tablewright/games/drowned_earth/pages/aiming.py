@@ -33,6 +33,12 @@ class Drawing:
     # For a path that is too long, the furthest place on it that can be declared.
     furthest: Spot | None = None
 
+    def note(self, x: float, y: float, text: str, classes: str = "") -> None:
+        """Write at a place, or below whatever is written there already."""
+        while any(abs(x - u) < 15 * (len(text) + len(other)) and abs(y - v) < 65 for u, v, other, _ in self.notes):
+            y += 35
+        self.notes.append((x, y, text, classes))
+
 
 def outline(shape: Shape) -> str:
     """A template from above."""
@@ -60,7 +66,7 @@ def _trace(drawing: Drawing, route: Route) -> None:
             stretches = list(group)
             longest = max(stretches, key=lambda stretch: stretch.length)
             x, y, _ = longest.point(longest.length / 2)
-            drawing.notes.append((x, y + 60, f"{gait} {inches(round(sum(s.length for s in stretches), -1))}", gait))
+            drawing.note(x, y + 60, f"{gait} {inches(round(sum(s.length for s in stretches), -1))}", gait)
 
 
 def _outcomes(drawing: Drawing, scene: Scene, play: Play) -> None:
@@ -75,7 +81,7 @@ def _outcomes(drawing: Drawing, scene: Scene, play: Play) -> None:
     for at, results in ends.items():
         drawing.ghosts.append((at, radius, "" if at == route.end else "short"))
         if results:
-            drawing.notes.append((at[0], at[1] - radius - 30, ", ".join(results), ""))
+            drawing.note(at[0], at[1] - radius - 30, ", ".join(results))
     for foe, seen in movement.watchers(play):
         drawing.lines.append((foe.at, route.point(seen[len(seen) // 2]), f"threat {scene.colour(foe.seat)}"))
 

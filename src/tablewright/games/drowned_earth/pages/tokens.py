@@ -102,7 +102,8 @@ def card(scene: Scene, model: Model) -> dict[str, object]:
     battle: Battle = scene.view
     profile = model.profile
     figures = {
-        "AP": f"{model.ap} · {profile.ap[0]}[{profile.ap[1]}]",
+        "AP now": model.ap,
+        "AP a Turn": f"{profile.ap[0]}[{profile.ap[1]}]",
         "Wounds": f"{model.wounds} of {(model.card.rider or profile).wounds}",
         "Speed": f"{profile.speed[0]}/{profile.speed[1]}",
         "Toughness": profile.toughness,

@@ -44,7 +44,11 @@ export function showAll() {
   frame();
 }
 
-export const closeIn = (x, y) => look(x, y, Math.min(camera?.span ?? Infinity, 1900));
+export function closeIn(x, y) {
+  const span = Math.min((camera ?? whole()).span, 1900);
+  const inward = (value, side) => clamp(value, Math.min(side / 2, span / 2 - 150), Math.max(side / 2, side - span / 2 + 150));
+  look(inward(x, size()[0]), inward(y, size()[1]), span);
+}
 
 if (view) {
   gestures(view, {

@@ -93,9 +93,10 @@ async function draw() {
 }
 
 async function tapPlace(event) {
+  // Read the place first: on a phone, unfolding the form moves the board.
+  const { x, y } = placeAt(event.clientX, event.clientY);
   const form = turnTo(fieldOf(current()) ? current() : offered("move"));
   if (!form) return;
-  const { x, y } = placeAt(event.clientX, event.clientY);
   const mine = ++taps;
   const query = { offer: form.dataset.offer, x: x.toFixed(), y: y.toFixed(), ceiling: String(CEILINGS[page.cut ?? 0]) };
   const buttons = all("button", await panel("places", query));
@@ -135,4 +136,5 @@ on("click", "[data-where]", (button) => write(meanings.form, placesIn(meanings.f
 on("input", "#dock form", () => setTimeout(draw));
 document.addEventListener("table:move", draw);
 document.addEventListener("table:update", followActive);
+followActive();
 draw();
