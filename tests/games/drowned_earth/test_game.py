@@ -69,6 +69,7 @@ def test_corrections():
     with pytest.raises(Illegal, match="at most 5 Wounds"):
         game.do(("correct_model", {"model": "nix", "wounds": 6}))
     game.do(("correct_model", {"model": "nix", "wounds": 0, "note": "Venom"}))
+    prize = game.state.markers["prize"]
     assert (game["nix"].stance, game["nix"].notes, prize.at, game.ids) == ("prone", ["Venom"], at(5, 10), ["end"])
     game.do(("put_model", {"model": "venk", "at": at(20, 20)}), ("correct_score", {"seat": "blue", "points": 3}))
     game.do(("correct_turn", {"turn": 3, "mover": "blue"}), ("put_marker", {"marker": "prize", "at": at(9, 9)}))

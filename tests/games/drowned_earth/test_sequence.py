@@ -3,6 +3,7 @@ from fractions import Fraction
 import pytest
 
 from tablewright.engine.refusals import Illegal
+from tablewright.games.drowned_earth.profiles import Weapon
 from tablewright.games.drowned_earth.state import Stance
 from tests.games.drowned_earth.situations import (
     BLUNDER,
@@ -228,3 +229,10 @@ def test_the_forecast_of_a_leap_says_where_each_result_ends_and_who_sees():
         ("Blunder: falls", 4),
     ]
     assert "Seen by Venk (1 AP)." in forecast.working
+
+
+def test_the_table_is_told_the_new_odds_when_a_reaction_opposes_the_shot():
+    sling = armed(Weapon("Sling", (2, 3), (6, 12)))
+    target = blue("venk", 15, card={"toughness": 3, "armour": 1}, wounds=2, ap=1)
+    game = scene(red("nix", 5, card=sling), target).do(shoot("venk"), react("venk", "dodge"))
+    assert game.told("Nix now has 38% to wound, 16% to fell.")

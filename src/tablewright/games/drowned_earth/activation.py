@@ -123,7 +123,7 @@ def _charges(ruler: Ruler, model: Model) -> Iterator[Offer]:
     for foe in ruler.models:
         route = ruler.approach(model, foe, speed, reach) if foe.seat != model.seat and not foe.stealthed else None
         try:
-            play = route and plan(ruler, model, Style.CHARGE, [route.end])
+            play = route and plan(ruler, model, Style.CHARGE, route)
         except Illegal:
             continue
         for deed in movement.blows(play, play.length) if play else ():

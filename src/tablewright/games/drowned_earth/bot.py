@@ -11,16 +11,21 @@ from tablewright.engine.places import Point
 from tablewright.engine.questions import Form, OneOf, Option, SomeOf
 from tablewright.engine.refusals import Illegal
 from tablewright.games.drowned_earth import forecasts, movement, templates
-from tablewright.games.drowned_earth.deeds import Deed, Errand, Play
+from tablewright.games.drowned_earth.bearings import Bearings
+from tablewright.games.drowned_earth.deeds import Deed, Errand, Play, long_range, objection
 from tablewright.games.drowned_earth.movement import Style
 from tablewright.games.drowned_earth.placing import spot
 from tablewright.games.drowned_earth.profiles import REVEAL
 from tablewright.games.drowned_earth.rolls import mean_wounds
 from tablewright.games.drowned_earth.ruler import Ruler
-from tablewright.games.drowned_earth.state import INCH, Act, Battle, Marker, Model, Scenario, Spot, other
+from tablewright.games.drowned_earth.state import INCH, MARKER_RADIUS, Act, Battle, Marker, Model, Scenario, Spot, other
+from tablewright.games.drowned_earth.terrain import Route
 
 Valued = Iterator[tuple[float, Move]]
-_FINISHING_BLOW = 0.4  # what the chance of Taking Out a Down model is worth, against a Wound
+# Ways to try: the turn from the straight line, in radians, and the share of a full move.
+_FAN = ((0, 0.99), (0.45, 0.99), (-0.45, 0.99), (0, 0.6), (0.9, 0.9), (-0.9, 0.9), (1.5, 0.8), (-1.5, 0.8))
+_IN_RANGE = 20 * INCH  # from how far it begins to look for a place to shoot from
+_FINISHING_BLOW = 0.2  # what the chance of Taking Out a Down model is worth, against a Wound
 
 
 def _options(offer: Offer, field: str = "") -> Sequence[Option[Any]]:
@@ -48,8 +53,12 @@ def _attack_value(play: Play, deed: Deed) -> float:
         return 0.3 + 0.5 * wanted
     if not target.wounds:
         side = forecasts.side(play, deed, False)
-        return mean_wounds(side._replace(damage=(1, 1))) * (6 if wanted else _FINISHING_BLOW)
-    return forecasts.promise(play, deed) * (1 + wanted + 0.5 * (target.wounds <= 2))
+        return mean_wounds(side._replace(damage=(1, 1))) * (8 if wanted else _FINISHING_BLOW)
+    value = forecasts.promise(play, deed) * (1 + 1.5 * wanted + 0.5 * (target.wounds <= 2))
+    if play.act is Act.CHARGE and model is play.actor and not wanted:
+        # A fight ties it down, away from whatever scores.
+        return value * (0.3 if _precious(battle, model) or _wanted_markers(battle, model) else 0.6)
+    return value
 
 
 def _dodge_value(play: Play, deed: Deed) -> float:
@@ -62,7 +71,7 @@ def _wanted_markers(battle: Battle, model: Model) -> list[Marker]:
     seat, side = model.seat, battle.sides[model.seat]
     lying = [marker for marker in battle.markers.values() if marker.at is not None]
     if battle.scenario is Scenario.ASSASSINATE:
-        return lying if not _quarry(battle, seat) or (battle.turn == 6 and not model.leader) else []
+        return lying if (battle.turn >= 5 or not _quarry(battle, seat)) and not model.leader else []
     if model.beast or model.mounted:
         return []
     if battle.scenario is Scenario.ATTACK_AND_DEFEND:
@@ -92,17 +101,24 @@ def _goal(ruler: Ruler, model: Model) -> tuple[Spot, int, float]:
         friends = [
             friend for friend in battle.standing(seat) if friend is not model and _wanted_markers(battle, friend)
         ]
-        mine = [at for at in markers if all(dist(at, model.at) <= dist(at, f.at) + 2 * INCH for f in friends)]
+        slack = 0 if battle.scenario is Scenario.ASSASSINATE else 2 * INCH
+        mine = [at for at in markers if all(dist(at, model.at) <= dist(at, f.at) + slack for f in friends)]
         if mine or battle.scenario is not Scenario.ASSASSINATE:
             return nearest(mine or markers), 0, 1.6 if mine else 0.7
-    foes = _quarry(battle, seat) or battle.standing(other(seat))
-    if not foes:
+    quarry, standing = _quarry(battle, seat), battle.standing(other(seat))
+    if not (quarry or standing):
         return model.at, 0, 0
-    ranges = [w.range[0] for w in model.profile.weapons if w.range and w.harmful and model.working(w)]
-    goal = nearest([foe.at for foe in foes])
-    foe = next(foe for foe in foes if foe.at == goal)
-    sees = ruler.sight(ruler.figure(model), ruler.figure(foe)).seen and not foe.stealthed
-    return goal, (max(ranges, default=0) * INCH * 2 // 3 if sees else 0) + 2 * INCH, 0.6
+    if _precious(battle, model) and standing and (model.wounds <= 2 or not quarry):
+        width, depth = battle.table.width - 2 * INCH, battle.table.depth - 2 * INCH
+        corners = [(x, y, 0) for x in (2 * INCH, width) for y in (2 * INCH, depth)]
+        threat = nearest([foe.at for foe in standing])
+        return max(corners, key=lambda at: dist(at, threat) - dist(at, model.at)), 0, 0.9
+    return nearest([foe.at for foe in quarry or standing]), INCH, 1.0 if quarry else 0.6
+
+
+def _precious(battle: Battle, model: Model) -> bool:
+    """Whether losing it costs VP."""
+    return model.id == battle.sides[model.seat].holder or (model.leader and battle.scenario is Scenario.ASSASSINATE)
 
 
 def _near(model: Model, others: list[Model], reach: int) -> bool:
@@ -110,41 +126,56 @@ def _near(model: Model, others: list[Model], reach: int) -> bool:
 
 
 def _moves(ruler: Ruler, model: Model, best: float, rng: Random) -> Valued:
+    """The best way towards its goal, unless no move could be worth more than `best`."""
     goal, enough, worth = _goal(ruler, model)
-    speed, far = movement.speed(ruler.battle, model), dist(model.at, goal)
+    speed, far, figure = movement.speed(ruler.battle, model), dist(model.at, goal), ruler.figure(model)
     if worth <= best or far <= max(enough, INCH) or not speed[1]:
         return
-    (x, y, z), ends = model.at, [goal] if not enough and far <= speed[1] else []
-    angle = atan2(goal[1] - y, goal[0] - x)
-    for turn, share in (
-        (0, 0.99),
-        (0.45, 0.99),
-        (-0.45, 0.99),
-        (0, 0.6),
-        (0.9, 0.9),
-        (-0.9, 0.9),
-        (1.5, 0.8),
-        (-1.5, 0.8),
-    ):
-        reach = min(speed[1], max(far - enough, 2 * INCH)) * share
-        u, v = round(x + cos(angle + turn) * reach), round(y + sin(angle + turn) * reach)
-        for at in ruler.surfaces(u, v, goal[2] if far < 2 * speed[1] else z)[:1]:
-            ends.append(ruler.toward(model, at, speed) or at)
-    if not enough and far <= speed[1] + INCH:
-        ends[1:1] = ruler.beside(model, ruler.figure(model)._replace(at=goal, radius=50), model.at)[:2]
-    for end in ends:
+    bearings, prey = Bearings(ruler.table, figure, goal), [foe for foe in ruler.models if foe.at == goal and enough]
+    guns = [weapon for weapon in model.profile.weapons if weapon.range and not weapon.template]
+
+    def planned(way: list[Spot] | Route) -> Play | None:
         try:
-            play = movement.plan(ruler, model, Style.RUN, [end])
+            play = movement.plan(ruler, model, Style.RUN, way)
         except Illegal:
-            continue
-        if ruler.stance_at(model, play.pose(model, play.length).at) is None:
-            continue
-        there = not enough and dist(end, goal) <= ruler.figure(model).radius + 55
-        progress = 1.3 if there else (far - dist(end, goal)) / min(speed[1], max(far - enough, INCH))
-        safe = 0.3 + 0.7 * float(forecasts.reaching(play, play.length))
-        # A little for any move at all, so that it wanders out of dead ends.
-        yield worth * (min(progress, 1.3) * safe * 0.8 + 0.25 + rng.random() * 0.1), Move("move", [list(end)])
-        if progress * safe > 0.9:
+            return None
+        return play if ruler.stance_at(model, play.pose(model, play.length).at) else None
+
+    def merit(play: Play) -> float:
+        end = play.pose(model, play.length).at
+        gain = (bearings.left(model.at) - bearings.left(end)) / min(speed[1], max(far - enough, INCH))
+        progress = 1.3 if not enough and dist(end, goal) <= figure.radius + MARKER_RADIUS else min(1, gain)
+        if prey and guns and far < _IN_RANGE:
+            shot = Deed(model, Act.SHOOT, REVEAL if prey[0].stealthed else guns[0], prey[0], play.length)
+            progress = progress * 0.6 + (0 if objection(play, shot) else 0.4 if long_range(play, shot) else 0.8)
+        return progress * (0.3 + 0.7 * float(forecasts.reaching(play, play.length)))
+
+    def plays() -> Iterator[Play | None]:
+        (x, y, z), close = model.at, not enough and far <= speed[1] + INCH
+        for end in [goal, *ruler.beside(model, figure._replace(at=goal, radius=50), model.at)[:2]] if close else ():
+            yield planned([end]) if dist(end, model.at) <= speed[1] else None
+        lead = bearings.ahead(model.at, min(speed[1], max(far - enough, 2 * INCH)))
+        angle, aims = atan2(lead[1] - y, lead[0] - x), [lead]
+        for turn, share in _FAN:
+            reach = min(speed[1], max(far - enough, 2 * INCH)) * share
+            u, v = round(x + cos(angle + turn) * reach), round(y + sin(angle + turn) * reach)
+            for at in ruler.surfaces(u, v, goal[2] if far < 2 * speed[1] else z)[:1]:
+                route = ruler.toward(model, at, speed)
+                aims += [] if route else [at]
+                yield route and planned(route)
+        # Searching for a way round is dear, so it comes last.
+        aims.insert(1, bearings.ahead(model.at, speed[0] * 0.8))
+        yield from (planned([at]) for at in aims[:3] if not any(value > 0.5 for value, _ in found))
+
+    found: list[tuple[float, Spot]] = []
+    for play in filter(None, plays()):
+        found.append((merit(play) + rng.random() * 0.1, play.pose(model, play.length).at))
+        if found[-1][0] > 0.85:
+            break
+    for value, end in sorted(found, reverse=True):
+        if dist(end, model.at) > INCH / 2 and planned([end]):
+            # A little for any move at all, so that it wanders out of dead ends.
+            yield worth * (value * 0.8 + 0.25), Move("move", [list(end)])
             return
 
 
@@ -193,7 +224,8 @@ def _declaration(battle: Battle, offers: Sequence[Offer]) -> Move:
                 # An AP is cheap once the model has activated, and dear while it has somewhere to be.
                 busy = battle.carried(deed.model) or _wanted_markers(battle, deed.model)
                 spent = deed.model.activated and deed.model.id != battle.active
-                price = 0.1 if spent else 1.3 if busy else 0.55
+                price = 0.1 if spent else 1.3 if busy else 0.7
+                price /= 3 if deed.act is Act.DODGE and (_precious(battle, deed.model) or deed.model.wounds <= 3) else 1
                 found.append((_attack_value(play, deed) - price, Move(offer.id, {"choice": option.id})))
     return max([(0.0, Move("pass")), *found], key=lambda pair: pair[0])[1]
 
@@ -224,7 +256,6 @@ def _place(battle: Battle, seat: Seat, offer: Offer) -> Move:
         goal = _goal(ruler, model)[0]
     else:
         goals = [marker.at for marker in battle.markers.values() if marker.at and marker.owner != seat]
-        goals = [model.at for model in _quarry(battle, seat)] or goals
         goal = goals[0] if goals and offer.id.startswith("deploy") else ruler.centre()
     return Move(offer.id, list(min(places, key=lambda at: dist(at, goal))))
 
@@ -247,8 +278,13 @@ def advise(battle: Battle, seat: Seat, offers: Sequence[Offer], rng: Random) -> 
     if first.id == "order":
         return _order(battle, first)
     if first.id == "grudge":
-        holder = max(_options(first, "holder"), key=lambda option: option.value.card.points + rng.random() * 8)
-        target = min(_options(first, "target"), key=lambda o: o.value.wounds + o.value.armour + rng.random() * 3)
+        holder = max(
+            _options(first, "holder"), key=lambda option: option.value.wounds + option.value.armour + rng.random() * 2
+        )
+        target = min(
+            _options(first, "target"),
+            key=lambda o: o.value.wounds + o.value.armour + 3 * o.value.stealthed + rng.random(),
+        )
         return Move("grudge", {"holder": holder.id, "target": target.id})
     if first.id == "courier":
         return Move("courier", max(_options(first), key=lambda o: o.value.card.speed[1] * o.value.card.ap[0]).id)

@@ -92,6 +92,11 @@ class Play:
         """The points of the path at which something may be declared."""
         return self.route.marks() if self.route else [0]
 
+    @cached_property
+    def paces(self) -> list[int]:
+        """The stops that are searched unasked. They are closer than a base is wide, so no glimpse is missed."""
+        return self.route.marks(INCH) if self.route else [0]
+
     @property
     def deeds(self) -> list[Deed]:
         return [self.own, *self.reactions] if self.own else self.reactions

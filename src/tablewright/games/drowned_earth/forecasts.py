@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 from typing import Literal
 
 from tablewright.engine.log import counted, in_words, working
@@ -52,8 +53,13 @@ def rivals(play: Play, deed: Deed) -> list[Deed]:
     return [play.own] if play.own and play.opposes(deed, play.own) else []
 
 
+@cache
+def _results(target: int, narrative_feats: bool) -> Odds[Result]:
+    return chances(target, narrative_feats).map(lambda rolled: rolled.result)
+
+
 def results(trial: Trial) -> Odds[Result]:
-    return chances(trial.target, trial.battle.options.narrative_feats).map(lambda rolled: rolled.result)
+    return _results(trial.target, trial.battle.options.narrative_feats)
 
 
 def _footwork(play: Play) -> Trial | None:

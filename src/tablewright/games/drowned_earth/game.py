@@ -31,6 +31,7 @@ class DrownedEarth(Game[Battle]):
     state_type = Battle
     seat_range = (2, 2)
     usual_seats = 2
+    pages = "tablewright.games.drowned_earth.pages:DrownedEarthPages"
 
     def begin(self, start: Start[Battle]) -> Battle:
         battle = muster.begin(start)

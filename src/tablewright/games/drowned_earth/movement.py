@@ -19,7 +19,7 @@ from tablewright.games.drowned_earth.profiles import Attribute
 from tablewright.games.drowned_earth.rolls import Result
 from tablewright.games.drowned_earth.ruler import Ruler, legal
 from tablewright.games.drowned_earth.state import INCH, Act, Battle, Model, Spot, inches, other
-from tablewright.games.drowned_earth.terrain import Figure, Gait, Stance
+from tablewright.games.drowned_earth.terrain import Figure, Gait, Route, Stance
 from tablewright.games.drowned_earth.trials import attempt
 
 EDGE_SLACK = 25  # how near to the edge a base must be brought to leave by it
@@ -74,11 +74,11 @@ def blows(play: Play, along: int) -> list[Deed]:
     return [deed for deed in deeds if objection(play, deed) is None]
 
 
-def plan(ruler: Ruler, model: Model, style: Style, path: Sequence[Position]) -> Play:
+def plan(ruler: Ruler, model: Model, style: Style, path: Sequence[Position] | Route) -> Play:
     """The sequence that this path would begin, or `Illegal`."""
     battle, charging = ruler.battle, style is Style.CHARGE
     allowed = speed(battle, model, style)
-    route = ruler.route(model, list(map(spot, path)), allowed, style.crawls, charging)
+    route = path if isinstance(path, Route) else ruler.route(model, [*map(spot, path)], allowed, style.crawls, charging)
     if route.length > (limit := allowed[0 if route.restricted else 1]):
         why = "crawling or swimming holds it to" if route.restricted else "its Speed allows"
         raise Illegal(f"That path is {inches(route.length)} long, and {why} {inches(limit)}.", "movement")
@@ -107,7 +107,7 @@ def preview(battle: Battle, offer: str, path: Sequence[Position], style: str = S
 def watchers(play: Play) -> list[tuple[Model, list[int]]]:
     """Each Conscious enemy that sees some of the action, with the points at which it does."""
     foes = play.battle.standing(other(play.actor.seat))
-    return [(foe, seen) for foe in foes if (seen := [along for along in play.stops if play.in_view(foe, along)])]
+    return [(foe, seen) for foe in foes if (seen := [along for along in play.paces if play.in_view(foe, along)])]
 
 
 def _ideas(ruler: Ruler, model: Model, style: Style, first: int) -> Iterator[tuple[str, Spot]]:
@@ -157,7 +157,18 @@ def way(ruler: Ruler, model: Model, style: Style, checked: bool = True) -> Way:
         plan(ruler, model, style, path)
 
     found = partial(destinations, ruler, model, style)
-    sensible = cache(lambda: [(name, [at]) for name, at in found()])
+
+    @cache
+    def sensible() -> list[tuple[str, list[Spot]]]:
+        # A straight way to each compass destination is known already, so the best way need not be sought.
+        trusted = style is Style.RUN and model.profile.agility is not None
+        ideas = _ideas(ruler, model, style, 0) if trusted else found()
+        sure = {ruler.heading(model, n, speed(ruler.battle, model)) for n in range(8)} if trusted else set()
+        return [(name, [at]) for name, at in ideas if (name, at) in sure or any(legal(iter([(name, at)]), try_out))]
+
+    def try_out(at: Spot) -> None:
+        check([at])
+
     return Way("Where to?", ruler.table.bounds, sensible, _WAYPOINTS, check if checked else None, found)
 
 

@@ -6,6 +6,7 @@ from functools import partial
 from random import Random
 
 from tablewright.engine.log import Kind, Seat, tell
+from tablewright.engine.odds import percent
 from tablewright.engine.offers import Offer, Role
 from tablewright.engine.prompts import ask, decide, window
 from tablewright.engine.questions import Form, Json, OneOf, Option, Question
@@ -45,7 +46,7 @@ class Menu:
 
     def _legal(self, kind: Deed) -> Iterator[Deed]:
         play, reacting = self.play, self.model is not self.play.actor
-        for along in play.stops:
+        for along in play.paces:
             if reacting and not play.in_view(self.model, along):
                 continue
             deed = Deed(kind.model, kind.act, kind.weapon, kind.target, along, cost=kind.cost)
@@ -117,6 +118,10 @@ async def declare(play: Play, deed: Deed) -> None:
     rule = "reactions" if model is not play.actor else "firefight" if deed.cost else "sequence"
     point = f", {inches(deed.along)} along the path" if play.length and play.act is not Act.CHARGE else ""
     tell(Kind.EVENT, model.ref, f" {verb}: {deed.label}{point}.", by=model.seat, rule=rule)
+    if model is not play.actor and play.own is not None and play.opposes(deed, play.own):
+        odds = forecasts.attack(play, play.own)
+        sums = (*(f"{chance.label}: {percent(chance.chance)}" for chance in odds.chances), *odds.working)
+        tell(Kind.DETAIL, play.actor.ref, f" now has {odds.headline}.", rule="opposed", working=sums)
     assert battle.action is not None
     at, target = play.pose(play.actor, deed.along).at, deed.target.id if deed.target else ""
     battle.action.declared.append(Declared(model.id, deed.act, deed.label, at, target, deed.aim))
@@ -140,7 +145,7 @@ def _decline(label: str) -> Offer:
 async def react(play: Play) -> None:
     battle, seat = play.battle, other(play.actor.seat)
     crew = battle.standing(seat)
-    watching = [m for m in crew if m.ap and any(play.in_view(m, along) for along in play.stops)]
+    watching = [m for m in crew if m.ap and any(play.in_view(m, along) for along in play.paces)]
     menus = [menu for model in watching if (menu := Menu(play, model, [play.actor])).possible]
 
     def moves(_: Seat) -> list[Offer]:

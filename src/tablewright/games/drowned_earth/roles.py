@@ -86,7 +86,7 @@ def may_command(battle: Battle, model: Model) -> bool:
 def _orders(play: Play) -> list[Order]:
     """Every giver and receiver that the Leader saw in that order."""
     leader, seen = play.actor, {}
-    stops = [along for along in play.stops if along <= play.reached]
+    stops = [*(along for along in play.paces if along < play.reached), play.reached]
     crew = [model for model in followers(play.battle, leader) if model.id in play.ruler.figures and not model.stealthed]
     for model in crew:
         seen[model.id] = [along for along in stops if model is leader or play.sight(leader, model, along).seen]

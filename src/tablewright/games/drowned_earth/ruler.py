@@ -124,10 +124,9 @@ class Ruler:
         found = _destination(self.table, self.figure(model), bearing, speed, self.crowd(model), crawl)
         return found and (found[0], found[1].end)
 
-    def toward(self, model: Model, spot: Spot, speed: Speed) -> Spot | None:
-        """How far a straight move gets."""
-        route = terrain.advance(self.table, self.figure(model), spot, speed, self.crowd(model))
-        return route.end if route else None
+    def toward(self, model: Model, spot: Spot, speed: Speed) -> Route | None:
+        """As much of the straight way as one move covers."""
+        return terrain.advance(self.table, self.figure(model), spot, speed, self.crowd(model))
 
     def on_route(self, model: Model, route: Route, along: int) -> Figure:
         return _figure_at(self.table, self.figure(model), route, along)
