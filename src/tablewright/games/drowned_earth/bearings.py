@@ -5,12 +5,12 @@ from heapq import heappop, heappush
 from math import dist
 
 from tablewright.games.drowned_earth.state import INCH, Spot
-from tablewright.games.drowned_earth.terrain import Figure, Stance, Table, stance_at
+from tablewright.games.drowned_earth.terrain import Figure, Stance, Table, stance_at, surface_below
 
 Square = tuple[int, int]
 _STEPS = [(i, j, dist((0, 0), (i, j)) * INCH) for i in (-1, 0, 1) for j in (-1, 0, 1) if i or j]
 _EFFORT = {Stance.STANDING: 1.0, Stance.SWIMMING: 1.5}
-_OBSTACLE = 3.0
+_OBSTACLE = 2.5
 
 
 def _square(at: Spot) -> Square:
@@ -25,7 +25,15 @@ def _middle(square: Square) -> Spot:
 def _going(table: Table, radius: int, height: int) -> dict[Square, float]:
     figure = Figure("", (0, 0, 0), radius, height)
     squares = [(x, y) for x in range(table.width // INCH + 1) for y in range(table.depth // INCH + 1)]
-    return {s: _EFFORT.get(stance_at(table, figure, _middle(s)) or Stance.CLIMBING, _OBSTACLE) for s in squares}
+
+    def effort(at: Spot) -> float:
+        if stance := stance_at(table, figure, at):
+            return _EFFORT[stance]
+        x, y, sky = at[0], at[1], table.bounds[2][1]
+        tallest = max(surface_below(table, (x + i * radius // 2, y + j * radius // 2, sky)) for i, j, _ in _STEPS)
+        return _OBSTACLE + (tallest / INCH) ** 2 / 2
+
+    return {square: effort(_middle(square)) for square in squares}
 
 
 @lru_cache(maxsize=64)

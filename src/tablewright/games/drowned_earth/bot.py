@@ -162,10 +162,12 @@ def _moves(ruler: Ruler, model: Model, best: float, rng: Random) -> Valued:
             for at in ruler.surfaces(u, v, goal[2] if far < 2 * speed[1] else z)[:1]:
                 route = ruler.toward(model, at, speed)
                 aims += [] if route else [at]
-                yield route and planned(route)
+                yield planned(route) if route else None
         # Searching for a way round is dear, so it comes last.
         aims.insert(1, bearings.ahead(model.at, speed[0] * 0.8))
         yield from (planned([at]) for at in aims[:3] if not any(value > 0.5 for value, _ in found))
+        if not any(value > 0.2 for value, _ in found):
+            yield from (planned([way[1]]) for n in range(8) if (way := ruler.heading(model, n, speed)))
 
     found: list[tuple[float, Spot]] = []
     for play in filter(None, plays()):
@@ -175,7 +177,7 @@ def _moves(ruler: Ruler, model: Model, best: float, rng: Random) -> Valued:
     for value, end in sorted(found, reverse=True):
         if dist(end, model.at) > INCH / 2 and planned([end]):
             # A little for any move at all, so that it wanders out of dead ends.
-            yield worth * (value * 0.8 + 0.25), Move("move", [list(end)])
+            yield worth * (max(0, value) * 0.8 + 0.25), Move("move", [list(end)])
             return
 
 
