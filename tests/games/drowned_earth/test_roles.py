@@ -18,6 +18,7 @@ from tests.games.drowned_earth.situations import (
     blue,
     box,
     cavalry,
+    fight,
     manoeuvre,
     move,
     red,
@@ -130,3 +131,22 @@ def test_dismounting_costs_two_inches_and_remounting_keeps_the_riders_ap():
     assert (game["nix"].ap, game["mount"].ap) == (2, 1)
     nix = game.do(move(9, offer="remount"))["nix"]
     assert (nix.mounted, nix.at, nix.ap, game["mount"].ap, game.state.active) == (True, at(9, 10), 1, 0, "nix")
+
+
+def test_the_opponent_picks_which_half_burns():
+    game = scene(*cavalry(red, "nix", 5, fire=1), blue("venk", 25), dice=[(5,)], onlookers=False).do("end")
+    assert game.waiting == ["blue"]
+    assert (game.do(("half", "rider"))["nix"].wounds, game["mount"].wounds) == (4, 4)
+
+
+def test_a_blundered_leap_hurts_the_mount():
+    game = scene(*cavalry(red, "nix", 5), terrain=[box("rough", 7, 10, y1=36)], dice=[BLUNDER])
+    game.do(move(12), ("fall_point", 100))
+    assert (game["nix"].wounds, game["mount"].wounds, game["nix"].stance) == (5, 3, "standing")
+
+
+def test_the_half_that_stays_conscious_stays_in_the_fight():
+    game = scene(red("venk", 10), *cavalry(blue, "nix", 11.77), dice=[PASS, HURT * 2])
+    game["mount"].wounds = 1
+    assert game.do(fight("nix"))["mount"].place == "taken_out"
+    assert game.choices("fight:1") == ["nix"]

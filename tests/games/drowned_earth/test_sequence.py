@@ -236,3 +236,56 @@ def test_the_table_is_told_the_new_odds_when_a_reaction_opposes_the_shot():
     target = blue("venk", 15, card={"toughness": 3, "armour": 1}, wounds=2, ap=1)
     game = scene(red("nix", 5, card=sling), target).do(shoot("venk"), react("venk", "dodge"))
     assert game.told("Nix now has 38% to wound, 16% to fell.")
+
+
+@pytest.mark.parametrize(("waypoints", "kind"), [([], "leap"), ([(6.41, 10, 1)], "climb")])
+def test_a_low_ledge_is_leapt_unless_a_waypoint_is_on_its_face(waypoints, kind):
+    game = scene(red("nix", 5), terrain=[box("ruin", 7, 12, top=2)], dice=[NAILED])
+    assert game.do(move(*waypoints, (7.5, 10, 2))).told(f"Nix's {kind}")
+
+
+def test_a_path_may_end_in_the_air_to_drop():
+    game = scene(red("nix", 7.1, 10, 3.2), terrain=[box("ruin", 7, 12, top=3.2)], dice=[PASS, HURT * 3])
+    nix = game.do(move((5.5, 10, 3.2)))["nix"]
+    assert (nix.at, nix.wounds, nix.stance, game.dice_used) == (at(5.5, 10), 2, "standing", True)
+
+
+def test_no_roll_is_made_where_ordinary_movement_gets_there():
+    game = scene(red("nix", 5), terrain=[box("crate", 6.5, 7.5, 9.5, 10.5, top=2)]).do(move(9))
+    assert (game["nix"].at, game.dice_used) == (at(9, 10), True)
+
+
+def test_a_swimmer_climbs_out_and_never_leaps():
+    pieces = [box("water", 2, 7), box("ruin", 7, 12, top=2)]
+    game = scene(red("nix", 6, stance=Stance.SWIMMING), terrain=pieces, dice=[NAILED])
+    assert game.do(move((7.1, 10, 2))).told("Nix's climb")
+
+
+@pytest.mark.parametrize(("height", "contact"), [(1, True), (1.1, False)])
+def test_bases_count_as_an_inch_tall(height, contact):
+    game = scene(red("nix", 10), blue("venk", 11.18, 10, height), terrain=[box("ruin", 10.7, 15, top=height)])
+    assert ("fight:1" in game.ids, "move" in game.ids) == (contact, not contact)
+
+
+@pytest.mark.parametrize(("stance", "seen"), [(Stance.STANDING, True), (Stance.PRONE, False)])
+def test_a_prone_model_is_seen_only_at_its_base(stance, seen):
+    game = scene(red("nix", 5), blue("venk", 15, stance=stance), terrain=[box("wall", 14, 14.3, top=0.9)])
+    assert ("shoot:0" in game.ids) == seen
+
+
+def test_a_fall_onto_an_enemy_ends_an_inch_from_it():
+    game = scene(red("nix", 5, 10, 3.5), blue("venk", 7.5), terrain=ROOFS, dice=[BLUNDER, SAVED * 2])
+    x, y, _ = game.do(LEAP, ("fall_point", 250))["nix"].at
+    assert 218 <= ((x - 750) ** 2 + (y - 1000) ** 2) ** 0.5 <= 250
+
+
+def test_there_is_one_firefight_however_many_ap_are_left():
+    dice = [NAILED, FAIL, SAVED * 4, PASS, HURT * 3]
+    game = scene(red("nix", 5, ap=4), blue("a", 15, ap=1), blue("b", 15, 15, ap=1), dice=dice)
+    game.do(move(6), react("a", "shoot:0:nix"), react("b", "shoot:0:nix"), firefight("shoot:0:a"))
+    assert (game["nix"].ap, game["nix"].wounds, game.suspended, game.dice_used) == (2, 2, False, True)
+
+
+def test_ap_beyond_the_cap_is_lost():
+    game = scene(red("nix", 5, card={"ap": (2, 2)}, first_ap=1), blue("venk", 15), dice=[(1, 2)], onlookers=False)
+    assert game.do("end", ("take_initiative", "take"))["nix"].ap == 2

@@ -7,6 +7,7 @@ from tests.games.drowned_earth.situations import (
     BLUNDER,
     BOW,
     FAIL,
+    FEAT,
     HURT,
     NAILED,
     PASS,
@@ -215,3 +216,16 @@ def test_anybody_may_walk_through_a_stealthed_model_but_not_charge_it():
     game = scene(red("nix", 5), blue("venk", 8, stealthed=True))
     assert "charge" not in game.ids
     assert game.do(move(11))["nix"].at == at(11, 10)
+
+
+def test_stun_can_strip_the_ap_that_a_feat_has_just_earned():
+    game = scene(
+        red("nix", 5), blue("a", 15), blue("b", 15, 15, ap=1, card=gun(stun=2)), dice=[FEAT, SAVED * 4, PASS, SAVED]
+    )
+    assert game.do(shoot("a"), react("b", "shoot:0:nix"), ("stun", 2))["nix"].ap == 0
+
+
+def test_a_scattered_template_hits_friends():
+    dice = [FAIL, (4, 1), HURT * 2]
+    game = scene(red("nix", 3, 18, card=bomb(deviate=1)), red("pal", 14, 18), dice=dice).do(("blast:0", at(10, 18)))
+    assert (game["pal"].wounds, game.dice_used) == (3, True)

@@ -18,6 +18,11 @@ from tablewright.games.drowned_earth.placing import spot
 from tablewright.games.drowned_earth.profiles import REVEAL
 from tablewright.games.drowned_earth.state import Act, Declared, Model, inches, other
 
+_HINTS = {
+    "reactions": "It costs 1 AP, now and not later. A Dodge helps only against an attack.",
+    "firefight": "For 1 AP your roll opposes theirs, and only the better one counts.",
+}
+
 
 def _kinds(play: Play, model: Model, targets: list[Model], blows: bool) -> Iterator[tuple[str, Deed]]:
     """All that the model might declare, legal or not."""
@@ -89,6 +94,7 @@ class Menu:
             label,
             partial(declare, play),
             question,
+            hint=_HINTS[rule] if play.battle.options.hints else "",
             verb="Declare",
             rule=rule,
             forecast=partial(forecasts.attack, play),
