@@ -184,3 +184,33 @@ def test_the_editor_places_turns_raises_removes_saves_and_loads(server, visit, t
     file.write_text(json.dumps({"pieces": [wall, wall, FLOOR]}))
     dialog.get_by_label("Load a file").set_input_files(file)
     expect(dialog.locator(".piece")).to_have_count(3)
+
+
+def new_table(server, visit):
+    """A first game against a bot, from its very beginning."""
+    seat = visit(server.url)
+    game = seat.page.locator("article").filter(has_text="The Drowned Earth")
+    for heading, choice in (("Start a table", "Bots"), ("Table options", "First game")):
+        game.get_by_text(heading, exact=True).click()
+        game.get_by_label(choice).check()
+    game.get_by_role("button", name="Make the table").click()
+    return Board(seat)
+
+
+def test_a_model_is_deployed_by_tapping_its_zone(server, visit):
+    board = new_table(server, visit)
+    page, form = board.page, board.page.locator("#dock form:not([hidden])")
+    board.seat.move("Roll for initiative")
+    expect(form).to_be_visible()
+    while not form.get_attribute("data-offer").startswith("deploy:"):
+        answered = form.get_attribute("id")
+        form.locator(".chip").first.click()
+        form.locator(".primary").click()
+        expect(page.locator(f'#dock form:not([hidden], [id="{answered}"])')).to_be_visible()
+    board.tap(1800, 1800)
+    expect(board.aiming.locator(".ghost.refused")).to_be_attached()
+    expect(page.locator(".zone")).to_be_visible()
+    board.tap(*json.loads(form.locator("option").last.get_attribute("value")))
+    expect(board.aiming.locator(".ghost:not(.refused)")).to_be_attached()
+    board.seat.move("Deploy")
+    expect(page.locator(".token.own")).to_have_count(1)

@@ -210,7 +210,10 @@ def find_route(
             stretches += found
         else:
             return Route(figure.at, tuple(stretches))
-    return follow(table, figure, path, crowd, crawl)
+    try:
+        return follow(table, figure, path, crowd, crawl)
+    except Illegal as refusal:
+        raise Illegal(f"{refusal.message} No other way was found nearby.", refusal.rule) from None
 
 
 def approach(table: Table, figure: Figure, target: Figure, speed: Speed, crowd: Crowd = NOBODY) -> Route | None:
