@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from tablewright.engine.refusals import Illegal
@@ -86,3 +88,8 @@ def test_crew_building_limits(models, message):
 def test_a_bigger_game_allows_more_wayfarers_and_beasts_are_free():
     hired, beast = {"faction": "Wayfarers", "frequency": 2}, {"name": "Cub", "faction": "Beasts", "type": "beast"}
     assert len(crew(hired, hired, *[beast | {"frequency": 4}] * 4, points=125).models) == 7
+
+
+def test_the_crew_file_in_the_docs_is_legal():
+    page = (Path(__file__).parents[3] / "docs" / "drowned-earth.md").read_text(encoding="utf-8")
+    assert parse_crew(page.split("```toml")[1].split("```")[0]).models[0].name == "Marrow"

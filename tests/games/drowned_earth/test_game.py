@@ -20,7 +20,7 @@ RUST_BARONS = (files("tablewright.games.drowned_earth") / "data/crews/rust-baron
 
 
 @pytest.mark.parametrize("scenario", ["assassinate", "grudge_match", "attack_and_defend", "couriers", "scavenger_hunt"])
-def test_the_bot_scores_in_every_scenario_and_every_rule_cited_is_explained(scenario):
+def test_the_bot_beats_random_in_every_scenario_and_every_rule_cited_is_explained(scenario):
     options = {"scenario": scenario, "red": "rust-barons", "blue": "mire-choir"}
     match, rng, cited = tablewright.new("drowned-earth", seed=1, demo=True, options=options), Random(1), set()
     while not match.over:
