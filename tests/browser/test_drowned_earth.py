@@ -2,6 +2,7 @@
 
 import json
 import math
+from itertools import product
 
 import pytest
 from playwright.sync_api import expect
@@ -80,12 +81,12 @@ def test_a_move_takes_three_taps_and_the_other_player_is_offered_reactions(serve
 def test_a_path_that_is_too_long_is_refused_and_can_be_cut_short_and_bent(server, visit):
     mover, _ = skirmish(server)
     board, model = Board(visit(mover.url)), models(mover)[0]
-    x, y, _ = model["at"]
+    everybody = [other["at"][:2] for other in (*models(mover), *models(mover, own=False))]
+    clear = [at for at in product(range(200, 1401, 100), repeat=2) if all(math.dist(at, b) > 150 for b in everybody)]
     board.activate(model)
     board.seat.press("All floors")
     board.seat.press("Up to 3″")
-    share = 900 / math.dist((x, y), (800, 800))
-    board.tap(x + (800 - x) * share, y + (800 - y) * share)
+    board.tap(*min(clear, key=lambda at: abs(math.dist(at, model["at"][:2]) - 850)))
     expect(board.seat.dock).to_contain_text("its Speed allows")
     board.seat.press("As far as it can go")
     expect(board.seat.headline).to_contain_text("no roll")
