@@ -215,3 +215,12 @@ def test_a_model_is_deployed_by_tapping_its_zone(server, visit):
     expect(board.aiming.locator(".ghost:not(.refused)")).to_be_attached()
     board.seat.move("Deploy")
     expect(page.locator(".token.own")).to_have_count(1)
+
+
+def test_an_edited_table_is_played_on(server, visit):
+    board = new_table(server, visit)
+    board.seat.press("Editor")
+    expect(board.seat.dialog.locator(".piece").first).to_be_attached()
+    for name in ("Clear", "Add", "Play on this table"):
+        board.seat.press(name)
+    expect(board.page.locator("#view .piece")).to_have_count(1)

@@ -12,7 +12,8 @@ from tablewright.games.drowned_earth import crews, damage, muster
 from tablewright.games.drowned_earth.placing import spot
 from tablewright.games.drowned_earth.ruler import Ruler
 from tablewright.games.drowned_earth.state import SEATS, Award, Battle, Chore, Marker, Model, Options, Place
-from tablewright.games.drowned_earth.terrain import Stance
+from tablewright.games.drowned_earth.terrain import Stance, read_table
+from tablewright.games.drowned_earth.terrain.files import LARGEST
 
 _YES_NO = [Option("yes", "Yes", True), Option("no", "No", False)]
 _SWITCHES = {"activated": "Has activated", "stealthed": "Stealthed", "blind": "Blind", "commanded": "Has Commanded"}
@@ -130,6 +131,13 @@ def _own_crew(battle: Battle, seat: Seat, text: str) -> None:
     tell(Kind.CORRECTION, battle.ref(seat), f" take the field, with {cost} points of models.", by=seat, rule="crews")
 
 
+def _own_table(battle: Battle, text: str) -> None:
+    battle.table = read_table(text)
+    if centre := battle.markers.get("centre"):
+        centre.at = Ruler(battle).centre()
+    tell(Kind.CORRECTION, f"The table is now {battle.table.name or 'one of our own'}.", rule="corrections")
+
+
 def untouched(battle: Battle) -> bool:
     """Whether crews, table and house rules can still be changed."""
     opening = bool(battle.agenda) and battle.agenda[0].chore in (Chore.GRUDGE, Chore.INITIATIVE)
@@ -145,7 +153,9 @@ def offers(battle: Battle, seat: Seat) -> list[Offer]:
 
     if untouched(battle):
         paste = partial(Text, "Paste a crew file", 30_000, lines=12)
+        table = partial(Text, "Paste a table file", LARGEST, lines=12)
         return [
+            Offer("set_table", "Use my own table", partial(_own_table, battle), table, Role.CORRECTION),
             fix("house_rules", "Set house rules", _set_rules, lambda: muster.house_rules(battle.options)),
             Offer(
                 "own_crew", "Use my own crew", partial(_own_crew, battle, seat), paste, Role.CORRECTION, rule="crews"

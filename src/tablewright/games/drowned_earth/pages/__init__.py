@@ -43,7 +43,7 @@ class DrownedEarthPages(Pages):
             case "aim":
                 return self.render("aim.html", drawing=aiming.draw(scene, query))
             case "editor":
-                return self.render("editor.html", kinds=list(Kind))
+                return self.render("editor.html", kinds=list(Kind), offer=scene.offer("set_table"))
             case "draft":
                 return self.render("draft.html", **editor.draft(battle.table, query))
         return None

@@ -1,6 +1,6 @@
 // The table editor. Every change goes to the server, which checks it and draws it.
-import { post } from "/static/connection.js";
-import { all, element, shelf } from "/static/page.js";
+import { post, send } from "/static/connection.js";
+import { all, element, shelf, toast } from "/static/page.js";
 import { clamp, pointIn } from "./gestures.js";
 
 const NEW = {
@@ -89,9 +89,16 @@ export async function edit(root) {
       element("a", { href, download: `${table.name || "table"}.json` }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
     }),
+    use: (button) => inTurn(async () => {
+      const reply = await send(button.dataset.offer, text);
+      if (!reply.ok) return (refusal.textContent = reply.message);
+      drafts.drop("table");
+      root.closest("dialog").close();
+      toast("Sent to the table");
+    }),
   };
 
-  root.addEventListener("click", ({ target }) => edits[target.dataset.edit]?.());
+  root.addEventListener("click", ({ target }) => edits[target.dataset.edit]?.(target));
   root.addEventListener("change", ({ target }) => {
     const { value, files, dataset } = target;
     if (target === list) choose(Number(value));
