@@ -237,3 +237,10 @@ def test_edits_kept_through_an_undo_still_land_on_the_same_things(server):
     bob.do("erase", view(bob)["places"][-2]["id"])
     ann.do("table.undo")
     assert {place["name"] for place in view(bob)["places"]} & {"Oops", "First", "Second"} == {"Second"}
+
+
+def test_an_undo_logs_its_reason(server):
+    _, (ann, bob, _) = server.demo()
+    ann.do("challenge", {"level": 4})
+    ann.do("table.undo", {"reason": "Wrong level."})
+    assert story(bob)[-1].endswith("undid “Challenge”. Wrong level.")

@@ -58,6 +58,8 @@ class Path(Question[list[Position]]):
     check: Callable[[list[Position]], None] | None = None
 
     def parse(self, answer: Json) -> list[Position]:
+        if answer is None:
+            raise self.refuse("pick a place on the map")
         if not isinstance(answer, list | tuple) or not 1 <= len(answer) <= self.most:
             raise self.refuse(f"a path has 1 to {self.most} places")
         path = [_position(self, self.bounds, place) for place in answer]

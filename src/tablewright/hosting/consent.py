@@ -5,13 +5,14 @@ from functools import partial
 from tablewright.engine.journal import Played
 from tablewright.engine.log import Entry, Kind, Seat, in_words
 from tablewright.engine.offers import Offer, Role
-from tablewright.engine.questions import Json
+from tablewright.engine.questions import Form, Json, Text
 from tablewright.engine.refusals import Illegal
 from tablewright.hosting.room import SPECTATOR, Done, Proposal
 from tablewright.hosting.seating import Caller
 from tablewright.hosting.table import Table, load_match, read_snapshot
 
 _MOST_PROPOSALS = 12
+_REASON: Form[str] = Form("", {"reason": Text("Why?", 200, optional=True)}, lambda reason: reason)
 
 
 def _moved(done: Done) -> bool:
@@ -66,16 +67,17 @@ def _propose(table: Table, caller: Caller, text: str, undo: int = 0, offer: str 
     table.say(text, caller.seat)
 
 
-def _request_undo(table: Table, caller: Caller, target: Done) -> None:
+def _request_undo(table: Table, caller: Caller, target: Done, reason: str) -> None:
     crossed = _crossed(table, target)
     if not crossed or not _deciders(table, caller.member.id):
-        _undo(table, target)
+        _undo(table, target, reason)
         return
     what = "their last move" if table.game.secrets else f"“{target.label}” and all play since"
-    _propose(table, caller, f"{caller.member.name} asks to undo {what}. That takes back {in_words(crossed)}.", target.n)
+    text = f"{caller.member.name} asks to undo {what}. That takes back {in_words(crossed)}. {reason}"
+    _propose(table, caller, text.rstrip(), target.n)
 
 
-def _undo(table: Table, target: Done) -> None:
+def _undo(table: Table, target: Done, reason: str = "") -> None:
     """Go back to before `target`, then play again whatever has run alone since."""
     room, crossed = table.room, _crossed(table, target)
     kept = [done for done in room.recent if done.n > target.n and done.event is not None]
@@ -89,7 +91,7 @@ def _undo(table: Table, target: Done) -> None:
     what = "their last move" if table.game.secrets else f"“{target.label}”"
     text = f"{table.name(target.seat)} undid {what}" + (f", taking back {in_words(crossed)}." if crossed else ".")
     audience = None if SPECTATOR in aware else aware
-    table.record([Entry(Kind.TABLE, (text,), target.seat, audience)], back_to=target.n - 1)
+    table.record([Entry(Kind.TABLE, (f"{text} {reason}".rstrip(),), target.seat, audience)], back_to=target.n - 1)
     for done in kept:
         event, match = done.event, table.match
         try:
@@ -168,5 +170,5 @@ def offers(table: Table, caller: Caller) -> list[Offer]:
     target = undo_target(table, caller.seat) if caller.seat else None
     if target is not None and not any(proposal.undo for proposal in table.room.proposals):
         undo = partial(_request_undo, table, caller, target)
-        found.append(Offer("table.undo", f"Undo: {target.label}", undo, None, Role.EDIT))
+        found.append(Offer("table.undo", f"Undo: {target.label}", undo, lambda: _REASON, Role.EDIT, verb="Undo"))
     return found

@@ -15,7 +15,7 @@ from markupsafe import Markup
 from tablewright.engine.log import Kind
 from tablewright.engine.offers import Role
 from tablewright.engine.refusals import Illegal
-from tablewright.hosting import commands, seating, story
+from tablewright.hosting import commands, consent, seating, story
 from tablewright.hosting.club import Command
 from tablewright.hosting.errors import Forbidden, Missing
 from tablewright.hosting.seating import Caller
@@ -136,6 +136,7 @@ async def menu(request: AnyRequest) -> str:
             edits=[offer for offer in offers if offer.role is Role.EDIT and not offer.id.startswith("notebook.")],
             notebook=pages_of(table.game).notebook(frame.scene_of(table, caller)) is not None,
             corrections=[offer for offer in offers if offer.role is Role.CORRECTION],
+            can_undo=consent.undo_target(table, caller.seat) is not None,
             tally=sorted(table.room.tally.items()),
         )
 
