@@ -23,7 +23,7 @@ def test_consequential_problems_become_dice_that_are_rolled_when_the_action_is_o
     wave_on(match)
     assert (robot(match).consequence, robot(match).bad, points(match, "p1")) == (2, 0, (6, 1, 0))
     match.play("p4", "end_action")
-    assert (robot(match).consequence, robot(match).bad, ids(match, "p1")) == (0, 1, ["wear"])
+    assert (robot(match).consequence, robot(match).bad, ids(match, "p1")) == (0, 1, ["wear", "fact"])
 
 
 def test_a_part_loses_an_upgrade_that_no_other_needs_and_is_destroyed_at_nothing():
@@ -174,3 +174,12 @@ def test_without_the_advanced_rule_robots_compare_victories():
     match.play("p4", "usual")
     match.play("p1", "round", {"stat": "Force"})
     assert match.play("p2", "round", {"stat": "Will"}).entries[-1].text() == "Rampart has its way."
+
+
+def test_the_gm_can_add_trouble_and_confirm_a_quirk_in_a_conflict():
+    match = duel(*[1] * 23)
+    match.play("p4", "rule", {"second_trouble": 1, "quirked": ["p1"]})
+    match.play("p1", "round", {"stat": "Force", "risk": 6})
+    match.play("p2", "round", {"stat": "Will"})
+    assert [sizes(cast) for cast in match.state.casts] == [(9, 8), (2, 4)]
+    refused(match, "p1", "round", {"course": "fight", "stat": "Force", "risk": 4}, "risk")

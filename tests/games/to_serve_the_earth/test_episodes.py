@@ -76,7 +76,8 @@ def test_volunteers_can_settle_it_among_themselves():
 
 def test_when_all_pass_the_cycle_restarts_without_the_last_gm():
     match = choosing(stances=["sit_out"] * 3)
-    assert (list(match.waiting), ids(match, "p1"), ids(match, "p4")) == (["p1", "p2", "p3"], ["volunteer", "leave"], [])
+    assert (list(match.waiting), ids(match, "p1")) == (["p1", "p2", "p3"], ["volunteer", "leave"])
+    assert ids(match, "p4") == ["fact"]
 
 
 def test_a_later_faction_turn_needs_everybody():
@@ -177,3 +178,11 @@ def test_random_play_reaches_the_rules_keeps_the_ledger_and_stays_small():
             assert player.darma == sum(posting.darma for posting in player.ledger) >= 0
     assert set(taken) >= {"attack", "build", "march", "oppose", "wear", "fit", "sell", "unrest", "fallout", "close"}
     assert len(msgspec.json.encode(match.state)) < 100_000
+
+
+def test_a_robot_that_was_totaled_and_replaced_stays_in_the_cast():
+    match = mission(no_consequences=True)
+    wreck = robot(match, stats=(0, 0, 0))
+    match.play("p1", "new_robot", ROBOT | {"force": 3, "will": 1, "adapt": 1})
+    match.play("p4", "close", {})
+    assert match.state.stories[0].cast[:2] == [wreck.name, "Tin"]

@@ -263,3 +263,49 @@ def test_the_safer_game_has_no_consequences_roll():
     for seat in match.seats:
         match.play(seat, "grow", {"stat": "Power"})
     assert match.state.phase is Phase.COUNCIL
+
+
+def test_a_long_move_follows_the_players_route_and_each_new_hex_has_its_own_terrain():
+    match = turn(5, 1, 1, 1, 1, 1)
+    crew = unit(match, "Trowel Crew").id
+    for answer in ({"to": "A21"}, {"to": "A25", "via": "A21"}, {"to": "A25", "via": "Z99"}):
+        refused(match, "p1", "march", {"unit": crew, **answer}, "moving")
+    match.play("p1", "march", {"unit": crew, "to": "A12", "via": "a21, A11"})
+    match.play("p1", "explore", {"terrain": "swamp", "claim": True})
+    match.play("p1", "explore", {"terrain": "ruins", "claim": False})
+    found = [(match.state.hexes[at].terrain, match.state.hexes[at].claims) for at in ("A21", "A11")]
+    assert (found, sizes(match.state.casts[0])) == ([("swamp", ["p1"]), ("ruins", [])], (4, 2))
+
+
+@pytest.mark.parametrize(("retreat", "left"), [(False, []), (True, ["A74"])])
+def test_a_unit_that_gives_in_is_beaten(retreat, left):
+    match = attack(*[1] * 6, retreat=retreat)
+    fight_round(match)
+    match.play("p2", "round", {"course": "fight"})
+    match.play("p3", "round", {"course": "yield"})
+    assert [each.at for each in match.state.units.values() if each.name == "Docents"] == left
+
+
+def test_circumstances_add_dice_of_either_kind_to_an_attack():
+    match = attack(*[1] * 9)
+    match.play("p4", "rule", {"first": 1, "second_trouble": 2})
+    assert fight_round(match) == [(3, 2), (1, 3)]
+
+
+def test_a_harsh_consequence_can_take_a_unit_a_facility_or_a_hex_or_raise_a_threat():
+    match = turn(harsher=True)
+    match.state.hexes["A24"].facilities = [Facility("f", "p1", Design.FACTORY, "Forge", ("Soldier",))]
+    refused(match, "p4", "strike", {"seat": "p2", "harm": "A12"}, "factions")
+    refused(match, "p4", "strike", {"seat": "p1", "harm": "Power"}, "factions")
+    for harm in (unit(match, "Trowel Crew").id, "f", "A12", "threat"):
+        match.play("p4", "strike", {"seat": "p1", "harm": harm})
+    world = match.state
+    assert (world.units_of("p1"), world.hexes["A24"].facilities, world.hexes["A12"].claims) == ([], [], [])
+    assert (world.faction("p1").lost, world.debts[0].chore) == (True, Chore.UNREST)
+
+
+def test_unused_actions_lapse():
+    match = turn()
+    for seat in match.seats:
+        match.play(seat, "done")
+    assert (match.state.phase, [match.state.faction(seat).actions for seat in match.seats]) == (Phase.GROWTH, [0] * 4)

@@ -114,3 +114,31 @@ def test_karma_outlasts_a_faction():
     world = match.state
     assert (points(match, "p1")[0], world.former[0].name, world.hexes["A23"].claims) == (9, "Verdant Loop", [])
     assert "outpost" in ids(match, "p1")
+
+
+def test_the_group_can_put_zero_prime_on_another_central_hex_while_the_map_is_blank():
+    match = tablewright.new(GAME, seed=1, seats=2)
+    refused(match, "p1", "capital", {"at": "A01"}, "outposts")
+    match.play("p1", "capital", {"at": "A54"})
+    for seat in match.seats:
+        match.play(seat, "found", faction(seat))
+    refused(match, "p1", "outpost", outpost("A54"), "outposts")
+    match.play("p1", "outpost", outpost("A44"))
+    city = match.state.hexes["A54"]
+    assert (city.name, city.stage, city.claims) == ("Zero Prime", Stage.CIVILIZED, [])
+    assert "capital" not in [offer.id for offer in match.offers("p1")]
+
+
+def test_a_new_budget_reaches_factions_that_are_not_yet_founded():
+    match = tablewright.new(GAME, seats=2)
+    match.play("p1", "options", {"budget": 7})
+    refused(match, "p2", "found", faction("Moss"), "factions")
+    match.play("p2", "found", faction("Moss", 3, 2, 2))
+
+
+def test_a_hex_keeps_every_detail():
+    match = turn()
+    match.state.owe("p1", Chore.DETAIL, 10)
+    for number in range(10):
+        match.play("p1", "detail", {"at": "A12", "text": f"Well {number}"})
+    assert match.state.hexes["A12"].details[-10:] == [f"Well {number}" for number in range(10)]

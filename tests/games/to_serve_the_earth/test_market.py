@@ -1,6 +1,16 @@
 import pytest
 
-from tests.games.to_serve_the_earth.situations import attempt, ids, mission, points, refused, robot, sizes, wave_on
+from tests.games.to_serve_the_earth.situations import (
+    attempt,
+    ids,
+    mission,
+    points,
+    refused,
+    robot,
+    sizes,
+    turn,
+    wave_on,
+)
 
 
 def test_a_friend_buys_both_problems_and_earns_the_darma():
@@ -77,3 +87,20 @@ def test_only_the_gm_awards_and_points_never_go_negative():
     assert (points(match, "p1"), match.state.players["p1"].ledger[-1].reason) == ((8, 0, 0), "Brave")
     assert "award" not in [offer.id for offer in match.offers("p1")]
     refused(match, "p4", "correct_points", {"seat": "p1", "darma": -1}, "karma")
+
+
+def test_a_fact_can_be_stated_outside_a_scene_and_none_is_forgotten():
+    match = turn()
+    match.state.players["p3"].darma, match.state.facts = 1, ["Old"] * 100
+    match.play("p3", "fact", "It rains")
+    match.play("p4", "agree")
+    assert (len(match.state.facts), points(match, "p3")[1], list(match.waiting)) == (101, 0, ["p1"])
+
+
+def test_several_players_each_buy_some():
+    match = mission(5, 6, 6)
+    attempt(match, stat="Force", terms={"trouble": 2})
+    for seat in ("p2", "p3"):
+        match.play(seat, "offer:1")
+        match.play("p1", f"sell:{seat}")
+    assert [points(match, seat) for seat in ("p1", "p2", "p3")] == [(6, 0, 0), (5, 0, 1), (5, 0, 1)]

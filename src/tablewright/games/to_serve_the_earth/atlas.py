@@ -9,6 +9,7 @@ Place: TypeAlias = tuple[int, int]
 COLUMNS, ROWS = 10, 7
 MOST_PAGES = len(ascii_uppercase)
 ZERO_PRIME = "A44"
+MIDDLE = (ZERO_PRIME, "A54")
 # Clockwise from the lower right edge, for even and for odd columns.
 _STEPS = (
     ((1, 0), (0, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)),

@@ -35,9 +35,9 @@ def clashes(world: World, able: list[Actor]) -> list[Clash]:
     return found
 
 
-def _defeat(world: World, loser: str, at: str, yielded: bool) -> None:
+def _defeat(world: World, loser: str, at: str) -> None:
     if (unit := world.units.get(loser)) is not None:
-        if yielded or world.options.retreat:
+        if world.options.retreat:
             unit.at = world.faction(unit.seat).home
             tell(Kind.EVENT, unit.ref, " falls back to its Outpost.", by=unit.seat, rule="attacks")
         else:
@@ -46,7 +46,7 @@ def _defeat(world: World, loser: str, at: str, yielded: bool) -> None:
         return
     built = world.hexes[at].facilities
     facility = next(facility for facility in built if facility.id == loser)
-    if facility.design is not Design.OUTPOST and not yielded:
+    if facility.design is not Design.OUTPOST:
         built.remove(facility)
         world.faction(facility.seat).lost = True
         tell(Kind.EVENT, facility.ref, " is destroyed.", by=facility.seat, rule="attacks")
@@ -60,23 +60,25 @@ async def _attack(world: World, answer: dict[str, Any]) -> None:
         Side(seat, ref, rolls.unit_limit(world.faction(seat).stats[Asset.MEMBERSHIP]))
         for seat, ref in ((actor.seat, Ref(actor.id, actor.name)), (target.seat, target.ref))
     ]
+    sides[1].unattended = world.players[target.seat].steadfast
     tell(Kind.EVENT, sides[0].ref, " attacks ", target.ref, " at ", world.place(at), ".", by=actor.seat, rule="attacks")
     owned = actor.parts, target.parts if isinstance(target, Unit) else []
     ground = await conflict.lay_ground(world, sides, [*owned[0], *owned[1]], factions=True)
 
     def gamble_of(index: int, stat: Stat | None) -> pools.Gamble:
-        side, enemy, bonus = sides[index], sides[1 - index], (ground.first, ground.second)[index]
-        action = [stat_dice(world, side.seat, Asset.POWER, ground.extreme), *[Term(bonus, "from the GM")] * bool(bonus)]
+        side, enemy = sides[index], sides[1 - index]
+        action = [stat_dice(world, side.seat, Asset.POWER, ground.extreme)]
         trouble = [Term(world.faction(enemy.seat).stats[Asset.ADAPTABILITY], "the enemy's Adaptability")]
         trouble += [Term(clash.penalty, "out of type")] * bool(clash.penalty and not index)
         usable = [part for part in owned[index] if part not in ground.barred]
         pool = Pool(Reading.NO_FAIL, action, trouble)
+        ground.impose(index, pool)
         return pools.Gamble(side.seat, side.ref.name, pool, owned=owned[index], usable=usable)
 
-    winner, yielded = await conflict.fight(world, gamble_of, False, lambda *_: None)
+    winner = (await conflict.fight(world, gamble_of, False, lambda *_: None)).winner
     if winner is not None:
         tell(Kind.EVENT, sides[winner].ref, " wins the fight.", by=sides[winner].seat, rule="attacks")
-        _defeat(world, sides[1 - winner].ref.id, actor.at if winner else at, yielded)
+        _defeat(world, sides[1 - winner].ref.id, actor.at if winner else at)
     held = target.seat in land.peek(world, at).claims and land.can_change_hands(world, at, actor.seat)
     if winner == 0 and answer["take"] and held and all(d is target for d in land.defenders(world, at, actor.seat)):
         land.conquer(world, at, actor.seat)

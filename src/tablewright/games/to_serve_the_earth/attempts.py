@@ -113,13 +113,15 @@ async def _oppose(world: World, scene: Scene, robot: Robot, answer: dict[str, An
     sides = [Side(each.seat, each.ref, max(1, 2 * max(each.real.values()))) for each in pair]
     ground = await conflict.lay_ground(world, sides, [*robot.parts, *pair[1].parts], factions=False)
     plain = world.options.no_opposed
+    for seat in ground.quirked:
+        scene.quirked.setdefault(seat, True)
 
     def gamble_of(index: int, stat: Stat | None) -> pools.Gamble:
         assert stat is not None
         gamble = _gamble(pair[index], scene, pair[index].name, stat, ground.barred)
-        pool, bonus, against = gamble.pool, (ground.first, ground.second)[index], OPPOSED_BY[stat]
+        pool, against = gamble.pool, OPPOSED_BY[stat]
         pool.reading, gamble.prize = Reading.RAW if plain else Reading.NO_FAIL, "score"
-        pool.action += [Term(bonus, "from the GM")] * bool(bonus)
+        ground.impose(index, pool)
         pool.trouble += [] if plain else [Term(pair[1 - index].now[against], f"the rival's {against}")]
         return gamble
 

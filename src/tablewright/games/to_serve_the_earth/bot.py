@@ -59,7 +59,8 @@ def advise(world: World, seat: Seat, offers: Sequence[Offer], rng: Random) -> Mo
         answer = own["fit"].question.sample(rng)
         useful = [o.id for o in _choices(own["fit"], "upgrade") if not o.id.endswith(("Other", "Useful"))]
         return Move("fit", answer | {"upgrade": rng.choice(useful[:3])})
-    return random_move([own["new_robot"]] if "new_robot" in own else offers, rng)
+    needed = [offer for offer in offers if offer.id != "fact"] or offers
+    return random_move([own["new_robot"]] if "new_robot" in own else needed, rng)
 
 
 def _outgrown(world: World, seat: Seat) -> bool:

@@ -48,11 +48,12 @@ async def _close(world: World, mission: Mission, answer: dict[str, Any]) -> None
             await consequences.roll_good(robot, answer[robot.seat])
     if world.gm_paid:
         post(director, f"GM of episode {world.episode}", GM_PAY, GM_PAY)
+        tell(Kind.DETAIL, director.ref, f": +{GM_PAY} Karma and +{GM_PAY} Darma for being the GM.", rule="gm")
     players = [world.players[seat] for seat in world.order]
     story = Story(
         world.episode,
         director.name or director.title,
-        [robot.name for robot in cast] + [npc.name for npc in mission.npcs],
+        mission.fallen + [robot.name for robot in cast] + [npc.name for npc in mission.npcs],
         answer["synopsis"] or mission.story,
         [problem.text for _, problem in answer["resolved"]],
         [world.players[seat].title for seat in helped],

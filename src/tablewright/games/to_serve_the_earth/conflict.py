@@ -10,10 +10,11 @@ from tablewright.engine.log import Kind, Seat, Term, tell
 from tablewright.engine.prompts import sealed
 from tablewright.engine.questions import Flag, Form, Json, OneOf, Question, SomeOf, Text, labelled
 from tablewright.games.to_serve_the_earth import judging, market, parts, pools, rolls
-from tablewright.games.to_serve_the_earth.state import Part, Stat, World
-from tablewright.games.to_serve_the_earth.tray import Side
+from tablewright.games.to_serve_the_earth.state import Part, Stat, Upgrade, World
+from tablewright.games.to_serve_the_earth.tray import Pool, Side
 from tablewright.games.to_serve_the_earth.words import PHRASE, STATS, steps
 
+STANDING_PURE_RISK = 3
 _COURSES = labelled({"fight": "Go on", "terms": "Offer terms", "yield": "Give in"})
 
 
@@ -24,6 +25,14 @@ class Ground(NamedTuple):
     second: int = 0
     barred: Sequence[Part] = ()
     extreme: bool = False
+    first_trouble: int = 0
+    second_trouble: int = 0
+    quirked: Sequence[Seat] = ()
+
+    def impose(self, index: int, pool: Pool) -> None:
+        bonus, trouble = (self.second, self.second_trouble) if index else (self.first, self.first_trouble)
+        pool.action += [Term(bonus, "from the GM")] * bool(bonus)
+        pool.trouble += [Term(trouble, "from the GM")] * bool(trouble)
 
 
 class Round(NamedTuple):
@@ -34,10 +43,9 @@ class Round(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """`winner` is 0 or 1, or None when terms were agreed."""
+    """`winner` is 0 or 1, or None when terms were agreed or both gave in."""
 
     winner: int | None
-    yielded: bool = False
 
 
 GambleOf = Callable[[int, Stat | None], pools.Gamble]
@@ -48,10 +56,15 @@ async def lay_ground(world: World, sides: list[Side], owned: list[Part], faction
         fields: dict[str, Question[Any]] = {
             "first": steps(f"Bonus Action dice for {sides[0].ref.name}", 0, 5),
             "second": steps(f"Bonus Action dice for {sides[1].ref.name}", 0, 5),
+            "first_trouble": steps(f"More Trouble dice for {sides[0].ref.name}", 0, 5),
+            "second_trouble": steps(f"More Trouble dice for {sides[1].ref.name}", 0, 5),
             "barred": SomeOf("Parts that do not apply", parts.part_options(owned)),
         }
         if factions:
             fields["extreme"] = Flag("Extreme conditions", hint="Adaptability limits Power")
+        else:
+            robots = labelled({side.seat: side.ref.name for side in sides})
+            fields["quirked"] = SomeOf("Whose Quirk has caused it trouble?", robots)
         return Form("", fields, Ground)
 
     world.sides, world.casts = sides, []
@@ -88,10 +101,15 @@ async def choose_round(world: World, gamble_of: GambleOf, picking: bool, number:
     chosen = await sealed(
         f"{world.sides[0].ref.name} against {world.sides[1].ref.name}, round {number}",
         "round",
-        {seat: partial(asking, index) for index, seat in enumerate(seats)},
+        {seat: partial(asking, index) for index, seat in enumerate(seats) if not world.sides[index].unattended},
         forecast=lambda seat, plan: pools.forecast(world, gamble_of(seats.index(seat), plan.stat), plan.stake),
     )
-    return [chosen[seat] for seat in seats]
+    return [chosen.get(seat) or _standing_round(gamble_of(index, None)) for index, seat in enumerate(seats)]
+
+
+def _standing_round(gamble: pools.Gamble) -> Round:
+    lasting = [part for part in gamble.usable if Upgrade.ONE_TIME not in part.upgrades]
+    return Round(pools.Stake(parts=lasting), None, "fight", "")
 
 
 async def roll_round(world: World, gambles: list[pools.Gamble], rounds: list[Round]) -> None:
@@ -104,11 +122,12 @@ async def _parley(world: World, rounds: list[Round]) -> Outcome | None:
     for index in yielding:
         tell(Kind.EVENT, sides[index].ref, " gives in.", by=sides[index].seat, rule="conflict")
     if yielding:
-        return Outcome(1 - yielding[0] if len(yielding) == 1 else None, yielded=True)
+        return Outcome(1 - yielding[0] if len(yielding) == 1 else None)
     for index, plan in enumerate(rounds):
         terms = plan.terms or "both sides stand down"
         asked = f"{sides[index].ref.name} offers terms: {terms}"
-        if plan.course == "terms" and await judging.consent(sides[1 - index].seat, asked, "conflict"):
+        other = sides[1 - index]
+        if plan.course == "terms" and not other.unattended and await judging.consent(other.seat, asked, "conflict"):
             tell(Kind.EVENT, sides[0].ref, " and ", sides[1].ref, f" come to terms: {terms}", rule="conflict")
             return Outcome(None)
     return None
@@ -117,7 +136,8 @@ async def _parley(world: World, rounds: list[Round]) -> Outcome | None:
 async def _decider(world: World) -> int:
     while True:
         gambles = [pools.pure_risk(side.seat, f"{side.ref.name}, all or nothing") for side in world.sides]
-        first, second = await pools.contend(world, "Both are broken: Pure Risk decides", gambles)
+        standing = {side.seat: pools.Stake(STANDING_PURE_RISK) for side in world.sides if side.unattended}
+        first, second = await pools.contend(world, "Both are broken: Pure Risk decides", gambles, standing=standing)
         world.sides[0].consequence += first.kept
         world.sides[1].consequence += second.kept
         if first.victories != second.victories:

@@ -15,7 +15,6 @@ from tablewright.games.to_serve_the_earth.words import PHRASE, because, ideas, p
 
 PART_PRICE, STAT_PRICE, QUIRK_PRICE = 1, 3, 5
 MOST_QUIRKS, MOST_GOOD_DICE = 3, 10
-FACTS_KEPT = 100
 
 
 async def roll_bad(robot: Robot) -> None:
@@ -105,11 +104,6 @@ def _quirk(world: World) -> Text:
     return phrase(world, "The new Quirk", ideas().quirks)
 
 
-def record_fact(world: World, text: str) -> None:
-    world.facts.append(text)
-    del world.facts[:-FACTS_KEPT]
-
-
 def _repairs(world: World, robot: Robot) -> list[Option[tuple[int, str, Callable[[], object]]]]:
     def shift(values: dict[Stat, int], stat: Stat, change: int) -> None:
         values[stat] += change
@@ -153,7 +147,7 @@ def good_offers(world: World, robot: Robot) -> list[Offer]:
         if not 0 < price <= robot.credit:
             tell(Kind.DETAIL, f"The GM's price is {price}, which is too much." if price else "The GM refuses.")
         elif await judging.consent(seat, f"The price is {price}: {text}", "advancement"):
-            record_fact(world, text)
+            world.facts.append(text)
             pay(price, text)
 
     hint = f"{robot.name} has {counted(robot.credit, 'Good Consequence')}. What is not spent is kept."

@@ -99,7 +99,7 @@ def _hex_fields(world: World) -> Fields:
 
 def _hex(world: World, at: str, stage: Stage | None, owner: Seat | None, detail: str, problem: str, raze: bool) -> None:
     hex_ = land.touch(world, at)
-    if owner is not None and (at == atlas.ZERO_PRIME or hex_.outpost is not None):
+    if owner is not None and (at == world.capital or hex_.outpost is not None):
         raise Illegal("Zero Prime and an Outpost's hex never change hands.", "claims")
     if raze and (not hex_.facilities or hex_.facilities[-1].design is Design.OUTPOST):
         raise Illegal("There is no facility there that can be removed.", "facilities")
@@ -177,9 +177,22 @@ def _grow_map(world: World, pages: list[atlas.Place]) -> None:
 
 
 def _set_options(world: World, **chosen: Any) -> None:
-    world.options = Options(**chosen)
+    before, world.options = world.options, Options(**chosen)
+    for seat, player in world.players.items():
+        if seat not in world.order and player.faction.budget == before.budget:
+            player.faction.budget = world.options.budget
     switches = [label for name, label in options.SWITCHES.items() if chosen[name]]
     _note("the table options. ", ". ".join(switches) or "Every switch is off")
+
+
+def _capital_fields(world: World) -> Fields:
+    central = sorted({at for middle in atlas.MIDDLE for at in world.atlas.around[middle]} - {world.capital})
+    return {"at": which_hex("Where?", central, "Zero Prime goes near the centre of the map.", "outposts")}
+
+
+def _move_capital(world: World, at: str) -> None:
+    world.hexes[at], world.capital = world.hexes.pop(world.capital), at
+    _note(f"Zero Prime is at {at}")
 
 
 def _name(world: World, name: str) -> None:
@@ -192,6 +205,7 @@ def corrections(world: World, seat: Seat) -> list[Offer]:
     idle = not world.busy
     table: list[tuple[str, str, Callable[[World], Fields], Callable[..., None], bool]] = [
         ("grow_map", "Add to the map", _growth_fields, _grow_map, len(world.pages) < atlas.MOST_PAGES),
+        ("capital", "Move Zero Prime", _capital_fields, _move_capital, idle and len(world.hexes) == 1),
         ("correct_points", "Karma and Darma", _points_fields, _points, True),
         ("correct_stat", "A faction's stat", _stat_fields, _stat, idle and bool(world.order)),
         ("correct_robot", "A robot's figures", _robot_fields, _robot, idle and bool(world.robots)),

@@ -9,7 +9,6 @@ from tablewright.engine.offers import Offer, Role
 from tablewright.engine.questions import Flag, Form, Json, OneOf, Option, Question, Text
 from tablewright.engine.refusals import Illegal
 from tablewright.games.to_serve_the_earth import land
-from tablewright.games.to_serve_the_earth.atlas import ZERO_PRIME
 from tablewright.games.to_serve_the_earth.state import MapProblem, Mission, Phase, World
 from tablewright.games.to_serve_the_earth.words import PROSE
 
@@ -40,7 +39,7 @@ def candidates(world: World) -> dict[str, int]:
     """Where no hex has the right number of problems near it, any with some will do, or else Zero Prime."""
     allowed = {at: n for at, n in clusters(world).items() if world.gm not in land.peek(world, at).claims}
     fitting = {at: n for at, n in allowed.items() if FEWEST_PROBLEMS <= n <= MOST_PROBLEMS}
-    return fitting or allowed or {ZERO_PRIME: 0}
+    return fitting or allowed or {world.capital: 0}
 
 
 def cautions(world: World, at: str) -> list[str]:

@@ -44,6 +44,7 @@ def _move(world: World, debt: Debt, at: str, text: str, problem: str = "") -> No
     else:
         arbiter = judging.judge(world, seat)
         voters = [] if world.players[arbiter].trusting else [arbiter]
+    voters = [voter for voter in voters if not world.players[voter].obliging]
     motion = Motion(world.new_id("v"), seat, debt.chore, at, text, voters, problem)
     if voters:
         world.motions.append(motion)

@@ -16,11 +16,14 @@ from tablewright.games.to_serve_the_earth.state import (
     Asset,
     Chore,
     Deal,
+    Design,
+    Facility,
     Habit,
     Part,
     Phase,
     Robot,
     Terrain,
+    Unit,
     World,
 )
 from tablewright.games.to_serve_the_earth.words import NAME, PHRASE, PROSE, TERRAINS, steps, which_hex, which_player
@@ -116,18 +119,59 @@ def _outlaw(robot: Robot) -> None:
     tell(Kind.EVENT, robot.ref, news, rule="robots")
 
 
+def _losses(world: World) -> dict[str, tuple[Seat, str, Callable[[], None]]]:
+    """What a harsh consequence can take away: whose it is, its name, and how."""
+
+    def scrap(unit: Unit) -> None:
+        del world.units[unit.id]
+
+    def raze(at: str, facility: Facility) -> None:
+        world.hexes[at].facilities.remove(facility)
+        world.faction(facility.seat).lost = True
+
+    def cede(at: str, seat: Seat) -> None:
+        hex_ = world.hexes[at]
+        hex_.claims, hex_.facilities, hex_.site, hex_.steps = [], [], None, 0
+        world.faction(seat).lost = True
+
+    found: dict[str, tuple[Seat, str, Callable[[], None]]] = {
+        unit.id: (unit.seat, unit.name, partial(scrap, unit)) for unit in world.units.values()
+    }
+    for at, hex_ in world.hexes.items():
+        for built in hex_.facilities:
+            if built.design is not Design.OUTPOST:
+                found[built.id] = built.seat, f"{built.name} at {at}", partial(raze, at, built)
+        if len(hex_.claims) == 1 and hex_.outpost is None:
+            found[at] = hex_.claims[0], at, partial(cede, at, hex_.claims[0])
+    return found
+
+
 def _strike_fields(world: World) -> Fields:
-    harms = labelled({"problem": "A new map problem", **{asset.value: f"−1 {asset}" for asset in Asset}})
-    return {"seat": which_player(world, "Whose action?", world.order), "harm": OneOf("What follows?", harms)}
+    harms = {"problem": "A new map problem", "threat": "A higher Threat"}
+    harms |= {asset.value: f"−1 {asset}" for asset in Asset}
+    if not world.busy:
+        harms |= {key: f"{world.players[seat].title} loses {name}" for key, (seat, name, _) in _losses(world).items()}
+    return {
+        "seat": which_player(world, "Whose action?", world.order),
+        "harm": OneOf("What follows?", labelled(harms)),
+        "reason": Text("What went wrong?", PHRASE, optional=True),
+    }
 
 
-def _strike(world: World, seat: Seat, harm: str) -> None:
-    faction = world.faction(seat)
-    if not faction.home or (harm != "problem" and faction.stats[Asset(harm)] <= 1):
+def _strike(world: World, seat: Seat, harm: str, reason: str) -> None:
+    player, loss = world.players[seat], _losses(world).get(harm)
+    if loss is not None and loss[0] != seat:
+        raise Illegal("That belongs to another faction.", "factions")
+    if not player.faction.home or (harm, 1) in player.faction.stats.items():
         raise Illegal("That faction has nothing of the kind to lose: a stat is at least 1.", "factions")
-    if harm == "problem":
-        world.owe(seat, Chore.PROBLEM, 1)
-        tell(Kind.EVENT, world.players[seat].ref, " has brought trouble on its land.", by=world.gm)
+    if reason:
+        tell(Kind.STORY, reason, by=world.gm)
+    if loss is not None:
+        loss[2]()
+        tell(Kind.EVENT, player.ref, f" loses {loss[1]}.", by=world.gm)
+    elif harm in ("problem", "threat"):
+        world.owe(seat, Chore.PROBLEM if harm == "problem" else Chore.UNREST, 1)
+        tell(Kind.EVENT, player.ref, " has brought trouble on its land.", by=world.gm)
     else:
         units.shift_stat(world, seat, Asset(harm), -1)
 
@@ -153,10 +197,16 @@ def offers(world: World, seat: Seat) -> list[Offer]:
         return {
             "habit": OneOf("When somebody else rolls Problems", _HABITS, initial=player.habit),
             "trusting": Flag("When I judge, give the usual terms without asking me", player.trusting),
+            "obliging": Flag(
+                "Approve requests without asking me",
+                player.obliging,
+                hint="facilities, unit types, Parts, facts, map problems and work on contested land",
+            ),
+            "steadfast": Flag("When my faction is attacked, fight on without asking me", player.steadfast),
         }
 
-    def set_habits(habit: Habit, trusting: bool) -> None:
-        player.habit, player.trusting = habit, trusting
+    def set_habits(habit: Habit, trusting: bool, obliging: bool, steadfast: bool) -> None:
+        player.habit, player.trusting, player.obliging, player.steadfast = habit, trusting, obliging, steadfast
         tell(Kind.EDIT, player.ref, " has new standing answers.", by=seat, rule="karma")
 
     def card() -> Fields:

@@ -10,6 +10,7 @@ from tablewright.games.to_serve_the_earth import (
     council,
     details,
     faction_turn,
+    facts,
     founding,
     robots,
     rotation,
@@ -47,6 +48,8 @@ def actions(world: World, seat: Seat) -> list[Offer]:
         offers.insert(0, founding.settling_offer(world, seat))
     if (robot := world.robot(seat)) is not None and robot.bad and not robot.totaled:
         offers += consequences.bad_offers(world, robot)
+    if world.players[seat].darma:
+        offers.append(facts.offer(world, seat))
     return offers
 
 

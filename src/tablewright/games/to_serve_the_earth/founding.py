@@ -9,7 +9,6 @@ from tablewright.engine.offers import Offer, Role
 from tablewright.engine.questions import Form, Json, Number, OneOf, Question, Text
 from tablewright.engine.refusals import Illegal
 from tablewright.games.to_serve_the_earth import facilities, land, pools, rolls, units
-from tablewright.games.to_serve_the_earth.atlas import ZERO_PRIME
 from tablewright.games.to_serve_the_earth.state import (
     FACTION_TURN,
     Asset,
@@ -126,7 +125,7 @@ def place_outpost(world: World, seat: Seat, at: str, terrain: Terrain, trade: Tr
 
 
 def _outpost_form(world: World) -> Form[dict[str, Any]]:
-    free = [at for at in land.without_outposts(world) if at != ZERO_PRIME]
+    free = [at for at in land.without_outposts(world) if at != world.capital]
     fields: dict[str, Question[Any]] = {
         "at": which_hex("Where?", free, "An Outpost goes on any hex but Zero Prime or another Outpost.", "outposts"),
         "terrain": OneOf("The land around it", TERRAINS, hint="tap any hex of yours later to change it"),

@@ -44,6 +44,11 @@ async def consent(giver: Seat, question: str, rule: str) -> bool:
     return bool(await decide(giver, lambda: offers))
 
 
+async def leave(world: World, giver: Seat, question: str, rule: str) -> bool:
+    """Consent that a standing answer can give."""
+    return world.players[giver].obliging or await consent(giver, question, rule)
+
+
 async def approval(world: World, seat: Seat, wish: str, rule: str) -> str | None:
     """None if the GM refuses; otherwise any condition that they attach."""
     arbiter, asker = judge(world, seat), world.players[seat]
@@ -52,7 +57,7 @@ async def approval(world: World, seat: Seat, wish: str, rule: str) -> str | None
         Offer("approve", "Approve", str, proviso, hint=f"{asker.title} asks for {wish}.", rule=rule, weight=3),
         Offer("refuse", "Refuse", lambda: None),
     ]
-    answer: str | None = await decide(arbiter, lambda: offers)
+    answer: str | None = "" if world.players[arbiter].obliging else await decide(arbiter, lambda: offers)
     said = "refuses" if answer is None else "approves"
     tell(Kind.DETAIL, world.players[arbiter].ref, f" {said} {wish}. {answer or ''}".rstrip(), by=arbiter, rule=rule)
     return answer

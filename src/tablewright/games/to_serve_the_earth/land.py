@@ -3,11 +3,8 @@
 from collections.abc import Iterator
 
 from tablewright.engine.log import Kind, Seat, tell
-from tablewright.games.to_serve_the_earth.atlas import ZERO_PRIME
 from tablewright.games.to_serve_the_earth.state import Design, Facility, Hex, MapProblem, Stage, Trade, Unit, World
 
-# Older details stay in the hex's story, which the log keeps.
-DETAILS_KEPT = 8
 BLANK = Hex()
 
 
@@ -73,7 +70,7 @@ def enforced(world: World, at: str) -> bool:
 
 def can_change_hands(world: World, at: str, seat: Seat) -> bool:
     land = peek(world, at)
-    return at != ZERO_PRIME and land.outpost is None and land.claims != [seat]
+    return at != world.capital and land.outpost is None and land.claims != [seat]
 
 
 def take(world: World, at: str, seat: Seat) -> None:
@@ -95,9 +92,7 @@ def conquer(world: World, at: str, seat: Seat) -> None:
 
 
 def add_detail(world: World, seat: Seat, at: str, text: str) -> None:
-    details = touch(world, at).details
-    details.append(text)
-    del details[:-DETAILS_KEPT]
+    touch(world, at).details.append(text)
     world.serial += 1
     tell(Kind.EVENT, "At ", world.place(at), f": {text}", by=seat)
 

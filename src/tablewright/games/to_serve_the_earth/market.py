@@ -37,7 +37,9 @@ async def settle(world: World, trading: bool = True) -> None:
 
 
 def _asked(world: World, cast: Cast) -> list[Seat]:
-    return [seat for seat in world.order if seat == cast.seat or world.players[seat].habit is Habit.ASK]
+    away = [side.seat for side in world.sides if side.unattended]
+    present = [seat for seat in world.order if seat not in away]
+    return [seat for seat in present if seat == cast.seat or world.players[seat].habit is Habit.ASK]
 
 
 async def _sell(world: World, cast: Cast, trading: bool) -> None:
@@ -102,6 +104,10 @@ async def _sell(world: World, cast: Cast, trading: bool) -> None:
             bid(seat, Bid(min(helper.karma, cast.rolled)))
     title = f"{roller.title} rolled {tally(cast)}"
     await window(title, partial(_asked, world, cast), moves, passing=passing, person=[cast.seat])
+    if any(side.unattended and side.seat == cast.seat for side in world.sides):
+        for seat, gift in list(cast.bids.items()):
+            if not gift.favour and (count := min(gift.count, cast.kept, world.players[seat].karma)):
+                accept(seat, count)
     cast.bids = {}
 
 

@@ -1,6 +1,6 @@
 """Building a roll: the risk that a player takes, what they spend, and what each choice does to the odds."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple
@@ -175,14 +175,21 @@ async def play(world: World, gamble: Gamble, stake: Stake) -> Cast:
     return world.casts[0]
 
 
-async def contend(world: World, title: str, gambles: Sequence[Gamble], trading: bool = True) -> list[Cast]:
-    """Several seats choose their risk unseen, and roll together."""
+async def contend(
+    world: World,
+    title: str,
+    gambles: Sequence[Gamble],
+    trading: bool = True,
+    standing: Mapping[Seat, Stake] | None = None,
+) -> list[Cast]:
+    """Several seats choose their risk unseen, and roll together. Those with a `standing` stake are not asked."""
 
     def asking(gamble: Gamble) -> Callable[[], Form[Stake]]:
         return lambda: stake_form(world, gamble)
 
-    by_seat = {gamble.seat: gamble for gamble in gambles}
-    stakes = await sealed(
+    stakes = dict(standing or {})
+    by_seat = {gamble.seat: gamble for gamble in gambles if gamble.seat not in stakes}
+    stakes |= await sealed(
         title,
         "roll",
         {seat: asking(gamble) for seat, gamble in by_seat.items()},

@@ -32,6 +32,8 @@ def assemble(world: World, seat: Seat, sketch: Sketch, stats: dict[Stat, int]) -
 
 def _send(world: World, robot: Robot, stake: str) -> None:
     player = world.players[robot.seat]
+    if world.mission is not None and (wreck := world.robot(robot.seat)) is not None:
+        world.mission.fallen.append(wreck.name)
     player.robot, robot.stake = robot.id, stake
     if robot.seat in world.pending:
         world.pending.remove(robot.seat)

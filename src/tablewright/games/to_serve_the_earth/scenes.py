@@ -10,12 +10,10 @@ from tablewright.engine.log import Kind, Seat, tell
 from tablewright.engine.offers import Offer, Role
 from tablewright.engine.questions import Form, OneOf, Option, Question, Text
 from tablewright.engine.refusals import Illegal
-from tablewright.games.to_serve_the_earth import attempts, closing, consequences, judging, robots
+from tablewright.games.to_serve_the_earth import attempts, closing, consequences, robots
 from tablewright.games.to_serve_the_earth.ledger import post
 from tablewright.games.to_serve_the_earth.state import Mission, Npc, Scene, World
-from tablewright.games.to_serve_the_earth.words import NAME, PHRASE, PROSE, ideas, phrase, which_player
-
-NPCS_KEPT = 12
+from tablewright.games.to_serve_the_earth.words import NAME, PROSE, ideas, phrase, which_player
 
 
 async def _end_action(world: World) -> None:
@@ -76,19 +74,8 @@ def _npc_form(world: World) -> Form[Npc]:
 
 
 def _hand_over(world: World, mission: Mission, npc: Npc) -> None:
-    mission.npcs = [*(other for other in mission.npcs if other.name != npc.name), npc][-NPCS_KEPT:]
+    mission.npcs = [*(other for other in mission.npcs if other.name != npc.name), npc]
     tell(Kind.EVENT, world.players[npc.seat].ref, f" plays {npc.name}.", by=world.gm, rule="scenes")
-
-
-async def _establish(world: World, seat: Seat, text: str) -> None:
-    player = world.players[seat]
-    asked = f"{player.title} would spend Darma on a fact. Refuse only if it contradicts the record: {text}"
-    if await judging.consent(judging.judge(world, seat), asked, "darma") and player.darma:
-        post(player, "Established a fact", darma=-1)
-        consequences.record_fact(world, text)
-        tell(Kind.EVENT, player.ref, f" establishes a fact: {text}", by=seat, rule="darma")
-    else:
-        tell(Kind.DETAIL, f"This is not established: {text}", rule="darma")
 
 
 def _gm_offers(world: World, mission: Mission) -> list[Offer]:
@@ -129,10 +116,6 @@ def offers(world: World, seat: Seat) -> list[Offer]:
             found.append(Offer("hold", "Hold back", partial(scene.acted.append, seat), role=Role.PASS, weight=0.3))
     else:
         return []
-    if world.players[seat].darma:
-        fact = partial(Text, "What is true of the world?", PHRASE, ideas=ideas().facts[world.episode % 2 :][:1])
-        run_fact = partial(_establish, world, seat)
-        found.append(Offer("fact", "State a fact", run_fact, fact, hint="1 Darma.", rule="darma", weight=0.1))
     return found
 
 

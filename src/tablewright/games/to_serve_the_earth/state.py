@@ -5,7 +5,7 @@ from enum import IntEnum, StrEnum
 from msgspec import field
 
 from tablewright.engine.log import Record, Ref, Seat
-from tablewright.games.to_serve_the_earth.atlas import Atlas, Place, atlas_of
+from tablewright.games.to_serve_the_earth.atlas import ZERO_PRIME, Atlas, Place, atlas_of
 from tablewright.games.to_serve_the_earth.tray import Cast, Side
 from tablewright.props.notebook import Notebook
 
@@ -284,6 +284,8 @@ class Player(Record):
     robot: str = ""
     habit: Habit = Habit.ASK
     trusting: bool = False
+    obliging: bool = False
+    steadfast: bool = False
 
     @property
     def title(self) -> str:
@@ -349,6 +351,8 @@ class Scene(Record):
 
 
 class Mission(Record):
+    """`fallen` names the robots that were totaled and replaced."""
+
     at: str
     story: str
     problems: list[str]
@@ -356,6 +360,7 @@ class Mission(Record):
     npcs: list[Npc] = field(default_factory=list)
     successes: int = 0
     failures: int = 0
+    fallen: list[str] = field(default_factory=list)
 
 
 class Story(Record):
@@ -369,7 +374,7 @@ class Story(Record):
 
 
 class World(Record):
-    """`pending` lists who has yet to act in this phase, and `votes` what the others said."""
+    """`pending` lists who has yet to act in this phase, and `votes` what the others said. `capital` is Zero Prime."""
 
     options: Options
     players: dict[Seat, Player]
@@ -401,6 +406,7 @@ class World(Record):
     notebook: Notebook = field(default_factory=Notebook)
     busy: bool = False
     serial: int = 0
+    capital: str = ZERO_PRIME
 
     @property
     def atlas(self) -> Atlas:

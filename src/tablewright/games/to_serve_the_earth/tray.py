@@ -59,10 +59,14 @@ class Cast(Record):
 
 
 class Side(Record):
-    """One party to an opposed conflict. It breaks on reaching `limit`. `carried` is the enemy's last victories."""
+    """One party to an opposed conflict. It breaks on reaching `limit`. `carried` is the enemy's last victories.
+
+    An `unattended` side is fought by its player's standing answer.
+    """
 
     seat: Seat
     ref: Ref
     limit: int
     consequence: int = 0
     carried: int = 0
+    unattended: bool = False

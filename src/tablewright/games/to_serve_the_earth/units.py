@@ -4,7 +4,7 @@ from functools import partial
 from random import Random
 from typing import Any, NamedTuple
 
-from tablewright.engine.log import Kind, Seat, Term, listed, tell
+from tablewright.engine.log import Kind, Seat, Term, tell
 from tablewright.engine.odds import Forecast
 from tablewright.engine.offers import Offer
 from tablewright.engine.prompts import ask
@@ -148,19 +148,30 @@ def _journey_form(world: World, own: list[Unit], least: int, most: int) -> Form[
     reach = {u.id: [at for at, way in atlas.routes(u.at, most).items() if len(way) >= least] for u in own}
     refusal = "A free move is 1 hex." if most == 1 else f"A longer move is {least} to {most} hexes."
 
-    def make(unit: Unit, to: str) -> Journey:
-        if to not in reach[unit.id]:
+    def make(unit: Unit, to: str, via: str = "") -> Journey:
+        route: tuple[str, ...] = ()
+        for stop in (*via.upper().replace(",", " ").split(), to):
+            if stop not in atlas.places:
+                raise Illegal(f"There is no hex {stop}.", "moving")
+            here = route[-1] if route else unit.at
+            if stop != here and stop not in atlas.routes(here, most):
+                raise Illegal(f"{refusal} {unit.name} is at {unit.at}.", "moving")
+            route += atlas.routes(here, most).get(stop, ())
+        if not least <= len(route) <= most:
             raise Illegal(f"{refusal} {unit.name} is at {unit.at}.", "moving")
-        return Journey(unit, atlas.routes(unit.at, most)[to])
+        return Journey(unit, route)
 
     def sample(rng: Random) -> Json:
         return {"unit": (key := rng.choice(own).id), "to": rng.choice(reach[key])}
 
+    ends = dict.fromkeys(at for unit in own for at in atlas.routes(unit.at, most))
     options = [Option(unit.id, f"{unit.name} ({unit.at})", unit, unit.id) for unit in own]
     fields: dict[str, Question[Any]] = {
         "unit": OneOf("Who?", options, initial=own[0].id, why_not=because("A unit moves once a turn.", "moving")),
-        "to": which_hex("Where to?", dict.fromkeys(at for near in reach.values() for at in near), refusal, "moving"),
+        "to": which_hex("Where to?", ends, refusal, "moving"),
     }
+    if most > 1:
+        fields["via"] = Text("By way of", NAME, optional=True, hint="hexes in order; leave it empty for a shortest way")
     return Form("", fields, make, sampler=sample)
 
 
@@ -168,21 +179,24 @@ async def _travel(world: World, journey: Journey) -> None:
     unit, route = journey
     unit.at, unit.moved = route[-1], True
     tell(Kind.DETAIL, unit.ref, " moves to ", world.place(unit.at), ".", by=unit.seat, rule="moving")
-    if not (unknown := [at for at in route if land.peek(world, at).stage is Stage.UNEXPLORED]):
-        return
+    for at in route:
+        if land.peek(world, at).stage is Stage.UNEXPLORED:
+            await _explore(world, unit, at)
+
+
+async def _explore(world: World, unit: Unit, at: str) -> None:
     fields: dict[str, Question[Any]] = {
         "terrain": OneOf("Terrain", TERRAINS),
         "features": phrase(world, "Anything of note?", ideas().details, optional=True),
         "claim": Flag("Claim it", initial=True, hint="anybody can take a claim that nothing enforces"),
     }
-    form: Form[dict[str, Any]] = Form(f"What lies at {', '.join(unknown)}?", fields, dict, rule="claims")
+    form: Form[dict[str, Any]] = Form(f"What lies at {at}?", fields, dict, rule="claims")
     found = await ask(unit.seat, "explore", form, verb="Put it on the map")
-    for at in unknown:
-        hex_ = land.touch(world, at)
-        hex_.stage, hex_.terrain, hex_.claims = Stage.RAW, found["terrain"], [unit.seat] * found["claim"]
-    world.hexes[unknown[-1]].features = found["features"]
-    places, deed = listed([world.place(at) for at in unknown]), " and claims" * found["claim"]
-    tell(Kind.EVENT, unit.ref, f" explores{deed} ", *places, f": {found['terrain']}.", by=unit.seat, rule="claims")
+    hex_ = land.touch(world, at)
+    hex_.stage, hex_.terrain, hex_.features = Stage.RAW, found["terrain"], found["features"]
+    hex_.claims = [unit.seat] * found["claim"]
+    deed = f" explores{' and claims' * found['claim']} "
+    tell(Kind.EVENT, unit.ref, deed, world.place(at), f": {found['terrain']}.", by=unit.seat, rule="claims")
 
 
 def _march_gamble(world: World, journey: Journey) -> pools.Gamble:

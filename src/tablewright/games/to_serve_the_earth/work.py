@@ -91,7 +91,7 @@ async def _begin(world: World, job: Job) -> bool:
     actor, claims = job.actor, land.peek(world, job.at).claims
     for seat in claims if len(claims) > 1 else ():
         asked = f"{world.players[actor.seat].title} wants to work on contested {job.at}."
-        if seat != actor.seat and not await judging.consent(seat, asked, "claims"):
+        if seat != actor.seat and not await judging.leave(world, seat, asked, "claims"):
             tell(Kind.DETAIL, world.players[seat].ref, " allows no work on ", world.place(job.at), ".", rule="claims")
             return False
     units.spend_action(world, actor.seat, actor.id)
