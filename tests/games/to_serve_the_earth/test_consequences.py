@@ -183,3 +183,10 @@ def test_the_gm_can_add_trouble_and_confirm_a_quirk_in_a_conflict():
     match.play("p2", "round", {"stat": "Will"})
     assert [sizes(cast) for cast in match.state.casts] == [(9, 8), (2, 4)]
     refused(match, "p1", "round", {"course": "fight", "stat": "Force", "risk": 4}, "risk")
+
+
+def test_an_unspent_quirk_allows_nine_risk_in_the_deciding_roll():
+    match = duel(1, 5, 5, 1, 5, 5, ours=(1, 1, 1), theirs=(1, 1, 1))
+    match.play("p4", "rule", {"first_trouble": 1, "second_trouble": 1, "quirked": ["p1"]})
+    exchange(match)
+    assert [match.moves(seat)[0].question.fields["risk"].most for seat in ("p1", "p2")] == [9, 6]

@@ -7,7 +7,7 @@ import pytest
 import tablewright
 from tablewright.engine.offers import random_move
 from tablewright.games.to_serve_the_earth import council
-from tablewright.games.to_serve_the_earth.state import Asset, Chore, Design, Phase, Stage
+from tablewright.games.to_serve_the_earth.state import Asset, Chore, Design, MapProblem, Phase, Stage
 from tests.games.to_serve_the_earth.situations import (
     GAME,
     ids,
@@ -186,3 +186,18 @@ def test_a_robot_that_was_totaled_and_replaced_stays_in_the_cast():
     match.play("p1", "new_robot", ROBOT | {"force": 3, "will": 1, "adapt": 1})
     match.play("p4", "close", {})
     assert match.state.stories[0].cast[:2] == [wreck.name, "Tin"]
+
+
+def test_the_council_is_warned_about_the_owners_of_the_problems_near_a_hex():
+    world = turn(phase=Phase.COUNCIL).state
+    world.players["p1"].passed = True
+    world.hexes["A12"].problems.append(MapProblem("rats", "Rats"))
+    assert "A02" not in world.hexes or not world.hexes["A02"].claims
+    assert council.cautions(world, "A02") == ["Verdant Loop passed, so its trouble cannot be resolved"]
+
+
+def test_the_gm_cannot_play_a_robot_and_a_totaled_one_cannot_come_back():
+    match = turn(phase=Phase.COUNCIL)
+    robot(match, stats=(0, 0, 0))
+    match.play("p4", "decide", {"at": "A32"})
+    assert [ids(match, seat) for seat in ("p1", "p2", "p4")] == [["new_robot"], ["old_robot", "new_robot"], []]

@@ -309,3 +309,39 @@ def test_unused_actions_lapse():
     for seat in match.seats:
         match.play(seat, "done")
     assert (match.state.phase, [match.state.faction(seat).actions for seat in match.seats]) == (Phase.GROWTH, [0] * 4)
+
+
+@pytest.mark.parametrize(("verdict", "count", "actions"), [("refuse", 1, 2), ("agree", 2, 1)])
+def test_a_factory_on_contested_land_needs_consent_too(verdict, count, actions):
+    match = turn()
+    hex_ = match.state.hexes["A24"]
+    hex_.claims, hex_.facilities = ["p1", "p2"], [Facility("f", "p1", Design.FACTORY, "Forge", ("Soldier",))]
+    match.play("p1", "construct", {"order": "f:Soldier", "directive": "Go"})
+    match.play("p2", verdict)
+    assert (len(match.state.units_of("p1")), match.state.faction("p1").actions) == (count, actions)
+
+
+def test_work_cannot_end_trouble_in_the_land_of_a_player_who_passed():
+    match = turn()
+    match.state.players["p1"].passed = True
+    match.state.hexes["A22"].problems.append(MapProblem("rats", "Rats"))
+    refused(match, "p1", "work", {"job": job(match), "aim": "Trap", "trade": "Utility", "problem": "rats"}, "gm")
+
+
+def test_a_contested_hex_troubles_every_claimant():
+    match = turn(*[1] * 20, phase=Phase.RECKONING)
+    for hex_ in match.state.hexes.values():
+        hex_.problems = []
+    match.state.hexes["A73"].problems = [MapProblem("rats", "Rats", 4)]
+    for seat, trouble in (("p1", 0), ("p2", 1), ("p3", 1)):
+        match.play(seat, "reckon", {})
+        assert sizes(match.state.casts[0]) == (5, trouble)
+
+
+def test_facilities_go_with_a_seized_hex():
+    match = turn(6, 1, 1, first="p2")
+    match.state.hexes["A24"].facilities = [Facility("f", "p1", Design.GROWTH, "Lab", ("Power",))]
+    unit(match, "Third Picket").at = "A24"
+    match.play("p2", "seize", job(match, "Third Picket"))
+    roll(match, "p2")
+    assert (match.state.hexes["A24"].claims, match.state.hexes["A24"].facilities[0].seat) == (["p2"], "p2")

@@ -2,9 +2,16 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import msgspec
+
+from tablewright.games.to_serve_the_earth.state import Player
 from tests.games.to_serve_the_earth.situations import GAME
 
 SPENDING = ("offer", "sell", "destroy", "intercept", "buy_die")
+
+
+def players(seat):
+    return msgspec.convert(seat.look()["view"]["players"], dict[str, Player])
 
 
 def test_points_match_the_ledger_when_seats_send_commands_from_the_same_version(server):
@@ -23,16 +30,16 @@ def test_points_match_the_ledger_when_seats_send_commands_from_the_same_version(
                     commands += [(seat, spending[0], None, look["version"])] * 2
                 elif move := seat.suggestion():
                     commands.append((seat, move["offer"], move["answer"], look["version"]))
-            before = seats[0].look()["view"]["players"]
+            before = players(seats[0])
             replies = list(pool.map(lambda command: command[0].send(*command[1:]), commands))
             assert {reply.status_code for reply in replies} <= {200, 409, 422}
             done = [command[:2] for command, reply in zip(commands, replies, strict=True) if reply.status_code == 200]
             assert done and len(done) == len(set(done))
-            for name, player in seats[0].look()["view"]["players"].items():
-                assert player["karma"] == sum(posting["karma"] for posting in player["ledger"]) >= 0
-                assert player["darma"] == sum(posting["darma"] for posting in player["ledger"]) >= 0
+            for name, player in players(seats[0]).items():
+                assert player.karma == sum(posting.karma for posting in player.ledger) >= 0
+                assert player.darma == sum(posting.darma for posting in player.ledger) >= 0
                 if not any(offer == f"sell:{name}" for _, offer in done):
-                    assert player["karma"] >= before[name]["karma"]
+                    assert player.karma >= before[name].karma
             taken |= {offer.partition(":")[0] for _, offer in done}
             crowded += len({seat for seat, offer, *_ in commands if offer.startswith(SPENDING)}) > 1
             if crowded >= 4 and "sell" in taken and taken & {"destroy", "intercept"}:

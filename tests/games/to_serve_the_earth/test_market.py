@@ -104,3 +104,13 @@ def test_several_players_each_buy_some():
         match.play(seat, "offer:1")
         match.play("p1", f"sell:{seat}")
     assert [points(match, seat) for seat in ("p1", "p2", "p3")] == [(6, 0, 0), (5, 0, 1), (5, 0, 1)]
+
+
+def test_the_roller_can_split_the_problems_between_competing_buyers():
+    match = mission(5, 6, 6)
+    attempt(match, stat="Force", terms={"trouble": 2})
+    for seat in ("p2", "p3"):
+        match.play(seat, "offer:2")
+    match.play("p1", "split:p2")
+    match.play("p1", "sell:p3")
+    assert [points(match, seat) for seat in ("p1", "p2", "p3")] == [(6, 0, 0), (5, 0, 1), (5, 0, 1)]

@@ -115,7 +115,13 @@ def test_a_quirk_allows_one_greater_risk_in_a_scene():
 
 @pytest.mark.parametrize(
     ("at", "options", "least"),
-    [("A32", {}, 1), ("A63", {}, 2), ("A63", {"no_threat": True}, 1), ("A32", {"no_minimum": True}, 0)],
+    [
+        ("A32", {}, 1),
+        ("A63", {}, 2),
+        ("A63", {"no_threat": True}, 1),
+        ("A32", {"no_minimum": True}, 1),
+        ("A32", {"no_minimum": True, "no_threat": True}, 0),
+    ],
 )
 def test_the_highest_threat_is_the_least_trouble(at, options, least):
     assert sizes(attempt(mission(at=at, **options))) == (3, least)

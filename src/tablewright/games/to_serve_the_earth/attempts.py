@@ -26,8 +26,9 @@ class Call(NamedTuple):
 
 
 def minimum_trouble(world: World) -> int:
-    threat = 1 if world.options.no_threat else council.threat(world)
-    return 0 if world.options.no_minimum and threat == 1 else threat
+    if world.options.no_threat or not council.mission_problems(world):
+        return int(not world.options.no_minimum)
+    return council.threat(world)
 
 
 def _gamble(robot: Robot, scene: Scene, label: str, stat: Stat, barred: Sequence[Part]) -> pools.Gamble:
@@ -39,7 +40,7 @@ def _gamble(robot: Robot, scene: Scene, label: str, stat: Stat, barred: Sequence
     return pools.Gamble(robot.seat, label, pool, most=most, owned=robot.parts, usable=usable)
 
 
-def _spend_edge(robot: Robot, scene: Scene, risk: int, usual: int = pools.MOST_RISK) -> None:
+def _spend_edge(robot: Robot, scene: Scene, risk: int, usual: int) -> None:
     """Set-up dice serve one roll, and a Quirk one greater risk in a scene."""
     robot.set_up = 0
     if risk > usual:
@@ -125,18 +126,18 @@ async def _oppose(world: World, scene: Scene, robot: Robot, answer: dict[str, An
         pool.trouble += [] if plain else [Term(pair[1 - index].now[against], f"the rival's {against}")]
         return gamble
 
-    def on_stake(seat: Seat, stake: pools.Stake) -> None:
-        _spend_edge(pair[seat != robot.seat], scene, stake.risk)
+    def on_risk(seat: Seat, risk: int, usual: int) -> None:
+        _spend_edge(pair[seat != robot.seat], scene, risk, usual)
 
     if plain:
         rounds = await conflict.choose_round(world, gamble_of, True, 1)
         await conflict.roll_round(world, [gamble_of(index, plan.stat) for index, plan in enumerate(rounds)], rounds)
         for each, plan in zip(pair, rounds, strict=True):
-            on_stake(each.seat, plan.stake)
+            on_risk(each.seat, plan.stake.risk, pools.MOST_RISK)
         ours, theirs = (cast.victories for cast in world.casts)
         winner = None if ours == theirs else int(theirs > ours)
     else:
-        winner = (await conflict.fight(world, gamble_of, True, on_stake)).winner
+        winner = (await conflict.fight(world, gamble_of, True, on_risk)).winner
     tell(Kind.EVENT, *(["Neither has its way."] if winner is None else [pair[winner].ref, " has its way."]))
     scene.acted += [robot.seat] * (robot.seat not in scene.acted)
     for each, side in zip(pair, sides, strict=True):

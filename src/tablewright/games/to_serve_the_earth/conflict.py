@@ -49,6 +49,8 @@ class Outcome(NamedTuple):
 
 
 GambleOf = Callable[[int, Stat | None], pools.Gamble]
+# Told of each roll: the seat, the risk that it took, and the usual limit.
+OnRisk = Callable[[Seat, int, int], None]
 
 
 async def lay_ground(world: World, sides: list[Side], owned: list[Part], factions: bool) -> Ground:
@@ -133,20 +135,22 @@ async def _parley(world: World, rounds: list[Round]) -> Outcome | None:
     return None
 
 
-async def _decider(world: World) -> int:
+async def _decider(world: World, gamble_of: GambleOf, on_risk: OnRisk) -> int:
     while True:
         gambles = [pools.pure_risk(side.seat, f"{side.ref.name}, all or nothing") for side in world.sides]
+        for index, gamble in enumerate(gambles):
+            # A Quirk's greater risk, if it is still unspent.
+            gamble.most += gamble_of(index, Stat.FORCE).most - pools.MOST_RISK
         standing = {side.seat: pools.Stake(STANDING_PURE_RISK) for side in world.sides if side.unattended}
         first, second = await pools.contend(world, "Both are broken: Pure Risk decides", gambles, standing=standing)
-        world.sides[0].consequence += first.kept
-        world.sides[1].consequence += second.kept
+        for side, cast in zip(world.sides, (first, second), strict=True):
+            side.consequence += cast.kept
+            on_risk(side.seat, len(cast.trouble), pools.MOST_PURE_RISK)
         if first.victories != second.victories:
             return int(second.victories > first.victories)
 
 
-async def fight(
-    world: World, gamble_of: GambleOf, picking: bool, on_stake: Callable[[Seat, pools.Stake], None]
-) -> Outcome:
+async def fight(world: World, gamble_of: GambleOf, picking: bool, on_risk: OnRisk) -> Outcome:
     """The sides are those that `lay_ground` put on the table."""
     sides, number = world.sides, 0
 
@@ -162,10 +166,10 @@ async def fight(
             return outcome
         await roll_round(world, [pressed(index, plan.stat) for index, plan in enumerate(rounds)], rounds)
         for index, cast in enumerate(world.casts):
-            on_stake(cast.seat, rounds[index].stake)
+            on_risk(cast.seat, rounds[index].stake.risk, pools.MOST_RISK)
             sides[index].consequence += cast.kept
             sides[1 - index].carried = cast.victories
-    return Outcome(await _decider(world) if all(broken) else broken.index(False))
+    return Outcome(await _decider(world, gamble_of, on_risk) if all(broken) else broken.index(False))
 
 
 async def consequence_dice(seat: Seat, label: str, count: int) -> int:

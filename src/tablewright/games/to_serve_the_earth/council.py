@@ -43,7 +43,9 @@ def candidates(world: World) -> dict[str, int]:
 
 
 def cautions(world: World, at: str) -> list[str]:
-    owners = [world.players[seat] for seat in land.peek(world, at).claims]
+    """About whoever holds the hex, or the land that its map problems are in."""
+    places = at, *(near for near, _ in problems_near(world, at))
+    owners = [world.players[seat] for seat in world.order if any(seat in land.peek(world, p).claims for p in places)]
     return [
         *(f"{owner.title} is the GM's faction" for owner in owners if owner.seat == world.gm),
         *(f"{owner.title} passed, so its trouble cannot be resolved" for owner in owners if owner.passed),

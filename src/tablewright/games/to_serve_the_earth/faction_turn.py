@@ -62,9 +62,8 @@ def action_offers(world: World, seat: Seat) -> list[Offer]:
         able = work.actors(world, own, built)
         offers += work.offers(world, seat, able) + attacks.offers(world, able)
         offers += units.factory_offers(world, seat, own, built)
-        if len(world.types) < units.MOST_NEW_TYPES:
-            run, form = partial(units.propose_type, world, seat), partial(units.type_form, world)
-            offers.append(Offer("new_type", "New type", run, form, verb="Ask the GM", rule="units", weight=0.05))
+        run, form = partial(units.propose_type, world, seat), partial(units.type_form, world)
+        offers.append(Offer("new_type", "New type", run, form, verb="Ask the GM", rule="units", weight=0.05))
     label = f"End my turn ({counted(left, 'action')} unused)" if left else "End my turn"
     return [*offers, Offer("done", label, partial(_finish, world, seat), role=Role.PASS, weight=0.3)]
 

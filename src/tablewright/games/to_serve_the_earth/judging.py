@@ -8,6 +8,7 @@ from tablewright.engine.log import Kind, Seat, Term, counted, tell
 from tablewright.engine.offers import Offer
 from tablewright.engine.prompts import decide
 from tablewright.engine.questions import Flag, Form, Number, Question, Text
+from tablewright.games.to_serve_the_earth import land
 from tablewright.games.to_serve_the_earth.state import World
 from tablewright.games.to_serve_the_earth.tray import Pool
 from tablewright.games.to_serve_the_earth.words import PHRASE, steps
@@ -47,6 +48,16 @@ async def consent(giver: Seat, question: str, rule: str) -> bool:
 async def leave(world: World, giver: Seat, question: str, rule: str) -> bool:
     """Consent that a standing answer can give."""
     return world.players[giver].obliging or await consent(giver, question, rule)
+
+
+async def claimants_agree(world: World, seat: Seat, at: str) -> bool:
+    """Whether everybody who contests a hex lets `seat` act on it."""
+    claims, asked = land.peek(world, at).claims, f"{world.players[seat].title} wants to work on contested {at}."
+    for other in claims if len(claims) > 1 else ():
+        if other != seat and not await leave(world, other, asked, "claims"):
+            tell(Kind.DETAIL, world.players[other].ref, " allows no work on ", world.place(at), ".", rule="claims")
+            return False
+    return True
 
 
 async def approval(world: World, seat: Seat, wish: str, rule: str) -> str | None:

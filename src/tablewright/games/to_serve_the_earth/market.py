@@ -82,6 +82,11 @@ async def _sell(world: World, cast: Cast, trading: bool) -> None:
                 for other, b in cast.bids.items()
                 if (count := min(b.count, cast.kept, (buyer := world.players[other]).karma))
             ]
+            offers += [
+                Offer(f"split:{other}", f"Sell just 1 to {buyer.title}", partial(accept, other, 1), weight=0.2)
+                for other, b in cast.bids.items()
+                if len(cast.bids) > 1 and min(b.count, cast.kept, (buyer := world.players[other]).karma) > 1
+            ]
             if roller.darma and not cast.sold:
                 offers.append(Offer("buy_die", "Roll another die (1 Darma)", buy_die, weight=0.3))
             return offers

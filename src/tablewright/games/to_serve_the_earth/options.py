@@ -12,7 +12,7 @@ SWITCHES = {
     "double_actions": "Faster: factions have twice the actions",
     "safer": "Safer: no faction Consequences rolls, but extra map problems",
     "harsher": "Harsher: the GM may give single actions direct consequences",
-    "no_minimum": "Basic rules: a roll may have no Trouble dice",
+    "no_minimum": "Basic rules: a roll may have no Trouble dice, unless Threat adds some",
     "no_consequences": "Basic rules: robots have no Consequences or advancement",
     "no_opposed": "Basic rules: two robots just compare victories",
     "no_threat": "Basic rules: Threat adds no Trouble dice",

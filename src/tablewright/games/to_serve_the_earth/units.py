@@ -26,7 +26,6 @@ from tablewright.games.to_serve_the_earth.words import (
 )
 
 LONGEST_MOVE = 1 + pools.MOST_RISK
-MOST_NEW_TYPES = 12
 _ROLES = {Trade.SOLDIER: "Guard", Trade.UTILITY: "Crew", Trade.DIPLOMAT: "Envoys"}
 Works = list[tuple[str, Facility]]
 
@@ -93,12 +92,16 @@ def _construct_form(world: World, seat: Seat, works: Works) -> Form[dict[str, An
 
 async def _construct(world: World, seat: Seat, answer: dict[str, Any]) -> None:
     at, facility, kind = answer["order"]
+    if not await judging.claimants_agree(world, seat, at):
+        return
     if kind not in ADVANCED or await judging.approval(world, seat, f"a {kind} unit", "units") is not None:
         spend_action(world, seat, facility.id)
         muster(world, seat, at, kind, answer["directive"], answer["name"])
 
 
 async def _upgrade(world: World, unit: Unit, facility: Facility, fitting: parts.Fitting) -> None:
+    if not await judging.claimants_agree(world, unit.seat, unit.at):
+        return
     if (part := await parts.fit(world, unit.seat, unit.parts, fitting)) is not None:
         spend_action(world, unit.seat, facility.id)
         tell(Kind.EVENT, unit.ref, f" is fitted with {part.name}: {fitting.upgrade}.", by=unit.seat, rule="parts")

@@ -88,12 +88,9 @@ async def _roll(world: World, actor: Actor, deed: str, trade: Trade, asset: Asse
 
 async def _begin(world: World, job: Job) -> bool:
     """Spend the action, if everybody who contests the hex consents."""
-    actor, claims = job.actor, land.peek(world, job.at).claims
-    for seat in claims if len(claims) > 1 else ():
-        asked = f"{world.players[actor.seat].title} wants to work on contested {job.at}."
-        if seat != actor.seat and not await judging.leave(world, seat, asked, "claims"):
-            tell(Kind.DETAIL, world.players[seat].ref, " allows no work on ", world.place(job.at), ".", rule="claims")
-            return False
+    actor = job.actor
+    if not await judging.claimants_agree(world, actor.seat, job.at):
+        return False
     units.spend_action(world, actor.seat, actor.id)
     return True
 
