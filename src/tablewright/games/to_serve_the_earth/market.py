@@ -37,7 +37,9 @@ async def settle(world: World, trading: bool = True) -> None:
 
 
 def _asked(world: World, cast: Cast) -> list[Seat]:
-    return [seat for seat in world.order if seat == cast.seat or world.players[seat].habit is Habit.ASK]
+    away = [side.seat for side in world.sides if side.unattended]
+    present = [seat for seat in world.order if seat not in away]
+    return [seat for seat in present if seat == cast.seat or world.players[seat].habit is Habit.ASK]
 
 
 async def _sell(world: World, cast: Cast, trading: bool) -> None:
@@ -80,6 +82,11 @@ async def _sell(world: World, cast: Cast, trading: bool) -> None:
                 for other, b in cast.bids.items()
                 if (count := min(b.count, cast.kept, (buyer := world.players[other]).karma))
             ]
+            offers += [
+                Offer(f"split:{other}", f"Sell just 1 to {buyer.title}", partial(accept, other, 1), weight=0.2)
+                for other, b in cast.bids.items()
+                if len(cast.bids) > 1 and min(b.count, cast.kept, (buyer := world.players[other]).karma) > 1
+            ]
             if roller.darma and not cast.sold:
                 offers.append(Offer("buy_die", "Roll another die (1 Darma)", buy_die, weight=0.3))
             return offers
@@ -102,6 +109,10 @@ async def _sell(world: World, cast: Cast, trading: bool) -> None:
             bid(seat, Bid(min(helper.karma, cast.rolled)))
     title = f"{roller.title} rolled {tally(cast)}"
     await window(title, partial(_asked, world, cast), moves, passing=passing, person=[cast.seat])
+    if any(side.unattended and side.seat == cast.seat for side in world.sides):
+        for seat, gift in list(cast.bids.items()):
+            if not gift.favour and (count := min(gift.count, cast.kept, world.players[seat].karma)):
+                accept(seat, count)
     cast.bids = {}
 
 
