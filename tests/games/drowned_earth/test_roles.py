@@ -150,3 +150,21 @@ def test_the_half_that_stays_conscious_stays_in_the_fight():
     game["mount"].wounds = 1
     assert game.do(fight("nix"))["mount"].place == "taken_out"
     assert game.choices("fight:1") == ["nix"]
+
+
+def test_a_beast_that_is_knocked_down_does_not_crawl_in_a_dodge():
+    game = scene(red("cub", 5, card={"type": Type.BEAST}, stance=Stance.PRONE), dice=[PASS]).do("dodge")
+    assert "dodge_move" not in game.ids and game.told("cannot crawl")
+
+
+def test_remounting_keeps_the_worst_of_both_slow_tokens():
+    game = scene(*cavalry(red, "nix", 5, ap=4))
+    game.do(manoeuvre("dismount", 8), ("separation", 0), ("set_down", at(5, 12)), ("share", 0))
+    game["nix"].slow, game["mount"].slow = (2, 1), (1, 2)
+    assert game.do(move(8, offer="remount"))["nix"].slow == (2, 2)
+
+
+def test_slow_ends_for_the_half_whose_activation_ends_with_the_dismount():
+    game = scene(*cavalry(red, "nix", 5, ap=4, slow=(1, 1)))
+    game.do(manoeuvre("dismount", 8), ("separation", 0), ("set_down", at(5, 12)), ("share", 0), ("share", "mount"))
+    assert (game.state.active, game["nix"].slow, game["mount"].slow) == ("nix", None, None)

@@ -243,3 +243,36 @@ def test_setting_up_a_scavenger_hunt():
     assert sorted(model.at[0] < 1800 for model in game.state.standing("red")) == [False, False, True, True]
     game.do(("deploy:red3", at(3, 18)), ("deploy:blue3", at(34, 18)))
     assert len({side.sought for side in game.state.sides.values()} - {0}) == 2
+
+
+def test_a_marker_beside_a_down_enemy_is_reached_from_one_side():
+    prize = Marker("prize", "a prize", at(8.82, 10), owner="blue", loose=True)
+    game = scene(red("nix", 5), blue("venk", 10, **DOWN), markers=[prize])
+    assert (game.do(move(8.82), ("interact", "prize"))["nix"].at, prize.carrier) == (at(7.64, 10), "nix")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_roll_for_the_scenario_is_shown(seed):
+    game = Staged.begin(DrownedEarth(), seed=seed, setup={"table": {}})
+    order = ["assassinate", "grudge_match", "attack_and_defend", "couriers", "scavenger_hunt"]
+    assert game.told(f"scenario shows {order.index(game.state.scenario) + 1}.")
+
+
+def own_crew(points=100):
+    card = {"ap": [2, 4], "speed": [4, 6], "wounds": 5, "toughness": 4}
+    models = [{"name": "Boss", "role": "leader", **card}, {"name": "Sly", "role": "scout", **card}]
+    return {"name": "Eels", "faction": "Eels", "points": points, "models": models}
+
+
+@pytest.mark.parametrize(("points", "cramped"), [(150, False), (151, True)])
+def test_a_bare_or_small_table_is_warned_of_and_not_refused(points, cramped):
+    setup = {"table": {}, "crews": {"red": own_crew(points)}}
+    game = Staged.begin(DrownedEarth(), seed=1, options={"scenario": "skirmish"}, setup=setup)
+    assert (game.told("Water covers 0%"), game.told("48″ long")) == (True, cramped)
+
+
+def test_a_scout_needs_no_intelligence_where_infiltrating_takes_no_test():
+    setup = {"table": {}, "crews": {"red": own_crew()}}
+    game = Staged.begin(DrownedEarth(), seed=1, options={"scenario": "grudge_match"}, setup=setup, dice=[1, 2])
+    game.do(*(("grudge", {"holder": a, "target": b}) for a, b in [("red1", "blue1"), ("blue1", "red1")]))
+    assert "red2" in game.do("initiative", ("letter", "a"), ("edge", 0)).state.held_back

@@ -289,3 +289,31 @@ def test_there_is_one_firefight_however_many_ap_are_left():
 def test_ap_beyond_the_cap_is_lost():
     game = scene(red("nix", 5, card={"ap": (2, 2)}, first_ap=1), blue("venk", 15), dice=[(1, 2)], onlookers=False)
     assert game.do("end", ("take_initiative", "take"))["nix"].ap == 2
+
+
+def test_reaching_a_down_enemy_takes_a_charge_but_passing_it_does_not():
+    def game(x=5, **more):
+        return scene(red("nix", x), blue("venk", 8, wounds=0, stance=Stance.PRONE), **more)
+
+    with pytest.raises(Illegal, match="Only a Charge"):
+        game().do(move(6.82))
+    assert game().do(move(11))["nix"].at == at(11, 10)
+    assert game(dice=[PASS]).do(("charge", "venk"))["venk"].place == "taken_out"
+    assert game(6.82).do(move(4))["nix"].at == at(4, 10)
+
+
+def test_a_failed_climb_that_would_touch_an_enemy_ends_an_inch_from_it():
+    game = scene(red("nix", 6), blue("venk", 10, 11.18), terrain=[box("ruin", 10.59, 20, top=5)], dice=[FAIL])
+    x, y, _ = game.do(move(10, (10, 10, 2)))["nix"].at
+    assert 218 <= ((x - 1000) ** 2 + (y - 1118) ** 2) ** 0.5 <= 223
+
+
+@pytest.mark.parametrize("height", [0.5, 2])
+def test_nobody_hops_on_open_ground_in_hope_of_a_feat(height):
+    with pytest.raises(Illegal, match="must cross a gap"):
+        scene(red("nix", 5)).do(move((7, 10, height)))
+
+
+def test_the_forecast_of_a_move_adds_up_its_runs():
+    forecast = scene(red("nix", 5)).offer("move").foresee(move(7, (7, 13))[1])
+    assert forecast.working[0] == "Run 5″. Speed 4″/6″."

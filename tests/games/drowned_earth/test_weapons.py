@@ -17,6 +17,7 @@ from tests.games.drowned_earth.situations import (
     blue,
     box,
     fight,
+    firefight,
     move,
     react,
     red,
@@ -229,3 +230,27 @@ def test_a_scattered_template_hits_friends():
     dice = [FAIL, (4, 1), HURT * 2]
     game = scene(red("nix", 3, 18, card=bomb(deviate=1)), red("pal", 14, 18), dice=dice).do(("blast:0", at(10, 18)))
     assert (game["pal"].wounds, game.dice_used) == (3, True)
+
+
+def test_a_template_that_only_burns_may_not_cover_a_friend():
+    with pytest.raises(Illegal, match="cover Pal, a friend"):
+        scene(red("nix", 5, card=bomb((0, 0), fire=1)), red("pal", 15, 11)).do(("blast:0", at(15, 10)))
+
+
+def test_a_model_that_a_wall_shields_is_not_covered():
+    def throw(*others):
+        wall = [box("wall", 15.5, 15.8, top=4)]
+        game = scene(red("nix", 5, card=bomb()), *others, terrain=wall, dice=[PASS, HURT * 2])
+        return game.do(("blast:0", at(15, 10)))
+
+    game = throw(blue("venk", 14.5, 11), red("pal", 16.5))
+    assert (game["venk"].wounds, game["pal"].wounds, game.dice_used) == (3, 5, True)
+    with pytest.raises(Illegal, match="only if it covers another enemy"):
+        throw(blue("sly", 14.5, 11, stealthed=True), blue("venk", 16.5))
+
+
+@pytest.mark.parametrize(("then", "wounds"), [("pass", 2), (("dodge_move", at(5, 17)), 5)])
+def test_only_the_dodge_move_takes_a_runner_clear_of_a_template(then, wounds):
+    game = scene(red("nix", 5), blue("venk", 15, ap=1, card=bomb()), dice=[NAILED, PASS, HURT * 3])
+    game.do(move((5, 16)), react("venk", "shoot:0:nix", 0), ("aim", at(5, 8.5)), firefight("dodge", 0), then)
+    assert game["nix"].wounds == wounds

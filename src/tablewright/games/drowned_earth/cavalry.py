@@ -60,6 +60,7 @@ async def dismount(battle: Battle, rider: Model, separation: Figure) -> None:
     options = [Option(one.id, one.name, one, spot=one.id) for one in able]
     battle.active = (await choose(rider.seat, "Who goes on with this activation?", options, offer="continue")).id
     rider.activated = mount.activated = True
+    (mount if battle.active == rider.id else rider).end_activation()
 
 
 async def unhorse(battle: Battle, rider: Model, gone: list[Model]) -> None:
@@ -89,8 +90,9 @@ def remount(battle: Battle, rider: Model) -> None:
     rider.at, rider.stance = Ruler(battle).settle(rider, mount.at, charging=engaged)
     rider.fire = 0 if rider.stance is Stance.SWIMMING else rider.fire + mount.fire
     rider.blind, rider.stealthed = rider.blind or mount.blind, rider.stealthed and mount.stealthed
-    if mount.slow and mount.slow > (rider.slow or (0, 0)):
-        rider.slow, rider.newly_slowed = mount.slow, True
+    if mount.slow:
+        own = rider.slow or (0, 0)
+        rider.slow, rider.newly_slowed = (max(own[0], mount.slow[0]), max(own[1], mount.slow[1])), True
     mount.ap, mount.fire, mount.blind, mount.slow = 0, 0, False, None
     rider.gain_ap(0)
     tell(Kind.EVENT, rider.ref, " is back in the saddle.", by=rider.seat, rule="cavalry")

@@ -129,6 +129,7 @@ def _own_crew(battle: Battle, seat: Seat, text: str) -> None:
     muster.enlist(battle, seat, crew)
     cost = sum(card.points for card in crew.models)
     tell(Kind.CORRECTION, battle.ref(seat), f" take the field, with {cost} points of models.", by=seat, rule="crews")
+    muster.warn_of_size(battle.table, crew)
 
 
 def _own_table(battle: Battle, text: str) -> None:
@@ -136,6 +137,7 @@ def _own_table(battle: Battle, text: str) -> None:
     if centre := battle.markers.get("centre"):
         centre.at = Ruler(battle).centre()
     tell(Kind.CORRECTION, f"The table is now {battle.table.name or 'one of our own'}.", rule="corrections")
+    muster.warn_of_table(battle.table)
 
 
 def untouched(battle: Battle) -> bool:

@@ -143,7 +143,8 @@ def _marker_question(battle: Battle, task: Task) -> Somewhere:
 
 def _scouts(battle: Battle, seat: Seat) -> list[Model]:
     crew = [m for m in battle.crew(seat) if m.place is Place.RESERVE and m.id != battle.sides[seat].courier]
-    return [m for m in crew if not m.leader and has_role(battle, m, Role.SCOUT) and m.profile.intelligence]
+    able = [m for m in crew if m.profile.intelligence or not RULES[battle.scenario].tests_infiltration]
+    return [m for m in able if not m.leader and has_role(battle, m, Role.SCOUT)]
 
 
 def _unplaced(battle: Battle, seat: Seat) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
+from itertools import groupby
 from typing import Literal
 
 from tablewright.engine.log import counted, in_words, working
@@ -177,7 +178,8 @@ def blast(play: Play, deed: Deed, aim: Spot) -> Forecast:
 def move(play: Play) -> Forecast:
     route, actor = play.route, play.actor
     assert route is not None
-    legs = [f"{s.gait if s.gait != 'normal' else 'run'} {inches(s.length)}" for s in route.stretches if s.length]
+    runs = groupby((stretch for stretch in route.stretches if stretch.length), lambda stretch: stretch.gait)
+    legs = [f"{gait if gait != 'normal' else 'run'} {inches(sum(s.length for s in run))}" for gait, run in runs]
     lines = [f"{', '.join(legs).capitalize() or 'No distance'}. Speed {inches(play.speed[0])}/{inches(play.speed[1])}."]
     seen = [f"{foe.name} ({foe.ap} AP)" for foe, _ in movement.watchers(play)]
     hidden = " Stealthed, it can be answered only with Reveal." * (actor.stealthed and play.act is Act.MOVE)

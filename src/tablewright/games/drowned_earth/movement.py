@@ -207,7 +207,7 @@ async def travel(play: Play) -> tuple[Figure, int]:
         drop: Spot | None = route.point(go)
     else:
         go = allowance(play, result) if result else go
-        stop = ruler.stop(model, route, go, charging=play.act is Act.CHARGE and go == play.length)
+        stop = ruler.stop(model, route, go, charging=play.act is Act.CHARGE)
         drop = stop.airborne
         # A path declared into the air is a deliberate drop, and needs no second thought.
         if drop is not None and go < play.length:
@@ -241,6 +241,9 @@ async def dodge_move(battle: Battle, model: Model, nailed: bool) -> None:
     """Up to 1″, or on Nailed It 2″ or else 1″ of leaping or climbing."""
     ruler, prone = Ruler(battle), model.stance is Stance.PRONE
     most = 2 * INCH if nailed else INCH
+    if prone and model.beast:
+        tell(Kind.DETAIL, model.ref, " stays where it is, since a Beast cannot crawl.", rule="dodge")
+        return
 
     def check(at: Spot) -> Stance:
         stance = ruler.check_rest(model, at)

@@ -29,9 +29,11 @@ from tablewright.games.drowned_earth.state import (
     Task,
 )
 from tablewright.games.drowned_earth.terrain import Table, generate
+from tablewright.games.drowned_earth.terrain.advice import advice
 
 FIRST_GAME, ROLLED = "first_game", "rolled"
 LARGEST_SQUARE_GAME = 150
+LONG_TABLE = 4800
 _FLAGS = {
     "hints": "Show hints",
     "narrative_feats": "Narrative Feats: a successful double is a Feat",
@@ -128,6 +130,16 @@ def enlist(battle: Battle, seat: Seat, crew: Crew) -> None:
         raise Illegal(f"{crew.name} have no Character, and {battle.scenario.label} needs one.", battle.scenario)
 
 
+def warn_of_table(table: Table) -> None:
+    for note in advice(table):
+        tell(Kind.DETAIL, note, rule="deployment")
+
+
+def warn_of_size(table: Table, crew: Crew) -> None:
+    if crew.points > LARGEST_SQUARE_GAME and max(table.width, table.depth) < LONG_TABLE:
+        tell(Kind.DETAIL, f"A game of {crew.points} points plays better on a table 48″ long.", rule="crews")
+
+
 def _markers(battle: Battle, rng: Random) -> list[Marker]:
     centre = Marker("centre", "the central marker", Ruler(battle).centre())
     match battle.scenario:
@@ -158,7 +170,9 @@ def begin(start: Start[Battle]) -> Battle:
         raise Illegal(f"The setup has a crew for {strangers[0]}, and the seats are red and blue.")
     first = wishes.scenario == FIRST_GAME
     if wishes.scenario == ROLLED:
-        scenario = list(Scenario)[rng.randrange(5)]
+        face = rng.randrange(5) + 1
+        scenario = list(Scenario)[face - 1]
+        tell(Kind.DETAIL, f"The D5 for the scenario shows {face}.", rule=scenario)
     else:
         scenario = Scenario.SKIRMISH if first else Scenario(wishes.scenario)
     picked: Mapping[Seat, Crew] = {
@@ -166,7 +180,7 @@ def begin(start: Start[Battle]) -> Battle:
         for seat, name in zip(SEATS, crews.SHIPPED[4:] if first else wishes.crews, strict=True)
     }
     large = max(crew.points for crew in picked.values()) > LARGEST_SQUARE_GAME
-    table = setup.table or generate(rng.randrange(10**6), 4800 if large else 3600)
+    table = setup.table or generate(rng.randrange(10**6), LONG_TABLE if large else 3600)
     battle = Battle(
         table, scenario, msgspec.structs.replace(wishes.options, hints=first or wishes.options.hints), {}, {}
     )
@@ -175,4 +189,7 @@ def begin(start: Start[Battle]) -> Battle:
     battle.markers = {marker.id: marker for marker in _markers(battle, rng)}
     battle.agenda = [*[Task(Chore.GRUDGE)] * (scenario is Scenario.GRUDGE_MATCH), Task(Chore.INITIATIVE, SEATS[0])]
     tell(Kind.EVENT, f"{scenario.label}: ", battle.ref(SEATS[0]), " against ", battle.ref(SEATS[1]), ".", rule=scenario)
+    if setup.table:
+        warn_of_table(table)
+        warn_of_size(table, max(picked.values(), key=lambda crew: crew.points))
     return battle

@@ -81,7 +81,7 @@ class Weapon(Record):
 
     @property
     def harmful(self) -> bool:
-        return any(self.damage)
+        return any(self.damage) or bool(self.fire)
 
     @property
     def properties(self) -> list[str]:

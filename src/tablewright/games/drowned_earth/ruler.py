@@ -82,10 +82,12 @@ class Ruler:
 
     def crowd(self, mover: Model, charging: bool = False) -> Crowd:
         if (crowd := self._crowds.get((mover.id, charging))) is None:
-            foes = [model for model in self.models if model.seat != mover.seat and model.wounds]
+            # A model may stay beside a Down enemy that it touches already.
+            beside = self.touching(mover) if mover.present else []
+            foes = [m for m in self.models if m.seat != mover.seat and (m.wounds or m not in beside)]
             crowd = self._crowds[mover.id, charging] = Crowd(
                 tuple(figure for figure in self.figures.values() if figure.id != mover.id),
-                tuple(self.figures[foe.id] for foe in foes if not foe.stealthed),
+                tuple(self.figures[foe.id] for foe in foes if foe.wounds and not foe.stealthed),
                 tuple(self.figures[foe.id] for foe in foes if foe.stealthed or not charging),
             )
         return crowd
@@ -104,6 +106,12 @@ class Ruler:
                 before = figure.moved(path[-2]) if len(path) > 1 else figure
                 end = next(iter(terrain.touching(self.table, before, other, crowd)), end)
                 break
+        if any(self.touch(figure.moved(end), foe) for foe in crowd.shunned):
+            # A dropped marker touches whoever dropped it, so it is reached from one side.
+            for marker in self.battle.markers.values():
+                if marker.at is not None and dist(marker.at, end) < MARKER_RADIUS:
+                    end = next(iter(terrain.touching(self.table, figure, marker_figure(marker.at), crowd)), end)
+                    break
         return _find_route(self.table, figure, (*path[:-1], end), speed, crowd, crawl)
 
     def approach(self, model: Model, target: Model, speed: Speed, reach: int = 0) -> Route | None:
@@ -132,7 +140,15 @@ class Ruler:
         return _figure_at(self.table, self.figure(model), route, along)
 
     def stop(self, model: Model, route: Route, allowance: int, charging: bool = False) -> Stop:
-        return terrain.stop(self.table, self.figure(model), route, allowance, self.crowd(model, charging))
+        """A move that is cut short against an enemy ends an inch from it."""
+        figure, crowd = self.figure(model), self.crowd(model, charging and allowance >= route.length)
+        stop = terrain.stop(self.table, figure, route, allowance, crowd)
+        if stop.airborne:
+            return stop
+        touched = [foe for foe in crowd.shunned if self.touch(figure.moved(route.point(allowance)), foe)]
+        while stop.along and any(self.gap(figure.moved(stop.at), foe) < INCH for foe in touched):
+            stop = terrain.stop(self.table, figure, route, stop.along - 5, crowd)
+        return stop._replace(airborne=None)
 
     def fall(self, model: Model, spot: Spot) -> Fall:
         return terrain.landing(self.table, self.figure(model), spot, self.crowd(model))
@@ -182,11 +198,6 @@ class Ruler:
             return Teardrop(firer, aim, options.teardrop_length * INCH, options.teardrop_width * INCH)
         across = options.small_template if kind is Template.SMALL else options.large_template
         return terrain.Cloud(aim, across * INCH // 2)
-
-    def covers(self, shape: Shape, figure: Figure) -> bool:
-        if isinstance(shape, Teardrop):
-            return figure.id != shape.firer.id and shape.covers(figure)
-        return terrain.covers(shape, figure)
 
     def caught(self, shape: Shape, figure: Figure) -> Sight | None:
         return terrain.caught(self.table, shape, figure)

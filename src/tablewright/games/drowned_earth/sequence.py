@@ -23,11 +23,10 @@ async def resolve(play: Play) -> None:
     dodgers = await _test(play)
     # The moves are made before the last Armour Rolls, since those depend on where the dodgers go.
     _move(play, end)
-    dodged: dict[str, Figure] = {}
+    dodged = {deed.model.id: deed.model.at for deed in dodgers}
     for deed in dodgers:
         if not (deed.model is actor and play.leaves and arrived):
             await movement.dodge_move(battle, deed.model, deed.rolled is not None and deed.rolled.result.nailed)
-        dodged[deed.model.id] = deed.model.figure(battle.options)
     for deed in play.deeds:
         if deed.shape is not None:
             await templates.burst(play, deed, dodged)

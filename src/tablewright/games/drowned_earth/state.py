@@ -167,6 +167,9 @@ class Model(Record):
         base, height = options.sizes.get(size) or SIZES[size]
         return Figure(self.id, self.at, round(base / 0.508), round(height / 0.254), self.stance)
 
+    def end_activation(self) -> None:
+        self.slow, self.newly_slowed = self.slow if self.newly_slowed else None, False
+
     def gain_ap(self, count: int) -> None:
         if self.conscious:
             self.ap = max(0, min(self.profile.ap[1], self.ap + count))

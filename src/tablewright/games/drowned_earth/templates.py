@@ -25,8 +25,9 @@ def shape_at(play: Play, deed: Deed, aim: Spot) -> Shape:
 
 
 def under(play: Play, deed: Deed, aim: Spot) -> list[Model]:
+    """A model that terrain shields altogether is not covered."""
     shape = shape_at(play, deed, aim)
-    return [model for model in play.ruler.models if play.ruler.covers(shape, play.pose(model, deed.along))]
+    return [m for m in play.ruler.models if play.ruler.caught(shape, play.pose(m, deed.along)) is not None]
 
 
 def check_aim(play: Play, deed: Deed, aim: Spot) -> None:
@@ -111,16 +112,25 @@ async def throw(play: Play, deed: Deed) -> None:
         tell(Kind.EVENT, model.ref, f" lays {'noxious ' * weapon.choke}Smoke.", by=model.seat, rule="properties")
 
 
-async def burst(play: Play, deed: Deed, dodged: dict[str, Figure]) -> None:
-    """Hit whoever is under it, now that the Dodge moves are known."""
+def _after_dodging(play: Play, model: Model, along: int, start: Spot | None) -> Figure:
+    """Only the Dodge move takes a model clear, not the rest of its path."""
+    pose = play.pose(model, along)
+    if start is None:
+        return pose
+    x, y, z = (at + end - begin for at, end, begin in zip(pose.at, model.at, start, strict=True))
+    return pose.moved((x, y, z), model.stance if pose.at == start else pose.stance)
+
+
+async def burst(play: Play, deed: Deed, dodged: dict[str, Spot]) -> None:
+    """Hit whoever is under it. `dodged` has where each Dodge move began."""
     weapon, firer = armed(play, deed), deed.model
-    lasting = weapon.blind or weapon.fire or weapon.slow or weapon.knockdown or weapon.stun
+    lasting = weapon.blind or weapon.slow or weapon.knockdown or weapon.stun
     if deed.shape is None or not (weapon.harmful or lasting):
         return
     result = deed.rolled.result if deed.rolled else Result.PASS
     dealt = damage_dealt(result, weapon.damage, long_range(play, deed))
     for model in play.ruler.models:
-        sight = play.ruler.caught(deed.shape, dodged.get(model.id) or play.pose(model, deed.along))
+        sight = play.ruler.caught(deed.shape, _after_dodging(play, model, deed.along, dodged.get(model.id)))
         if sight is None:
             continue
         if model.stealthed and weapon.harmful:

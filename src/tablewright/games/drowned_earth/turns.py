@@ -33,7 +33,7 @@ def spend_pass_token(battle: Battle, seat: Seat) -> None:
 
 def end_activation(battle: Battle) -> None:
     model = battle.models[battle.active]
-    model.slow, model.newly_slowed = model.slow if model.newly_slowed else None, False
+    model.end_activation()
     battle.active, battle.commanding, battle.mover = "", False, other(model.seat)
 
 
