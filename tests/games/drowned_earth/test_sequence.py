@@ -317,3 +317,9 @@ def test_nobody_hops_on_open_ground_in_hope_of_a_feat(height):
 def test_the_forecast_of_a_move_adds_up_its_runs():
     forecast = scene(red("nix", 5)).offer("move").foresee(move(7, (7, 13))[1])
     assert forecast.working[0] == "Run 5″. Speed 4″/6″."
+
+
+@pytest.mark.parametrize(("start", "end", "far_side", "leaps"), [(8, 8.9, 12, 1), (5, 6.9, 12, 1), (5, 6.9, 7, 0)])
+def test_wide_rough_ground_is_not_walked_an_inch_at_a_time(start, end, far_side, leaps):
+    game = scene(red("nix", start), terrain=[box("rough", 6, far_side, y1=36)], dice=[NAILED] * leaps).do(move(end))
+    assert (game["nix"].at, game.told("Nix's leap"), game.dice_used) == (at(end, 10), leaps, True)

@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 from itertools import pairwise
-from math import dist, hypot
+from math import dist, hypot, inf
 from typing import NamedTuple
 
 from tablewright.games.drowned_earth.terrain.footing import GRIP, SLACK, afloat, clings, obstacle, supported
@@ -104,10 +104,12 @@ class Line:
         ]
         if gait is Gait.NORMAL:
             dry = [start, *(edge for enter, leave, _ in areas for edge in (enter, leave)), end]
+            wide = [(a, b) for a, b in self._areas(self.near.rough, -inf, inf) if b - a > STEP + 0.5]
             for shore, other in zip(dry[::2], dry[1::2], strict=True):
                 for enter, leave in self._areas(self.near.rough, shore, other):
-                    # A waypoint in rough ground must not cut it into pieces narrow enough to walk.
-                    if leave - enter > STEP + 0.5 or (enter == 0 and leave > SLACK and self.start != self.figure.at):
+                    # Neither a waypoint nor a short move may cut it into pieces narrow enough to walk.
+                    resumed = enter == 0 and self.start != self.figure.at
+                    if leave - enter > SLACK and (resumed or any(a <= enter < b for a, b in wide)):
                         areas.append((enter, leave, Gait.LEAP))
         legs = []
         for enter, leave, crossing in sorted(areas):
