@@ -25,7 +25,7 @@ class Offer(Struct):
 
     `writes` names the field that an edit overwrites, given the raw answer, so that two edits of it can clash.
     `weight` is how often random play picks this offer, against 1 for the others. `verb` labels the button
-    that sends a filled-in form.
+    that sends a filled-in form. A `unanimous` correction is the whole group's decision, even where there is a GM.
     """
 
     id: str
@@ -39,6 +39,7 @@ class Offer(Struct):
     weight: float = 1.0
     forecast: Callable[..., Forecast | None] | None = None
     writes: Callable[[Json], str] | None = None
+    unanimous: bool = False
     _question: Question[Any] | None = None
 
     @property

@@ -49,21 +49,23 @@ def _crossed(table: Table, target: Done) -> list[str]:
     return [reason for reason, holds in reasons.items() if holds]
 
 
-def _deciders(table: Table, member: str) -> list[str]:
+def _deciders(table: Table, member: str, unanimous: bool = False) -> list[str]:
     """The GM if a person plays them, or else everybody else who is playing."""
     chairs = table.room.chairs
-    gm = table.game.gm(table.match.state)
+    gm = None if unanimous else table.game.gm(table.match.state)
     seats = [gm] if gm is not None and chairs[gm].holder and not chairs[gm].bot else list(chairs)
     holders = (chairs[seat].holder for seat in seats if not chairs[seat].bot)
     return [holder for holder in dict.fromkeys(holders) if holder not in ("", member)]
 
 
-def _propose(table: Table, caller: Caller, text: str, undo: int = 0, offer: str = "", answer: Json = None) -> None:
+def _propose(
+    table: Table, caller: Caller, text: str, undo: int = 0, offer: Offer | None = None, answer: Json = None
+) -> None:
     room = table.room
     if len(room.proposals) >= _MOST_PROPOSALS:
         raise Illegal(f"{_MOST_PROPOSALS} requests are already waiting for an answer.")
-    waiting = _deciders(table, caller.member.id)
-    room.proposals.append(Proposal(room.next_id(), caller.seat, text, waiting, undo, offer, answer))
+    waiting = _deciders(table, caller.member.id, offer is not None and offer.unanimous)
+    room.proposals.append(Proposal(room.next_id(), caller.seat, text, waiting, undo, offer.id if offer else "", answer))
     table.say(text, caller.seat)
 
 
@@ -104,13 +106,13 @@ def _undo(table: Table, target: Done, reason: str = "") -> None:
 
 
 def correct(table: Table, caller: Caller, offer: Offer, answer: Json) -> None:
-    if not _deciders(table, caller.member.id):
+    if not _deciders(table, caller.member.id, offer.unanimous):
         table.play(caller.seat, offer.id, answer)
         return
     trial = table.match.copy().play(caller.seat, offer.id, answer)
     public = [entry.text() for entry in trial.entries if entry.to is None and entry.kind is not Kind.HEADING]
     text = f"{caller.member.name} proposes this. {' '.join(public) or offer.label}"
-    _propose(table, caller, text, offer=offer.id, answer=answer)
+    _propose(table, caller, text, offer=offer, answer=answer)
 
 
 def _agree(table: Table, caller: Caller, proposal: Proposal) -> None:

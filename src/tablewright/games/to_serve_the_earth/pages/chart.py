@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from tablewright.engine.log import Seat, counted
 from tablewright.games.to_serve_the_earth import council
-from tablewright.games.to_serve_the_earth.atlas import COLUMNS, ROWS, ZERO_PRIME, Place, atlas_of
+from tablewright.games.to_serve_the_earth.atlas import COLUMNS, ROWS, Place, atlas_of
 from tablewright.games.to_serve_the_earth.land import BLANK
 from tablewright.games.to_serve_the_earth.state import Hex, Phase, Terrain, Unit, World
 
@@ -96,7 +96,7 @@ def values(world: World, strip: tuple[str, ...], drawn: dict[str, Cell], names: 
                 "place": "{} {}".format(*world.atlas.places[at]),
                 "edges": edges,
                 "ground": GROUNDS[cell.land.terrain],
-                "capital": at == ZERO_PRIME,
+                "capital": at == world.capital,
                 "text": _described(cell, names),
             }
         )
