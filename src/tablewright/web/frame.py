@@ -13,6 +13,8 @@ from tablewright.hosting.table import Table
 from tablewright.web.kit import Region, Scene, pages_of
 
 LOG_LINES = 80
+# The first form is the one that opens, so moves of less weight than this go last.
+_RARE = 0.05
 
 
 def scene_of(table: Table, caller: Caller) -> Scene:
@@ -85,7 +87,7 @@ def regions(table: Table, caller: Caller, scene: Scene, region: Region) -> dict[
         "optional": match.prompt is not None and match.prompt.optional,
         "prompt": match.prompt.title if match.prompt is not None else "",
         "winners": [scene.names[seat] for seat in table.game.winners(match.state) or ()] if match.over else None,
-        "forms": [offer for offer in moves if offer.ask is not None],
+        "forms": sorted((offer for offer in moves if offer.ask is not None), key=lambda offer: offer.weight < _RARE),
         "buttons": sorted((offer for offer in moves if offer.ask is None), key=lambda offer: offer.role is Role.PASS),
         "extras": [offer for offer in scene.offers if offer.id in prompted],
         "since": {key: since for key, (since, _) in table.room.sights[caller.seat].offers.items()},
