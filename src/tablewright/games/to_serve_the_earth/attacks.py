@@ -72,7 +72,7 @@ async def _attack(world: World, answer: dict[str, Any]) -> None:
         trouble += [Term(clash.penalty, "out of type")] * bool(clash.penalty and not index)
         usable = [part for part in owned[index] if part not in ground.barred]
         pool = Pool(Reading.NO_FAIL, action, trouble)
-        ground.impose(index, pool)
+        ground.impose(world, index, pool)
         return pools.Gamble(side.seat, side.ref.name, pool, owned=owned[index], usable=usable)
 
     winner = (await conflict.fight(world, gamble_of, False, lambda *_: None)).winner

@@ -122,7 +122,7 @@ async def _oppose(world: World, scene: Scene, robot: Robot, answer: dict[str, An
         gamble = _gamble(pair[index], scene, pair[index].name, stat, ground.barred)
         pool, against = gamble.pool, OPPOSED_BY[stat]
         pool.reading, gamble.prize = Reading.RAW if plain else Reading.NO_FAIL, "score"
-        ground.impose(index, pool)
+        ground.impose(world, index, pool)
         pool.trouble += [] if plain else [Term(pair[1 - index].now[against], f"the rival's {against}")]
         return gamble
 

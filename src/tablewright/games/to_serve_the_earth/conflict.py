@@ -28,11 +28,18 @@ class Ground(NamedTuple):
     first_trouble: int = 0
     second_trouble: int = 0
     quirked: Sequence[Seat] = ()
+    first_victories: int = 0
+    second_victories: int = 0
+    first_problems: int = 0
+    second_problems: int = 0
+    wild: Sequence[Seat] = ()
 
-    def impose(self, index: int, pool: Pool) -> None:
-        bonus, trouble = (self.second, self.second_trouble) if index else (self.first, self.first_trouble)
-        pool.action += [Term(bonus, "from the GM")] * bool(bonus)
-        pool.trouble += [Term(trouble, "from the GM")] * bool(trouble)
+    def impose(self, world: World, index: int, pool: Pool) -> None:
+        figures = (
+            (self.first_trouble, self.first, self.first_victories, self.first_problems),
+            (self.second_trouble, self.second, self.second_victories, self.second_problems),
+        )
+        judging.Terms(*figures[index], wild=world.sides[index].seat in self.wild).impose(world, pool, 0)
 
 
 class Round(NamedTuple):
@@ -60,6 +67,11 @@ async def lay_ground(world: World, sides: list[Side], owned: list[Part], faction
             "second": steps(f"Bonus Action dice for {sides[1].ref.name}", 0, 5),
             "first_trouble": steps(f"More Trouble dice for {sides[0].ref.name}", 0, 5),
             "second_trouble": steps(f"More Trouble dice for {sides[1].ref.name}", 0, 5),
+            "first_victories": steps(f"Automatic victories for {sides[0].ref.name}", 0, 5),
+            "second_victories": steps(f"Automatic victories for {sides[1].ref.name}", 0, 5),
+            "first_problems": steps(f"Automatic Problems for {sides[0].ref.name}", 0, 5),
+            "second_problems": steps(f"Automatic Problems for {sides[1].ref.name}", 0, 5),
+            "wild": SomeOf("Who has a wild plan?", labelled({side.seat: side.ref.name for side in sides})),
             "barred": SomeOf("Parts that do not apply", parts.part_options(owned)),
         }
         if factions:

@@ -1,4 +1,4 @@
-"""Setting a value by hand, and growing the map. The GM does so freely; anybody else needs consent."""
+"""Setting a value by hand, and growing the map. All but the GM need consent, and for group decisions so does the GM."""
 
 from collections.abc import Callable
 from functools import partial
@@ -24,6 +24,7 @@ from tablewright.games.to_serve_the_earth.state import (
 )
 from tablewright.games.to_serve_the_earth.words import ASSETS, NAME, PHRASE, which_hex, which_player
 
+_GROUP_DECISIONS = frozenset({"grow_map", "capital", "budget", "options"})
 _TALLIES = {"consequence": "Consequence dice", "bad": "Bad Consequences", "credit": "Good Consequences"}
 _COLUMNS = {"now": "current {}", "real": "real {}", "trouble": "Trouble dice on {}"}
 _FIGURES = _TALLIES | {f"{column}:{stat}": text.format(stat) for column, text in _COLUMNS.items() for stat in Stat}
@@ -217,8 +218,11 @@ def corrections(world: World, seat: Seat) -> list[Offer]:
         ("options", "Table options", lambda w: dict(options.options_form(w.options).fields), _set_options, idle),
         ("name_world", "The world's name", lambda w: {"name": Text("Its name", NAME, initial=w.name)}, _name, True),
     ]
-    return [
+    found = [
         edit(name, label, partial(fields, world), partial(run, world), Role.CORRECTION)
         for name, label, fields, run, offered in table
         if offered
     ]
+    for offer in found:
+        offer.unanimous = offer.id in _GROUP_DECISIONS
+    return found

@@ -8,7 +8,7 @@ from tablewright.engine.log import Kind, Seat, counted, tell
 from tablewright.engine.offers import Offer, Role
 from tablewright.engine.questions import Flag, Form, Number, OneOf, Option, Question, Text, labelled
 from tablewright.engine.refusals import Illegal
-from tablewright.games.to_serve_the_earth import attempts, founding, land, units
+from tablewright.games.to_serve_the_earth import attempts, founding, judging, land, units
 from tablewright.games.to_serve_the_earth.consequences import MOST_GOOD_DICE
 from tablewright.games.to_serve_the_earth.ledger import post
 from tablewright.games.to_serve_the_earth.state import (
@@ -17,7 +17,9 @@ from tablewright.games.to_serve_the_earth.state import (
     Chore,
     Deal,
     Design,
+    Edge,
     Facility,
+    FixedRoll,
     Habit,
     Part,
     Phase,
@@ -36,6 +38,7 @@ _AWARDS = {
     "actions": "bonus faction actions",
     **{asset.value: f"Growth dice for {asset}" for asset in Asset},
 }
+_FIXED_ROLLS = {FixedRoll.MARCH: "long move", FixedRoll.GROWTH: "Growth roll", FixedRoll.RECKONING: "Consequences roll"}
 _REASONS = ("Good roleplay", "A hard choice", "A challenge overcome", "A big risk on a Quirk")
 _HABITS = labelled(
     {Habit.ASK: "Ask me each time", Habit.HELP: "Always offer my Karma", Habit.STAY_OUT: "Leave me out of it"}
@@ -103,12 +106,17 @@ def _offer_deal(robot: Robot, **terms: Any) -> None:
     tell(Kind.DETAIL, "The GM offers ", robot.ref, f" a deal for {price}: {deal.text}", rule="consequences")
 
 
+def _part_owners(world: World) -> list[Robot | Unit]:
+    owners: list[Robot | Unit] = [*attempts.cast_of(world), *world.units.values()]
+    return [owner for owner in owners if owner.parts]
+
+
 def _part_fields(world: World) -> Fields:
-    owned = [(robot, part) for robot in attempts.cast_of(world) for part in robot.parts]
+    owned = [(owner, part) for owner in _part_owners(world) for part in owner.parts]
     return {"lost": OneOf("Which Part?", [Option(p.id, f"{p.name} ({r.name})", (r, p)) for r, p in owned])}
 
 
-def _lose_part(lost: tuple[Robot, Part]) -> None:
+def _lose_part(lost: tuple[Robot | Unit, Part]) -> None:
     lost[0].parts.remove(lost[1])
     tell(Kind.EVENT, lost[0].ref, f" loses its {lost[1].name}.", rule="parts")
 
@@ -176,14 +184,38 @@ def _strike(world: World, seat: Seat, harm: str, reason: str) -> None:
         units.shift_stat(world, seat, Asset(harm), -1)
 
 
+def _edge_fields(world: World, judge: Seat) -> Fields:
+    judged = [seat for seat in world.order if judging.judge(world, seat) == judge]
+    terms = {name: field for name, field in judging.terms_fields(0).items() if name != "trouble"}
+    which = OneOf("Its next", labelled(_FIXED_ROLLS))
+    return {"seat": which_player(world, "Which faction?", judged), "which": which, **terms}
+
+
+def _set_edge(world: World, judge: Seat, seat: Seat, which: str, **terms: Any) -> None:
+    edge, roll, player = Edge(**terms), FixedRoll(which), world.players[seat]
+    if edge.need > 1 and roll is not FixedRoll.MARCH:
+        raise Illegal("Of these rolls, only a long move can need more victories.", "judging")
+    player.faction.edges[roll] = edge
+    said = [
+        *[counted(edge.bonus, "bonus die", "bonus dice")] * bool(edge.bonus),
+        *[counted(edge.victories, "automatic victory", "automatic victories")] * bool(edge.victories),
+        *[counted(edge.problems, "automatic Problem")] * bool(edge.problems),
+        *[f"{edge.need} net victories needed"] * (edge.need > 1),
+        *["a wild plan"] * edge.wild,
+    ]
+    news = f", next {_FIXED_ROLLS[roll]}: {', '.join(said) or 'the usual terms'}."
+    tell(Kind.EVENT, player.ref, news, by=judge, rule="judging")
+
+
 def _gm_edits(world: World) -> list[Offer]:
     found = [edit("award", "Award", partial(_award_fields, world), partial(_award, world))]
     if world.phase in (Phase.PLAY, Phase.CLOSING) and not world.busy:
         found += [
             edit("deal", "Offer a deal", partial(_deal_fields, world), _offer_deal),
-            edit("lose_part", "A Part is lost", partial(_part_fields, world), _lose_part),
             edit("renegade", "Mark a renegade", lambda: {"robot": which_robot(attempts.cast_of(world))}, _outlaw),
         ]
+    if not world.busy and _part_owners(world):
+        found.append(edit("lose_part", "A Part is lost", partial(_part_fields, world), _lose_part))
     if world.options.harsher and world.phase in FACTION_TURN:
         found.append(edit("strike", "A direct consequence", partial(_strike_fields, world), partial(_strike, world)))
     return found
@@ -203,9 +235,11 @@ def offers(world: World, seat: Seat) -> list[Offer]:
                 hint="facilities, unit types, Parts, facts, map problems and work on contested land",
             ),
             "steadfast": Flag("When my faction is attacked, fight on without asking me", player.steadfast),
+            "willing": Flag("Agree to faction turns without asking me", player.willing),
         }
 
-    def set_habits(habit: Habit, trusting: bool, obliging: bool, steadfast: bool) -> None:
+    def set_habits(habit: Habit, trusting: bool, obliging: bool, steadfast: bool, willing: bool) -> None:
+        player.willing = willing
         player.habit, player.trusting, player.obliging, player.steadfast = habit, trusting, obliging, steadfast
         tell(Kind.EDIT, player.ref, " has new standing answers.", by=seat, rule="karma")
 
@@ -248,4 +282,7 @@ def offers(world: World, seat: Seat) -> list[Offer]:
             edit("describe", "Describe a hex", place, describe, subject="at"),
             *founding.founding_edits(world, seat),
         ]
+    if world.phase in FACTION_TURN and not world.busy and seat in (world.gm, judging.judge(world, world.gm)):
+        fields, run = partial(_edge_fields, world, seat), partial(_set_edge, world, seat)
+        found.append(edit("roll_terms", "Terms for a faction roll", fields, run))
     return found + _gm_edits(world) if seat == world.gm else found

@@ -94,8 +94,8 @@ def _step(world: World) -> None:
     elif phase is Phase.DETAILS and clear:
         # The first faction turn needs no vote.
         world.enter(Phase.AGENDA, world.order[:] if world.episode > 1 else [])
-    elif phase is Phase.AGENDA and not world.pending:
-        faction_turn.open_turn(world)
+    elif phase is Phase.AGENDA:
+        faction_turn.count_votes(world)
     elif phase is Phase.CASTING and not world.pending:
         world.enter(Phase.PLAY, [])
     elif phase is Phase.CLOSING and not _WAITING[phase](world):

@@ -6,8 +6,8 @@ from typing import Any
 from tablewright.engine.log import Kind, Seat, Term, counted, tell
 from tablewright.engine.offers import Offer, Role
 from tablewright.engine.questions import Form, OneOf, Option
-from tablewright.games.to_serve_the_earth import attacks, council, land, pools, units, work
-from tablewright.games.to_serve_the_earth.state import Asset, Chore, Design, Phase, World
+from tablewright.games.to_serve_the_earth import attacks, council, judging, land, pools, units, work
+from tablewright.games.to_serve_the_earth.state import Asset, Chore, Design, FixedRoll, Phase, World
 from tablewright.games.to_serve_the_earth.tray import Pool, Reading
 
 
@@ -31,6 +31,12 @@ def _vote(world: World, seat: Seat, agreed: bool) -> None:
     if not agreed:
         tell(Kind.EVENT, world.players[seat].ref, " wants no faction turn this episode.", by=seat, rule="turn")
         council.open_council(world)
+
+
+def count_votes(world: World) -> None:
+    world.pending = [seat for seat in world.pending if not world.players[seat].willing]
+    if not world.pending:
+        open_turn(world)
 
 
 def agenda_offers(world: World, seat: Seat) -> list[Offer]:
@@ -76,6 +82,7 @@ def growth_gamble(world: World, seat: Seat, asset: Asset) -> pools.Gamble:
         "from the GM": faction.favour.get(asset, 0),
     }
     pool = Pool(Reading.NET, [Term(count, name) for name, count in dice.items() if count])
+    judging.impose_edge(world, seat, FixedRoll.GROWTH, pool)
     return pools.Gamble(seat, f"{faction.name} grows {asset}", pool, goal=faction.stats[asset] + 1, prize="grow")
 
 
@@ -95,6 +102,7 @@ def growth_offers(world: World, seat: Seat) -> list[Offer]:
         gamble = growth_gamble(world, seat, asset)
         world.pending.remove(seat)
         faction.favour.pop(asset, None)
+        faction.edges.pop(FixedRoll.GROWTH, None)
         if (await pools.play(world, gamble, stake)).net >= gamble.goal:
             units.shift_stat(world, seat, asset, 1)
 
@@ -108,6 +116,7 @@ def growth_offers(world: World, seat: Seat) -> list[Offer]:
 async def _reckon(world: World, gamble: pools.Gamble, stake: pools.Stake) -> None:
     player = world.players[gamble.seat]
     world.pending.remove(gamble.seat)
+    player.faction.edges.pop(FixedRoll.RECKONING, None)
     net = (await pools.play(world, gamble, stake)).net
     player.faction.celebrates = net > 0
     world.owe(gamble.seat, Chore.UNREST, max(0, -net))
@@ -124,6 +133,7 @@ def reckoning_offers(world: World, seat: Seat) -> list[Offer]:
     faction = world.faction(seat)
     action = [Term(value, asset.value) for asset, value in faction.stats.items()]
     pool = Pool(Reading.NET, action, [Term(len(land.problems_of(world, seat)), "map problems")])
+    judging.impose_edge(world, seat, FixedRoll.RECKONING, pool)
     gamble = pools.Gamble(seat, f"{faction.name} faces its Consequences", pool, prize="win an action")
     hint = "All your stats against the map problems in your land."
     return [pools.gamble_offer(world, "reckon", "Face the Consequences", gamble, _reckon, hint, "reckoning")]

@@ -9,7 +9,7 @@ from tablewright.engine.offers import Offer
 from tablewright.engine.prompts import decide
 from tablewright.engine.questions import Flag, Form, Number, Question, Text
 from tablewright.games.to_serve_the_earth import land
-from tablewright.games.to_serve_the_earth.state import World
+from tablewright.games.to_serve_the_earth.state import FixedRoll, World
 from tablewright.games.to_serve_the_earth.tray import Pool
 from tablewright.games.to_serve_the_earth.words import PHRASE, steps
 
@@ -94,6 +94,11 @@ class Terms(NamedTuple):
                 terms.append(Term(value, "from the GM"))
             if self.wild and terms is not pool.problems:
                 terms.append(Term(1, "wild plan"))
+
+
+def impose_edge(world: World, seat: Seat, which: FixedRoll, pool: Pool) -> None:
+    if (edge := world.faction(seat).edges.get(which)) is not None:
+        Terms(0, edge.bonus, edge.victories, edge.problems, edge.need, edge.wild).impose(world, pool, 0)
 
 
 @cache

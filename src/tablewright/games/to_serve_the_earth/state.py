@@ -231,6 +231,24 @@ class Hex(Record):
         return None
 
 
+class FixedRoll(StrEnum):
+    """The faction rolls whose dice the rules set, so that nobody is asked for terms."""
+
+    MARCH = "march"
+    GROWTH = "growth"
+    RECKONING = "reckoning"
+
+
+class Edge(Record):
+    """Terms set ahead of a fixed roll."""
+
+    victories: int = 0
+    problems: int = 0
+    need: int = 1
+    bonus: int = 0
+    wild: bool = False
+
+
 class Faction(Record):
     """`gift` is a free Facility still to define. `lost` says that it lost land or a facility this turn."""
 
@@ -247,6 +265,7 @@ class Faction(Record):
     celebrates: bool = False
     lost: bool = False
     favour: dict[Asset, int] = field(default_factory=dict)
+    edges: dict[FixedRoll, Edge] = field(default_factory=dict)
 
     @property
     def strength(self) -> int:
@@ -286,6 +305,7 @@ class Player(Record):
     trusting: bool = False
     obliging: bool = False
     steadfast: bool = False
+    willing: bool = False
 
     @property
     def title(self) -> str:

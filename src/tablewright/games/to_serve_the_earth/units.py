@@ -12,7 +12,17 @@ from tablewright.engine.questions import Flag, Form, Json, OneOf, Option, Questi
 from tablewright.engine.refusals import Illegal
 from tablewright.games.to_serve_the_earth import judging, land, parts, pools
 from tablewright.games.to_serve_the_earth.facilities import ADVANCED, NOT_GROWN, unit_types
-from tablewright.games.to_serve_the_earth.state import Asset, Chore, Design, Facility, Stage, Trade, Unit, World
+from tablewright.games.to_serve_the_earth.state import (
+    Asset,
+    Chore,
+    Design,
+    Facility,
+    FixedRoll,
+    Stage,
+    Trade,
+    Unit,
+    World,
+)
 from tablewright.games.to_serve_the_earth.tray import Pool, Reading
 from tablewright.games.to_serve_the_earth.words import (
     NAME,
@@ -206,7 +216,8 @@ def _march_gamble(world: World, journey: Journey) -> pools.Gamble:
     unit, risk = journey.unit, len(journey.route) - 1
     pool = Pool(Reading.NET, [Term(world.faction(unit.seat).stats[Asset.ADAPTABILITY], "Adaptability")])
     label = f"{unit.name} makes for {journey.route[-1]}"
-    return pools.Gamble(unit.seat, label, pool, risk, risk, prize="arrive", owned=unit.parts, usable=unit.parts)
+    judging.impose_edge(world, unit.seat, FixedRoll.MARCH, pool)
+    return pools.Gamble(unit.seat, label, pool, risk, risk, pool.need, "arrive", owned=unit.parts, usable=unit.parts)
 
 
 def _march_odds(world: World, journey: Journey) -> Forecast:
@@ -217,11 +228,12 @@ def _march_odds(world: World, journey: Journey) -> Forecast:
 async def _march(world: World, journey: Journey) -> None:
     unit, gamble = journey.unit, _march_gamble(world, journey)
     spend_action(world, unit.seat, unit.id)
+    world.faction(unit.seat).edges.pop(FixedRoll.MARCH, None)
     choices = len(pools.stake_fields(world, gamble)) > 1
     cast = await pools.play(
         world, gamble, await pools.stake_on(world, gamble) if choices else pools.Stake(gamble.least)
     )
-    await _travel(world, journey if cast.net > 0 else Journey(unit, journey.route[:1]))
+    await _travel(world, journey if cast.net >= gamble.goal else Journey(unit, journey.route[:1]))
 
 
 def movement_offers(world: World, seat: Seat, own: list[Unit]) -> list[Offer]:

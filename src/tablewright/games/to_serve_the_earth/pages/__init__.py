@@ -21,7 +21,7 @@ class EarthPages(Pages):
     stylesheets = ("earth.css",)
     scripts = ("map.js",)
     cover = "cover.svg"
-    prominent = ("begin", "award", "deal", "strike")
+    prominent = ("begin", "award", "deal", "strike", "capital")
     on_return = ("habits",)
 
     def __init__(self) -> None:
