@@ -99,7 +99,9 @@ def test_sourcing_that_simply_works_delivers():
 
 def test_table_options_change_in_play():
     match, war, _ = table(kits="reusable")
-    match.play("mc", "options", {"protection": "stack"})
+    with pytest.raises(Illegal):
+        match.play("mc", "options", {"protection": "stack"})
+    override(match, "options", protection="stack")
     assert (war.options.protection, war.options.kits) == ("stack", "reusable")
 
 

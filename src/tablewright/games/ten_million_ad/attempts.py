@@ -33,8 +33,8 @@ def modifiers(war: War, attempt: Attempt, pc: Character) -> list[Term]:
         terms = [Term(trust.rating(pc, attempt.target), f"Trust with {war.name(attempt.target)}")]
     else:
         terms = [Term(pc.stat(stat), stat.label)]
-    if pc.seat == attempt.by:
-        terms += [Term(1, f"{claim} answers") for claim in attempt.claims]
+    claims = attempt.claims if pc.seat == attempt.by else attempt.partner_claims.get(pc.seat, [])
+    terms += [Term(1, f"{claim} answers") for claim in claims]
     if attempt.modifier:
         terms.append(Term(attempt.modifier, "by the MC"))
     excess = total(terms) - clamp(total(terms), CAP)
@@ -59,6 +59,13 @@ def give_to(war: War, attempt: Attempt, pc: Character) -> None:
         attempt.seat = pc.seat
         if attempt.target in war.units:
             attempt.weapon = assault.best_weapon(war, pc, war.units[attempt.target])
+
+
+def _hand_over(war: War, attempt: Attempt, pc: Character) -> None:
+    del war.attempts[attempt.seat]
+    give_to(war, attempt, pc)
+    war.attempts[pc.seat] = attempt
+    tell(Kind.DETAIL, pc.ref, " takes the roll.", rule="together")
 
 
 def foresee(war: War, attempt: Attempt) -> Forecast:
@@ -163,7 +170,7 @@ def _roll_offer(war: War, attempt: Attempt, pc: Character) -> Offer:
         await throw(war, war.attempts[pc.seat])
 
     def fields() -> Draft:
-        return {} if pc.seat == attempt.by else claim_fields(pc, attempt.deed)
+        return _unclaimed(attempt, pc)
 
     def odds(**claimed: bool) -> Forecast:
         return foresee(war, claiming(**claimed))
@@ -186,12 +193,7 @@ def own_offers(war: War, attempt: Attempt) -> list[Offer]:
         call_off(war, attempt)
         tell(Kind.DETAIL, pc.ref, " thinks better of it.", by=pc.seat)
 
-    def hand_over(other: Character) -> None:
-        del war.attempts[attempt.seat]
-        give_to(war, attempt, other)
-        war.attempts[other.seat] = attempt
-        tell(Kind.DETAIL, other.ref, " takes the roll.", rule="together")
-
+    hand_over = partial(_hand_over, war, attempt)
     offers = []
     if attempt.judged and pc.able and not being_helped(war, pc.seat):
         if _ready(war, attempt):
@@ -218,6 +220,28 @@ def claim_fields(pc: Character, deed: Deed) -> Draft:
         for kind in (Deed.SURVEY, Deed.STUDY)
         if kind in held and (kind is Deed.SURVEY or deed is Deed.DEMAND)
     }
+
+
+def _unclaimed(attempt: Attempt, pc: Character) -> Draft:
+    return {} if pc.seat == attempt.by or pc.seat in attempt.partner_claims else claim_fields(pc, attempt.deed)
+
+
+def claim_offers(war: War, pc: Character, main: Attempt) -> list[Offer]:
+    """Until help is rolled, a partner's own answers may make theirs the best modifier."""
+    if pc.seat not in main.partners or main.heard or not _unclaimed(main, pc):
+        return []
+
+    def claim(**claimed: bool) -> None:
+        if not (claims := [Deed(kind) for kind, wanted in claimed.items() if wanted]):
+            return
+        main.partner_claims[pc.seat] = claims
+        for kind in claims:
+            tell(Kind.DETAIL, pc.ref, f" claims +1 for {kind} answers.", by=pc.seat, rule="answers")
+        if best_placed(war, main)[0] is pc:
+            _hand_over(war, main, pc)
+
+    fields, hint = partial(_unclaimed, main, pc), "If that gives you the best modifier, you take the roll."
+    return [form(f"claim:{main.seat}", "Use my answers", claim, fields, hint=hint, verb="Claim", rule="together")]
 
 
 def help_offers(war: War, pc: Character, main: Attempt) -> list[Offer]:

@@ -176,6 +176,8 @@ class _Bot:
         if (debt := war.owes(Due.STRAIN)) is not None:
             fighting = war.characters[debt.about].present and not self.quiet()
             return Move("strain_yes" if fighting and self.rng.random() < 0.5 else "strain_no")
+        if "pause_yes" in offers:
+            return Move("pause_yes" if self.quiet() else "pause_no")
         if "unsafe" in offers:
             return Move("safe" if "safe" in offers and self.quiet() else "unsafe")
         if "end_refreshment" in offers:
@@ -188,6 +190,8 @@ class _Bot:
             way = 1 if war.tide > 0 else -1
             effect = self.line("victories" if way > 0 else "setbacks")
             return self.move("meter", way=way, effect=effect, harm=self.line("harms") * (way < 0))
+        if "changed" in offers and self.rng.random() < 0.5:
+            return Move("changed")
         if "unveil" in offers:
             return self.move("unveil")
         if war.enemies and self.quiet():

@@ -23,7 +23,7 @@ def victor(war: War) -> int:
 
 
 def open_campaign(war: War, campaign: Campaign) -> None:
-    war.campaign, war.tide, war.spotlight = campaign, 0, war.players[0]
+    war.campaign, war.tide, war.spotlight, war.closed = campaign, 0, war.players[0], []
     war.forgive(Due.CAMPAIGN)
     scenes.next_scene(war)
     told = f"A campaign begins for {campaign.target}. {campaign.stakes} {campaign.mission}"

@@ -57,8 +57,15 @@ def creation_offers(war: War, debt: Debt) -> list[Offer]:
         made = ready_made()
         war.species.setdefault(sheet.species, copied(made.species[sheet.species]))
         war.peoples.setdefault(sheet.people, copied(made.peoples[sheet.people]))
-        enlist(war, debt.seat, copied(sheet))
+        pc = copied(sheet)
+        if any(other.species == pc.species for other in war.characters.values()):
+            pc.to_propose = [trait for trait in pc.traits if trait.inborn]
+            pc.traits = [trait for trait in pc.traits if not trait.inborn]
+        enlist(war, debt.seat, pc)
         war.debts.remove(debt)
+        if pc.to_propose:
+            war.owe(pc.seat, Due.TRAIT, "pick a Trait or Skill", count=len(pc.to_propose))
+            _propose_next(war, pc)
         evening.advance(war)
 
     offers = [form("character", "Make a character", make, fields, verb="Join the squad", rule="stats")]
@@ -139,22 +146,32 @@ def _keep(war: War, pc: Character, trait: Trait) -> None:
     evening.advance(war)
 
 
+def _propose(war: War, pc: Character, trait: Trait, altering: bool = False) -> None:
+    if trait.effect is Effect.ABILITY:
+        asked = [seat for seat in war.seats if seat != pc.seat]
+    else:
+        kin = [seat for seat, other in war.characters.items() if other is not pc and other.species == pc.species]
+        asked = kin if trait.inborn and not altering else []
+    if not asked:
+        _keep(war, pc, trait)
+        return
+    pc.proposed = trait
+    tell(Kind.DETAIL, pc.ref, f" proposes {trait.name}. {describe(trait)}.", by=pc.seat, rule="traits")
+    for seat in asked:
+        war.owe(seat, Due.CONSENT, f"consider {pc.name}'s {trait.name}", pc.seat)
+
+
+def _propose_next(war: War, pc: Character) -> None:
+    """A ready-made character's Traits are put to their Species one at a time."""
+    while pc.to_propose and pc.proposed is None:
+        _propose(war, pc, pc.to_propose.pop(0))
+
+
 def trait_offers(war: War, debt: Debt) -> list[Offer]:
     pc, altering = war.characters[debt.seat], debt.detail == _ALTERED
 
     def propose(**answer: str) -> None:
-        trait, others = make_trait(**answer), [seat for seat in war.characters if seat != pc.seat]
-        if trait.effect is Effect.ABILITY:
-            asked = [seat for seat in war.seats if seat != pc.seat]
-        else:
-            asked = [s for s in others if trait.inborn and not altering and war.characters[s].species == pc.species]
-        if not asked:
-            _keep(war, pc, trait)
-            return
-        pc.proposed = trait
-        tell(Kind.DETAIL, pc.ref, f" proposes {trait.name}. {describe(trait)}.", by=pc.seat, rule="traits")
-        for seat in asked:
-            war.owe(seat, Due.CONSENT, f"consider {pc.name}'s {trait.name}", pc.seat)
+        _propose(war, pc, make_trait(**answer), altering)
 
     label = "Your new Trait" if altering else f"Trait or Skill ({debt.count} to pick)"
     fields = partial(trait_fields, pc, not altering)
@@ -171,11 +188,13 @@ def consent_offers(war: War, debt: Debt) -> list[Offer]:
         if not war.owes(Due.CONSENT, about=pc.seat):
             pc.proposed = None
             _keep(war, pc, trait)
+            _propose_next(war, pc)
 
     def refuse() -> None:
         war.forgive(Due.CONSENT, pc.seat)
         pc.proposed = None
         tell(Kind.DETAIL, f"{war.name(debt.seat)} would like {trait.name} thought over again.", by=debt.seat)
+        _propose_next(war, pc)
 
     return [
         form(

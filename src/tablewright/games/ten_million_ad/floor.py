@@ -66,6 +66,7 @@ _SETTLERS: dict[Due, Callable[[War, Debt], list[Offer]]] = {
     Due.HEAL: healing.heal_offers,
     Due.FAVOUR: moves.confirm_offers,
     Due.RELOAD: moves.confirm_offers,
+    Due.PAUSE: scenes.pause_offers,
     Due.REFRESH: scenes.safety_offers,
     Due.DISCLOSE: scenes.disclose_offers,
     Due.NOTICE: _notice_offers,
@@ -130,18 +131,18 @@ def _player_offers(war: War, pc: Character) -> list[Offer]:
         return offers
     if war.refreshment is None and attempts.free(war, pc):
         for attempt in attempts.open_to_help(war, pc):
-            offers += attempts.help_offers(war, pc, attempt)
+            offers += [*attempts.help_offers(war, pc, attempt), *attempts.claim_offers(war, pc, attempt)]
         if any(pc.seat in attempt.asked and attempt.judged for attempt in war.attempts.values()):
             return offers
-        if war.campaign is not None and len(war.debts) < MOST_DEBTS:
+        if (war.campaign is not None or war.past) and len(war.debts) < MOST_DEBTS:
             offers += [*moves.move_offers(war, pc), *moves.request_offers(war, pc)]
         if pc.kits and healing.patients(war):
             offers.append(healing.kit_offer(war, pc))
-        offers += scenes.call_offer(war, pc)
+        offers += [*scenes.ask_pause_offer(war, pc), *scenes.call_offer(war, pc)]
     offers += scenes.second_thoughts(war, pc)
     if pc.ep >= characters.ALTERING_COST and pc.alive and not war.owes(Due.TRAIT, pc.seat):
         offers.append(characters.alter_offer(war, pc))
-    if trust.known(war, pc):
+    if war.refreshment is None and trust.known(war, pc):
         offers.append(trust.feeling_offer(war, pc))
     if pc.entered and not pc.able:
         leave = partial(characters.retire, war, pc)
@@ -153,7 +154,7 @@ def _mc_offers(war: War) -> list[Offer]:
     if war.refreshment is not None:
         return [scenes.close_offer(war, war.refreshment)]
     if war.campaign is None:
-        return mc_moves.offers(war)
+        return mc_moves.offers(war) + (scenes.mc_offers(war) if war.past else [])
     dealing = [offer for offer in threats.card_offers(war) if offer.plays]
     return [*mc_moves.offers(war), *dealing, campaign.meter_offer(war, war.campaign), *scenes.mc_offers(war)]
 

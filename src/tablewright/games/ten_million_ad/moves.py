@@ -151,7 +151,8 @@ def ruling_offer(war: War, attempt: Attempt, offer: str, role: Role) -> Offer:
             attempt.conditions = [f"{CONDITIONS[key]}: {text}" for key, text in conditions.items() if text]
         attempt.modifier += modifier
         attempt.bonus, attempt.penalty = attempt.bonus + max(dice, 0), attempt.penalty + max(-dice, 0)
-        attempt.claims = [] if refuse else attempt.claims
+        if refuse:
+            attempt.claims, attempt.partner_claims = [], {seat: [] for seat in attempt.partner_claims}
         said = {"roll": "must roll", "works": "needs no roll: it works", "no": "cannot do it that way"}[verdict]
         notes = ["The answers do not help here."] * refuse + [f"{signed(modifier)} to the roll."] * bool(modifier)
         notes += [f"{'Bonus' if dice > 0 else 'Penalty'} dice: {abs(dice)}."] * bool(dice)
@@ -173,7 +174,7 @@ def ruling_offer(war: War, attempt: Attempt, offer: str, role: Role) -> Offer:
         found: Draft = {"verdict": OneOf("Your ruling", labelled(verdicts), initial="roll")}
         if attempt.deed is Deed.REPAIR and not attempt.judged:
             found |= {key: Text(label, 120, optional=True) for key, label in CONDITIONS.items()}
-        if attempt.claims:
+        if attempt.claims or any(attempt.partner_claims.values()):
             found["refuse"] = Flag("Refuse the +1 for their answers", rule="answers")
         if role is not Role.MOVE:
             found["modifier"] = Number("Add to the modifier", -5, 5, default=0)

@@ -4,12 +4,24 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
+
 from tablewright.engine.log import Kind, Seat, tell
 from tablewright.engine.offers import Offer, Role
 from tablewright.engine.questions import Flag, Number, OneOf, Option, SomeOf, Text, labelled
 from tablewright.games.ten_million_ad import attempts, campaign, characters, founding, mc_moves, outcomes, trust
 from tablewright.games.ten_million_ad.forms import Draft, Fields, among, form, named, prose
-from tablewright.games.ten_million_ad.state import MC, Campaign, Character, Debt, Trait, Unit, War, Weapon, remember
+from tablewright.games.ten_million_ad.state import (
+    MC,
+    Campaign,
+    Character,
+    Debt,
+    Trait,
+    Unit,
+    War,
+    Weapon,
+    remember,
+)
 from tablewright.games.ten_million_ad.vocabulary import (
     SIZES,
     Due,
@@ -274,14 +286,21 @@ def _table_edits(war: War) -> list[Offer]:
         war.forgive(Due.LEADER)
         return f"{pc.name} leads the squad"
 
-    def set_options(options: Any) -> None:
-        war.options = options
+    def set_options(**answer: str | None) -> str:
+        war.options = options = replace(war.options, **{key: value for key, value in answer.items() if value})
         chosen = (
             f"{label.rstrip('?')}: {names[getattr(options, key)]}." for key, (label, names) in founding.OPTIONS.items()
         )
-        tell(Kind.CORRECTION, "Table options. " + " ".join(chosen))
+        return "table options. " + " ".join(chosen).rstrip(".")
 
-    offers = [Offer("options", "Table options", set_options, partial(founding.options_form, war.options), Role.EDIT)]
+    def set_planet(planet: int) -> str:
+        war.planet = planet
+        return f"the planet meter is {planet}"
+
+    offers = [_override("options", "Table options", set_options, lambda: founding.options_form(war.options).fields)]
+    if war.stage is Stage.PLAY and war.campaign is None and not campaign.victor(war):
+        planet = {"planet": Number("Planet", -2, 2, war.planet)}
+        offers.append(_override("meters", "Set the meters", set_planet, lambda: planet))
     if debts := [Option(n, f"{war.name(d.seat)}: {d.text}", d) for n, d in enumerate(war.debts) if d.due in _WAIVABLE]:
         offers.append(_override("waive", "Waive something owed", waive, lambda: {"debt": OneOf("What?", debts)}))
     if war.attempts:

@@ -22,7 +22,7 @@ def next_scene(war: War, words: str = "", name: str = "Scene") -> None:
         for line in [line for line, last in pc.temporary.items() if last <= war.scene]:
             del pc.temporary[line]
             tell(Kind.DETAIL, pc.ref, f"'s temporary {line.label} wears off.", rule="temporary")
-    war.scene, war.closed, war.cast, war.narration = war.scene + 1, [], None, ""
+    war.scene, war.cast, war.narration = war.scene + 1, None, ""
     tell(Kind.HEADING, f"{name} {war.scene}")
     narrate(war, words)
     for plan in war.screen.plans:
@@ -43,15 +43,37 @@ def _end_battle(war: War, words: str = "") -> None:
     narrate(war, words)
 
 
+def _pause(war: War) -> None:
+    war.forgive(Due.PAUSE)
+    tell(Kind.EVENT, "There is a moment to catch your breath.", by=MC, rule="healing")
+    for pc in war.members:
+        healing.grant(war, pc, light=True)
+
+
+def ask_pause_offer(war: War, pc: Character) -> list[Offer]:
+    if not healing.curable(pc, light=True) or war.owes(Due.PAUSE) or war.owes(Due.HEAL, pc.seat):
+        return []
+
+    def ask() -> None:
+        tell(Kind.DETAIL, pc.ref, " asks for a pause.", by=pc.seat, rule="healing")
+        war.owe(MC, Due.PAUSE, "say whether there is time for a pause", pc.seat)
+
+    return [Offer("ask_pause", "Ask for a pause", ask, rule="healing", weight=0.4)]
+
+
+def pause_offers(war: War, debt: Debt) -> list[Offer]:
+    def refuse() -> None:
+        war.debts.remove(debt)
+        tell(Kind.DETAIL, "There is no time to pause.", by=MC, rule="healing")
+
+    allow = form("pause_yes", f"{war.name(debt.about)} gets a pause", partial(_pause, war), dict, rule="healing")
+    return [allow, Offer("pause_no", "No time to pause", refuse)]
+
+
 def mc_offers(war: War) -> list[Offer]:
     def end_scene(words: str) -> None:
         next_scene(war, words)
         war.pass_spotlight(MC)
-
-    def pause() -> None:
-        tell(Kind.EVENT, "There is a moment to catch your breath.", by=MC, rule="healing")
-        for pc in war.members:
-            healing.grant(war, pc, light=True)
 
     def change() -> None:
         war.closed = []
@@ -68,7 +90,7 @@ def mc_offers(war: War) -> list[Offer]:
         form("end_battle", "End the battle", partial(_end_battle, war), aftermath, rule="unit_lines", weight=0.4),
     ]
     if any(healing.curable(pc, light=True) for pc in war.members):
-        offers.append(Offer("pause", "Call a pause", pause, rule="healing"))
+        offers.append(Offer("pause", "Call a pause", partial(_pause, war), rule="healing"))
     if bleeding := [pc for pc in war.members if pc.able and pc.suffers(Line.BLEEDING)]:
         who = partial(OneOf[Character], "Who does something strenuous, other than a move?", among(bleeding))
         bleed = partial(damage.harm, war, points=1)

@@ -125,6 +125,7 @@ class Character(Record):
     lieutenant: bool = False
     traits: list[Trait] = field(default_factory=list)
     proposed: Trait | None = None
+    to_propose: list[Trait] = field(default_factory=list)
     trust: dict[Seat, Tie] = field(default_factory=dict)
     marks: list[Line] = field(default_factory=list)
     temporary: dict[Line, int] = field(default_factory=dict)
@@ -204,7 +205,7 @@ class Attempt(Record):
     """A move from its declaration to its result. `faces` and `terms` are fixed once it is rolled.
 
     `by` declared it, and `seat` rolls it. `asked` have yet to say whether they help; `heard` have had their say.
-    `weapon` counts from 1, with 0 for bare hands.
+    `claims` are the answers that `by` acts on. `weapon` counts from 1, with 0 for bare hands.
     """
 
     seat: Seat
@@ -217,6 +218,7 @@ class Attempt(Record):
     hinder: bool = False
     order: Order | None = None
     claims: list[Deed] = field(default_factory=list)
+    partner_claims: dict[Seat, list[Deed]] = field(default_factory=dict)
     ability: str = ""
     hold: int = 0
     modifier: int = 0

@@ -127,6 +127,7 @@ class Due(Word):
     HEAL = "heal"
     FAVOUR = "favour"
     RELOAD = "reload"
+    PAUSE = "pause"
     REFRESH = "refresh"
     DISCLOSE = "disclose"
     NOTICE = "notice"
