@@ -1,3 +1,6 @@
+import os
+from pathlib import Path
+
 import pytest
 
 from tests.servers import Server
@@ -17,3 +20,12 @@ def own_server(tmp_path):
     running = Server(tmp_path / "data")
     yield running
     running.kill()
+
+
+@pytest.fixture(scope="session")
+def samples():
+    """The folder of other people's real files, which are not part of the project."""
+    folder = os.environ.get("TABLEWRIGHT_SAMPLES")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("TABLEWRIGHT_SAMPLES does not name a folder of sample files.")
+    return Path(folder)

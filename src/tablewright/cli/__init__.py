@@ -3,13 +3,18 @@
 import io
 import sys
 from importlib import import_module
+from importlib.util import find_spec
 
 import click
 
 from tablewright.engine.refusals import Illegal, Unreadable
 from tablewright.hosting.errors import Refused
 
-_COMMANDS = ("serve", "games", "odds", "simulate", "replay", "export")
+_NAMES = ("serve", "games", "odds", "lookup", "import", "simulate", "replay", "export", "restore", "backup", "tables")
+# A command's module and function share its name; `import` is a keyword.
+_COMMANDS = {
+    name: module for name in _NAMES if find_spec(f"{__name__}.{(module := 'import_' if name == 'import' else name)}")
+}
 
 
 class _Commands(click.Group):
@@ -21,7 +26,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"tablewright.cli.{cmd_name}"), cmd_name)
+        command: click.Command = getattr(import_module(f"{__name__}.{_COMMANDS[cmd_name]}"), _COMMANDS[cmd_name])
         return command
 
 

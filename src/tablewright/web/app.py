@@ -78,9 +78,10 @@ def create_app(storage: Storage, settings: Settings) -> Litestar:
         finally:
             await app.state.club.close()
 
+    games_own = [route for game_id in game_ids() for route in pages_of(find_game(game_id)).routes()]
     pages = Router(
         "/",
-        route_handlers=[*home.routes, *table_page.routes, *chronicle.routes, *notebook.routes, live.live],
+        route_handlers=[*home.routes, *table_page.routes, *chronicle.routes, *notebook.routes, live.live, *games_own],
         response_headers=_PAGE_HEADERS,
         include_in_schema=False,
     )

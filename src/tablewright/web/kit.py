@@ -11,6 +11,7 @@ from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 import jinja2
 import msgspec
+from litestar.types import ControllerRouterHandler
 from markupsafe import Markup
 
 from tablewright.engine.game import Game
@@ -70,6 +71,8 @@ class Pages:
     on_return: ClassVar[Sequence[str]] = ()
     # What the chronicle says in place of a seat's name that would open two sentences running.
     pronoun: ClassVar[str] = ""
+    # The label and path of each page in `routes` that the home page should link to.
+    links: ClassVar[Sequence[tuple[str, str]]] = ()
 
     def __init__(self) -> None:
         folders = [*([self.folder] if self.folder else []), Path(__file__).parent]
@@ -122,6 +125,10 @@ class Pages:
     def file(self, scene: Scene, name: str) -> tuple[str, bytes] | None:
         """A download and its media type, which a link with `data-page="file/NAME"` fetches."""
         return None
+
+    def routes(self) -> Sequence[ControllerRouterHandler]:
+        """Routes of the game's own, for pages away from any table and for uploads."""
+        return ()
 
     def backdrop(self, scene: Scene) -> Markup:
         """An SVG to draw point and path questions over."""
