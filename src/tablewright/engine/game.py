@@ -52,6 +52,8 @@ class Game(Generic[State]):
     secrets: ClassVar[bool] = True
     # "module:class" of the game's own pages. Without it, it gets plain ones.
     pages: ClassVar[str] = ""
+    # "module:class" of the game's `Study`, for search, simulation and reports.
+    study: ClassVar[str] = ""
     format: ClassVar[int] = 1
     # upgrades[n] turns the JSON of a format n state into format n + 1.
     upgrades: ClassVar[Mapping[int, Callable[[Json], Json]]] = MappingProxyType({})
