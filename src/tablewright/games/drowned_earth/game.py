@@ -32,6 +32,7 @@ class DrownedEarth(Game[Battle]):
     seat_range = (2, 2)
     usual_seats = 2
     pages = "tablewright.games.drowned_earth.pages:DrownedEarthPages"
+    study = "tablewright.games.drowned_earth.study:BattleStudy"
 
     def begin(self, start: Start[Battle]) -> Battle:
         battle = muster.begin(start)

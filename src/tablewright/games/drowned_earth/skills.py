@@ -9,10 +9,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from tablewright.engine.log import Term
+from tablewright.engine.log import Seat, Term
 from tablewright.engine.offers import Offer
+from tablewright.games.drowned_earth.abilities import Ability, Knack, Sort, bind
 from tablewright.games.drowned_earth.profiles import Role, Weapon
-from tablewright.games.drowned_earth.state import Battle, Model, Place
+from tablewright.games.drowned_earth.state import Battle, Kit, Model, Place
 
 if TYPE_CHECKING:
     from tablewright.games.drowned_earth.deeds import Deed, Play
@@ -92,3 +93,31 @@ def has_role(battle: Battle, model: Model, role: Role) -> bool:
 
 def immune(battle: Battle, model: Model, effect: str) -> bool:
     return any(skill.ignores(model, effect) for skill in of(battle, model))
+
+
+def speed(battle: Battle, model: Model, charging: bool) -> tuple[int, int]:
+    """In inches, before Slow and changes of stance."""
+    found = model.profile.speed
+    for skill in of(battle, model):
+        found = skill.speed(model, found, charging)
+    return found
+
+
+def has(battle: Battle, model: Model, knack: Knack) -> bool:
+    kit = battle.kits.get(model.seat)
+    held = [kit.skills[name] for name in model.profile.skills] if kit else []
+    return any(effect.key == knack for ability in held for effect in ability.effects)
+
+
+def equip(
+    battle: Battle, seat: Seat, own: Sequence[Ability] = (), leader_ability: str = "", cards: Sequence[str] = ()
+) -> None:
+    """Copy the records that a newly enlisted crew uses into the state. A name without one is not enforced."""
+
+    def record(name: str, sort: Sort) -> Ability:
+        return bind(name, sort, own) or Ability(name[:40] or "?", sort, unenforced="All of it")
+
+    profiles = [card for model in battle.crew(seat) for card in (model.card, model.card.rider) if card]
+    skills = {name: record(name, "skill") for card in profiles for name in card.skills}
+    kit = Kit(skills, record(leader_ability, "leader") if leader_ability else None, [record(n, "card") for n in cards])
+    battle.kits = {one: kept for one, kept in (battle.kits | {seat: kit}).items() if kept != Kit()}

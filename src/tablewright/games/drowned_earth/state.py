@@ -20,6 +20,7 @@ from typing import TypeAlias
 from msgspec import field
 
 from tablewright.engine.log import Record, Ref, Seat
+from tablewright.games.drowned_earth.abilities import Ability
 from tablewright.games.drowned_earth.profiles import Profile, Role, Type, Weapon
 from tablewright.games.drowned_earth.terrain import Figure, Route, Stance, Table
 
@@ -74,6 +75,11 @@ class Options(Record):
     large_template: int = 5
     teardrop_length: int = 8
     teardrop_width: int = 3
+    # For a generated table: the percentages of terrain, of that which blocks sight, and of water.
+    terrain_share: int = 50
+    blocking_share: int = 30
+    water_share: int = 33
+    long_table_above: int = 150
     # Base and height in millimetres, for the sizes that differ from `SIZES`.
     sizes: dict[str, tuple[int, int]] = field(default_factory=dict)
 
@@ -119,6 +125,14 @@ class Model(Record):
     due: int = 0
     partner: str = ""
     mounted: bool = False
+    # A vehicle without its rider.
+    inert: bool = False
+    # The cards and modes chosen for the open sequence, or for the next one.
+    boons: list[Ability] = field(default_factory=list)
+    # Shots taken in the activation in progress.
+    shots: int = 0
+    # Its Blink Move is used up for the Turn.
+    grounded: bool = False
 
     @property
     def profile(self) -> Profile:
@@ -171,7 +185,7 @@ class Model(Record):
         self.slow, self.newly_slowed = self.slow if self.newly_slowed else None, False
 
     def gain_ap(self, count: int) -> None:
-        if self.conscious:
+        if self.conscious and not self.inert:
             self.ap = max(0, min(self.profile.ap[1], self.ap + count))
 
 
@@ -231,6 +245,22 @@ class Side(Record):
     @property
     def score(self) -> int:
         return sum(award.points for award in self.awards)
+
+
+class Kit(Record):
+    """A crew's skills, by the names on its cards, and its Leader ability and Effect Cards. `spent` counts uses."""
+
+    skills: dict[str, Ability] = field(default_factory=dict)
+    leader: Ability | None = None
+    cards: list[Ability] = field(default_factory=list)
+    spent: dict[str, int] = field(default_factory=dict)
+
+    def used_up(self, ability: Ability, bearer: str = "") -> bool:
+        """`bearer` is the model whose skill it is."""
+        return self.spent.get(self.account(ability, bearer), 0) >= (ability.limit or 1)
+
+    def account(self, ability: Ability, bearer: str) -> str:
+        return f"{bearer if ability.sort == 'skill' else ability.sort}:{ability.name}"
 
 
 class Area(Record):
@@ -337,6 +367,10 @@ class Battle(Record):
     action: Action | None = None
     busy: bool = False
     winners: list[Seat] | None = None
+    # Only the crews that have skills or cards. Replaced whole when a crew is.
+    kits: dict[Seat, Kit] = field(default_factory=dict)
+    # The only models that `mover` may activate now, as an extra go that it may decline.
+    chain: list[str] = field(default_factory=list)
 
     def crew(self, seat: Seat) -> list[Model]:
         return [model for model in self.models.values() if model.seat == seat]
