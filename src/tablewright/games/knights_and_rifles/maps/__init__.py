@@ -1,0 +1,58 @@
+"""Square maps: walls, doors and ground; distance, sight and routes; and what the players have seen."""
+
+from tablewright.games.knights_and_rifles.maps import offers
+from tablewright.games.knights_and_rifles.maps.fog import Fog, has_seen, in_sight, known, look
+from tablewright.games.knights_and_rifles.maps.layout import (
+    Barrier,
+    Door,
+    DoorState,
+    Ground,
+    Label,
+    Map,
+    Wall,
+    blank,
+    with_door,
+)
+from tablewright.games.knights_and_rifles.maps.readymade import READY, ready
+from tablewright.games.knights_and_rifles.maps.routes import dash, doors_at, free_near, path, reach, standable, toward
+from tablewright.games.knights_and_rifles.maps.sight import cover, describe, distance, sees
+from tablewright.games.knights_and_rifles.maps.squares import Arc, Cell, Facing, Scale, bearing, square_name
+from tablewright.games.knights_and_rifles.maps.survey import Gait
+
+__all__ = [
+    "READY",
+    "Arc",
+    "Barrier",
+    "Cell",
+    "Door",
+    "DoorState",
+    "Facing",
+    "Fog",
+    "Gait",
+    "Ground",
+    "Label",
+    "Map",
+    "Scale",
+    "Wall",
+    "bearing",
+    "blank",
+    "cover",
+    "dash",
+    "describe",
+    "distance",
+    "doors_at",
+    "free_near",
+    "has_seen",
+    "in_sight",
+    "known",
+    "look",
+    "offers",
+    "path",
+    "reach",
+    "ready",
+    "sees",
+    "square_name",
+    "standable",
+    "toward",
+    "with_door",
+]

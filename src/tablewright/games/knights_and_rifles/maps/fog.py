@@ -1,0 +1,112 @@
+"""What the players have seen, and the part of a map that they may be sent."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from tablewright.engine.log import Record
+from tablewright.games.knights_and_rifles.maps.layout import Door, DoorState, Ground, Map, Wall, pieces, tidied
+from tablewright.games.knights_and_rifles.maps.shadows import as_bits
+from tablewright.games.knights_and_rifles.maps.squares import Cell, Line, beside
+from tablewright.games.knights_and_rifles.maps.survey import surveyed
+
+# Stands for the picture's id, with which the whole picture could be fetched.
+MASKED = "masked"
+
+
+class Fog(Record, frozen=True):
+    """The squares that the party has ever seen, and sees now, as bits in hexadecimal. `off` shows it everything."""
+
+    seen: str = "0"
+    now: str = "0"
+    off: bool = False
+
+
+@lru_cache(1024)
+def _bits(digits: str) -> int:
+    return int(digits, 16)
+
+
+def seen_squares(board: Map, fog: Fog) -> int:
+    return (1 << board.width * board.height) - 1 if fog.off else _bits(fog.seen)
+
+
+def watched_squares(board: Map, fog: Fog) -> int:
+    return (1 << board.width * board.height) - 1 if fog.off else _bits(fog.now)
+
+
+def in_sight(board: Map, fog: Fog, cell: Cell) -> bool:
+    return fog.off or bool(_bits(fog.now) >> cell[1] * board.width + cell[0] & 1)
+
+
+def has_seen(board: Map, fog: Fog, cell: Cell) -> bool:
+    return fog.off or bool(_bits(fog.seen) >> cell[1] * board.width + cell[0] & 1)
+
+
+def look(board: Map, fog: Fog, eyes: Iterable[Cell]) -> Fog:
+    survey, shut, _ = surveyed(board)
+    now = 0
+    for cell in eyes:
+        now |= survey.field(cell, shut) & survey.charted
+    seen = _bits(fog.seen) | now
+    if survey.solid:
+        # Seen at a slant, each solid square hides the next one's centre, though its face is plain to see.
+        width, open_ground = board.width, now & ~survey.solid
+        first_column = survey.everything // ((1 << width) - 1)
+        sideways = (open_ground << 1 & ~first_column) | (open_ground & ~first_column) >> 1
+        seen |= (sideways | open_ground << width | open_ground >> width) & survey.solid
+    return Fog(f"{seen:x}", f"{now:x}", fog.off)
+
+
+def revealed(board: Map, fog: Fog, cells: Iterable[Cell], shown: bool = True) -> Fog:
+    squares = as_bits(cells, board.width, board.height)
+    return replace(fog, seen=f"{_bits(fog.seen) | squares if shown else _bits(fog.seen) & ~squares:x}")
+
+
+def known(board: Map, fog: Fog) -> Map:
+    """Only what is on or beside seen squares. A secret door is a wall, and a locked one looks shut."""
+    return _known(board, seen_squares(board, fog))
+
+
+@lru_cache(256)
+def _known(board: Map, seen: int) -> Map:
+    width, height = board.width, board.height
+    secret = tuple(door.line for door in board.doors if door.secret)
+    ground, walls = _seen_of(width, board.ground, board.walls, secret, seen)
+    doors = tuple(
+        Door(door.line, door.state if door.state is DoorState.OPEN else DoorState.SHUT, title=door.title)
+        for door in board.doors
+        if not door.secret and _sides(door.line, width, height) & seen
+    )
+    labels = tuple(label for label in board.labels if seen >> label.cell[1] * width + label.cell[0] & 1)
+    return Map(board.name, width, height, ground, board.scale, walls, doors, labels, board.picture and MASKED)
+
+
+@lru_cache(256)
+def _seen_of(
+    width: int, ground: str, walls: tuple[Wall, ...], secret: tuple[Line, ...], seen: int
+) -> tuple[str, tuple[Wall, ...]]:
+    bits = bin(seen)[:1:-1].ljust(len(ground), "0")
+    shown = "".join([letter if bit == "1" else Ground.UNSEEN for letter, bit in zip(ground, bits, strict=False)])
+    cut = _cut(walls, secret, width, len(ground) // width)
+    return shown, tidied(piece for piece, sides in cut if sides & seen)
+
+
+@lru_cache(32)
+def _cut(walls: tuple[Wall, ...], secret: tuple[Line, ...], width: int, height: int) -> list[tuple[Wall, int]]:
+    return [
+        (Wall(piece, wall.kind), as_bits(beside(piece), width, height))
+        for wall in tidied([*walls, *map(Wall, secret)])
+        for piece in pieces(wall.line)
+    ]
+
+
+@lru_cache(2048)
+def _sides(line: Line, width: int, height: int) -> int:
+    return as_bits(squares_by(line), width, height)
+
+
+@lru_cache(2048)
+def squares_by(line: Line) -> frozenset[Cell]:
+    return frozenset(cell for piece in pieces(line) for cell in beside(piece))

@@ -1,0 +1,81 @@
+"""Distance, line of sight and cover."""
+
+from collections.abc import Iterator
+
+from tablewright.games.knights_and_rifles.maps.layout import Barrier, DoorState, Ground, Map
+from tablewright.games.knights_and_rifles.maps.squares import AROUND, UNIT, Cell, Line, centre, square_name, touches
+from tablewright.games.knights_and_rifles.maps.survey import surveyed
+
+# In metres, for the elevation option. A wall is one storey, and a solid square outdoors is a building.
+_WALL_HEIGHT, _HEIGHTS = 3, {Ground.TREES: 10, Ground.SOLID: 10}
+_SHELTER = {Ground.TREES: "trees", Ground.RUBBLE: "rubble"}
+
+
+def distance(board: Map, one: Cell, other: Cell) -> int:
+    return board.scale.between(one, other)
+
+
+def sees(board: Map, one: Cell, other: Cell, heights: tuple[int, int] | None = None) -> bool:
+    """From centre to centre, ignoring what is on those two squares. `heights` are the two parties', in metres."""
+    survey, shut, _ = surveyed(board)
+    if survey.field(one, shut) >> other[1] * board.width + other[0] & 1:
+        return True
+    if heights is None or not max(heights):
+        return False
+    high, low = (one, other) if heights[0] >= heights[1] else (other, one)
+    return all(
+        height < min(heights) or height * 10 <= max(heights) or (height * 2 < sum(heights) and near_the_high)
+        for height, near_the_high in _obstacles(board, high, low)
+    )
+
+
+def _obstacles(board: Map, start: Cell, end: Cell) -> Iterator[tuple[int, bool]]:
+    """The height of everything in the way, and whether it is nearer the start."""
+    line = ax, ay, bx, by = (*centre(start), *centre(end))
+    first_half = 2 * ax, 2 * ay, ax + bx, ay + by
+    screens = [wall.line for wall in board.walls if wall.kind in (Barrier.WALL, Barrier.CURTAIN)]
+    for x1, y1, x2, y2 in screens + [door.line for door in board.doors if door.state is not DoorState.OPEN]:
+        if touches(line, (x1, y1, x2, y2)):
+            doubled = 2 * x1, 2 * y1, 2 * x2, 2 * y2
+            yield _WALL_HEIGHT, touches(first_half, doubled) and not touches((ax + bx, ay + by) * 2, doubled)  # type: ignore[arg-type]
+    for x in range(min(start[0], end[0]), max(start[0], end[0]) + 1):
+        for y in range(min(start[1], end[1]), max(start[1], end[1]) + 1):
+            cell = x, y
+            if (height := _HEIGHTS.get(board.ground_at(cell))) and cell not in (start, end) and _over(line, cell):
+                yield height, distance(board, cell, start) < distance(board, cell, end)
+
+
+def _over(line: Line, cell: Cell) -> bool:
+    """Whether a line passes over a square, and not just by its corner."""
+    (ax, ay, bx, by), (x, y) = line, centre(cell)
+    return 2 * abs((bx - ax) * (y - ay) - (by - ay) * (x - ax)) < UNIT * (abs(bx - ax) + abs(by - ay))
+
+
+def cover(board: Map, attacker: Cell, target: Cell) -> str:
+    """What the target can shelter behind, on or beside its own square, or nothing."""
+    if attacker == target:
+        return ""
+    if shelter := _SHELTER.get(board.ground_at(target)):
+        return shelter
+    line, gap = (*centre(attacker), *centre(target)), distance(board, attacker, target)
+    low = {wall.kind for wall in surveyed(board).survey.near.get(target, ()) if touches(line, wall.line)}
+    if Barrier.LOW in low or Barrier.WINDOW in low:
+        return "a low wall" if Barrier.LOW in low else "a window"
+    for east, south in AROUND:
+        cell = target[0] + east, target[1] + south
+        nearer = board.holds(cell) and cell != attacker and distance(board, attacker, cell) < gap
+        if nearer and board.ground_at(cell) is Ground.FURNITURE and _over(line, cell):
+            return "furniture"
+    return ""
+
+
+def describe(board: Map, cell: Cell) -> str:
+    """A square's name, with the nearest label if that is close and in sight."""
+    close = [
+        label
+        for label in board.labels
+        if max(abs(label.cell[0] - cell[0]), abs(label.cell[1] - cell[1])) <= 4 and sees(board, label.cell, cell)
+    ]
+    if not close:
+        return square_name(cell)
+    return f"{square_name(cell)}, {min(close, key=lambda label: distance(board, label.cell, cell)).text}"

@@ -1,0 +1,56 @@
+import pytest
+
+from tablewright.games.knights_and_rifles import maps
+from tablewright.games.knights_and_rifles.maps import Door, DoorState, Gait, Map, Scale, Wall
+
+
+def field(*rows, **more):
+    return Map("A field", len(rows[0]), len(rows), "".join(rows), **more)
+
+
+def test_a_blocked_corner_forces_two_straight_steps():
+    board = field("..", "..", "..", walls=(Wall((0, 200, 100, 200)),))
+    assert maps.reach(board, (0, 1), 4) == {(0, 0): 2, (1, 1): 2, (1, 0): 3, (1, 2): 4}
+    assert maps.path(board, (0, 1), (0, 2)) == [(1, 1), (1, 2), (0, 2)]
+
+
+def test_outdoors_anybody_who_can_move_crosses_one_edge_and_at_sea_nobody():
+    board = maps.blank("", 2, 2, Scale.OUTDOOR)
+    assert set(maps.reach(board, (0, 0), 5)) == {(1, 0), (0, 1)}
+    assert not maps.reach(board, (0, 0), 0)
+    assert not maps.reach(maps.blank("", 2, 2, Scale.SAIL), (0, 0), 5)
+
+
+def test_foes_and_water_stop_a_walker():
+    assert set(maps.reach(field("....."), (2, 0), 9, blocked=[(1, 0)])) == {(3, 0), (4, 0)}
+    assert not maps.reach(field(".~."), (0, 0), 9)
+    assert set(maps.reach(field(".~."), (0, 0), 9, gait=Gait.SWIM)) == {(1, 0), (2, 0)}
+
+
+def test_a_sprint_does_not_go_round_corners():
+    board = field("....", ".#..", "....")
+    assert maps.dash(board, (0, 0), 6) == {(1, 0): 2, (0, 1): 2, (2, 0): 4, (0, 2): 4, (3, 0): 6}
+
+
+def test_a_bot_walks_up_to_a_shut_door_and_round_a_locked_one():
+    board = field("....", "....", "....", walls=(Wall((200, 100, 200, 200)),), doors=(Door((200, 0, 200, 100)),))
+    assert maps.toward(board, (0, 0), (3, 0), 6) == (1, 0)
+    assert maps.doors_at(board, (1, 0)) == list(board.doors)
+    assert not maps.doors_at(board, (1, 1))
+    locked = maps.with_door(board, board.doors[0].id, DoorState.LOCKED)
+    assert maps.toward(locked, (0, 0), (3, 0), 6) == (1, 2)
+
+
+def test_a_group_is_placed_in_one_room_before_it_spills_into_the_next():
+    board = field(".....", doors=(Door((300, 0, 300, 100)),))
+    assert maps.free_near(board, (2, 0), [(1, 0)], 3) == [(2, 0), (0, 0), (3, 0)]
+
+
+@pytest.mark.parametrize("name", maps.READY)
+def test_every_spot_of_a_ready_map_can_be_walked_to_with_its_doors_open(name):
+    board, spots = maps.ready(name).map, maps.ready(name).spots
+    for door in board.doors:
+        board = maps.with_door(board, door.id, DoorState.OPEN)
+    start, *others = [cell for cells in spots.values() for cell in cells]
+    assert len(set(others)) == 13
+    assert [cell for cell in others if not maps.path(board, start, cell)] == []
