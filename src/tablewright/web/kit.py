@@ -49,15 +49,32 @@ class Scene:
 
 
 class Section(NamedTuple):
-    """A part of the chronicle, in plain text. The first row of `table` is its header."""
+    """A part of the chronicle or of a printed sheet, in plain text. The first row of `table` is its header.
+
+    `figures` are numbers in boxes, `boxes` are ticked or not, and `entries` are labelled lines. On paper an empty
+    figure, entry or cell is room to write in, and each line break in an empty entry rules one more line.
+    """
 
     title: str
     paragraphs: Sequence[str] = ()
     table: Sequence[Sequence[str]] = ()
+    figures: Sequence[tuple[str, str]] = ()
+    entries: Sequence[tuple[str, str]] = ()
+    boxes: Sequence[tuple[str, bool]] = ()
+
+
+class Sheet(NamedTuple):
+    """A page to print or, if `small`, a card among others. `picture` is an SVG that needs no stylesheet."""
+
+    kind: str
+    title: str
+    sections: Sequence[Section] = ()
+    picture: str = ""
+    small: bool = False
 
 
 class Pages:
-    """Plain pages for any game. A subclass keeps `templates/` and `static/` in its `folder`."""
+    """Plain pages for any game. A subclass keeps `templates/`, `static/` and `lessons.toml` in its `folder`."""
 
     folder: ClassVar[Path | None] = None
     stylesheets: ClassVar[Sequence[str]] = ()
@@ -65,6 +82,8 @@ class Pages:
     # in "your move" changes.
     scripts: ClassVar[Sequence[str]] = ()
     cover: ClassVar[str] = ""
+    # The colour of headings in print.
+    ink: ClassVar[str] = "#a03e26"
     # Ids of the edits that are shown beside the moves, and not only in the menu.
     prominent: ClassVar[Sequence[str]] = ()
     # Ids of the edits that people may want when they come back after a break.
@@ -111,8 +130,15 @@ class Pages:
         return {}
 
     def figure(self, scene: Scene) -> Markup:
-        """A picture for the head of the chronicle."""
+        """The map, for the chronicle and its book: an SVG that needs no stylesheet and no other file."""
         return Markup()
+
+    def sheets(self, scene: Scene) -> Sequence[Sheet]:
+        """The seat's sheets and the others that it can see, filled in, to print."""
+        return ()
+
+    def blank_sheets(self) -> Sequence[Sheet]:
+        return ()
 
     def card(self, scene: Scene, thing: str) -> Markup:
         """What to show above the history of a thing that the log mentions."""

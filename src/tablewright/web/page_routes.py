@@ -1,0 +1,5 @@
+"""The routes of the pages that every game shares."""
+
+from tablewright.web import chronicle, home, notebook, table_page
+
+routes = [*home.routes, *table_page.routes, *chronicle.routes, *notebook.routes]
