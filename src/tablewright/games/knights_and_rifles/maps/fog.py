@@ -2,20 +2,19 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from hashlib import sha256
 
 from msgspec.structs import replace
 
-from tablewright.engine.log import Record
-from tablewright.games.knights_and_rifles.maps.layout import Door, DoorState, Ground, Map, Wall, pieces, tidied
+from tablewright.games.knights_and_rifles.maps.layout import Door, DoorState, Fixed, Ground, Map, Wall, pieces, tidied
 from tablewright.games.knights_and_rifles.maps.shadows import as_bits
 from tablewright.games.knights_and_rifles.maps.squares import Cell, Line, beside
 from tablewright.games.knights_and_rifles.maps.survey import surveyed
 
-# Stands for the picture's id, with which the whole picture could be fetched.
-MASKED = "masked"
+MASKED = "masked-"
 
 
-class Fog(Record, frozen=True):
+class Fog(Fixed, frozen=True):
     """The squares that the party has ever seen, and sees now, as bits in hexadecimal. `off` shows it everything."""
 
     seen: str = "0"
@@ -69,6 +68,13 @@ def known(board: Map, fog: Fog) -> Map:
     return _known(board, seen_squares(board, fog))
 
 
+def masked(picture: str) -> str:
+    """Stands for a picture's id, with which all of it could be fetched."""
+    if not picture or picture.startswith(MASKED):
+        return picture
+    return MASKED + sha256(picture.encode()).hexdigest()[:12]
+
+
 @lru_cache(256)
 def _known(board: Map, seen: int) -> Map:
     width, height = board.width, board.height
@@ -80,7 +86,7 @@ def _known(board: Map, seen: int) -> Map:
         if not door.secret and _sides(door.line, width, height) & seen
     )
     labels = tuple(label for label in board.labels if seen >> label.cell[1] * width + label.cell[0] & 1)
-    return Map(board.name, width, height, ground, board.scale, walls, doors, labels, board.picture and MASKED)
+    return Map(board.name, width, height, ground, board.scale, walls, doors, labels, masked(board.picture))
 
 
 @lru_cache(256)

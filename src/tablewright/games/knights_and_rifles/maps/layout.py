@@ -5,13 +5,17 @@ from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from itertools import pairwise
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from tablewright.engine.log import Record
 from tablewright.engine.refusals import Illegal
 from tablewright.games.knights_and_rifles.maps.squares import UNIT, Cell, Line, Scale, square_name
 
 MOST_SQUARES, MOST_WALLS, MOST_DOORS, MOST_LABELS = 150, 8000, 500, 200
+
+
+class Fixed(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A stored record that never changes."""
 
 
 class Ground(StrEnum):
@@ -42,7 +46,7 @@ class Barrier(StrEnum):
     CURTAIN = "curtain"  # stops sight, not people
 
 
-class Wall(Record, frozen=True, array_like=True):
+class Wall(Fixed, frozen=True, array_like=True):
     line: Line
     kind: Barrier = Barrier.WALL
 
@@ -53,7 +57,7 @@ class DoorState(StrEnum):
     LOCKED = "locked"
 
 
-class Door(Record, frozen=True):
+class Door(Fixed, frozen=True):
     """`security` is what breaking in must beat. A secret door passes for a wall."""
 
     line: Line
@@ -77,12 +81,12 @@ class Door(Record, frozen=True):
         return self.title or f"the door at {square_name((max(x - 1, 0) // UNIT, max(y - 1, 0) // UNIT))}"
 
 
-class Label(Record, frozen=True, array_like=True):
+class Label(Fixed, frozen=True, array_like=True):
     cell: Cell
     text: str
 
 
-class Map(Record, frozen=True, cache_hash=True, dict=True):
+class Map(Fixed, frozen=True, cache_hash=True, dict=True):
     """`ground` has a letter for each square, row by row. `picture` is the id of an upload, stretched over the grid."""
 
     name: str

@@ -37,7 +37,7 @@ def _obstacles(board: Map, start: Cell, end: Cell) -> Iterator[tuple[int, bool]]
     for x1, y1, x2, y2 in screens + [door.line for door in board.doors if door.state is not DoorState.OPEN]:
         if touches(line, (x1, y1, x2, y2)):
             doubled = 2 * x1, 2 * y1, 2 * x2, 2 * y2
-            yield _WALL_HEIGHT, touches(first_half, doubled) and not touches((ax + bx, ay + by) * 2, doubled)  # type: ignore[arg-type]
+            yield _WALL_HEIGHT, touches(first_half, doubled) and not touches((ax + bx, ay + by) * 2, doubled)
     for x in range(min(start[0], end[0]), max(start[0], end[0]) + 1):
         for y in range(min(start[1], end[1]), max(start[1], end[1]) + 1):
             cell = x, y
