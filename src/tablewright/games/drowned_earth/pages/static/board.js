@@ -18,7 +18,7 @@ async function showRelief(shown, modelId) {
 
 // A past turn's board is only looked at.
 if (document.body.matches(".playing")) {
-  const { showAll, zoom } = await import("./camera.js");
+  const { showAll, zoom } = await import("/static/camera.js");
   on("click", "[data-zoom]", (button) => {
     const factor = Number(button.dataset.zoom);
     if (relief?.shown) return factor ? relief.zoom(factor) : relief.lookFrom("");

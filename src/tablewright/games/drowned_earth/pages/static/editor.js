@@ -1,7 +1,7 @@
 // The table editor. Every change goes to the server, which checks it and draws it.
 import { post, send } from "/static/connection.js";
 import { all, element, shelf, toast } from "/static/page.js";
-import { clamp, pointIn } from "./gestures.js";
+import { clamp, pointIn } from "/static/gestures.js";
 
 const NEW = {
   ruin: [400, 300, 300], wall: [400, 40, 200], floor: [400, 400, 300, 280], walkway: [600, 130, 300, 280], crate: [140, 110, 100],

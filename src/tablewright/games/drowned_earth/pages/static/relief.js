@@ -1,7 +1,7 @@
 // The table in three dimensions, from above or through a model's eyes. One unit is an inch, and y is up.
 import { address, element } from "/static/page.js";
 import * as THREE from "/static/vendor/three.module.min.js";
-import { clamp, gestures } from "./gestures.js";
+import { clamp, gestures } from "/static/gestures.js";
 
 const COLOURS = {
   ruin: 0xb9b5a0, wall: 0xa9a794, floor: 0xd8d4be, walkway: 0xc79a5c, crate: 0xa96c40, tree: 0x6a4a2c,

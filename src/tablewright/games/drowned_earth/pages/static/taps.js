@@ -3,7 +3,7 @@ import { answerOf, changed } from "/static/answers.js";
 import { post } from "/static/connection.js";
 import { open } from "/static/dialogs.js";
 import { all, element, on, page } from "/static/page.js";
-import { closeIn, frame, placeAt, view } from "./camera.js";
+import { closeIn, frame, placeAt, view } from "/static/camera.js";
 
 const CEILINGS = [9999, 450, 150];
 const dock = document.getElementById("dock");

@@ -1,10 +1,10 @@
-// Which part of the table the board's layers show.
-import { all } from "/static/page.js";
+// Pan and zoom for a board: #view holds SVGs of class `layer`, one of which gives its `data-size`.
+import { all } from "./page.js";
 import { clamp, gestures, pointIn } from "./gestures.js";
 
 const CLOSEST = 500;
 export const view = document.getElementById("view");
-const terrain = () => view.querySelector(".terrain");
+const terrain = () => view.querySelector("[data-size]");
 const size = () => terrain().dataset.size.split(" ").map(Number);
 // The middle of the view, and how much of the table its shorter side spans. Null shows all of it.
 let camera = null;
@@ -44,8 +44,8 @@ export function showAll() {
   frame();
 }
 
-export function closeIn(x, y) {
-  const span = Math.min((camera ?? whole()).span, 1900);
+export function closeIn(x, y, widest = 1900) {
+  const span = Math.min((camera ?? whole()).span, widest);
   const inward = (value, side) => clamp(value, Math.min(side / 2, span / 2 - 150), Math.max(side / 2, side - span / 2 + 150));
   look(inward(x, size()[0]), inward(y, size()[1]), span);
 }
