@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from math import dist, hypot
 
 from msgspec.structs import replace
 
@@ -20,6 +21,9 @@ from tablewright.games.knights_and_rifles.maps.layout import (
 )
 from tablewright.games.knights_and_rifles.maps.squares import UNIT, Cell, Line
 
+# Lines this close, in hundredths of a square, are taken to lie on each other.
+_ON_THE_LINE = 4
+
 
 def lines_through(corners: Sequence[Sequence[int]]) -> list[Line]:
     lines = [(a[0] * UNIT, a[1] * UNIT, b[0] * UNIT, b[1] * UNIT) for a, b in pairwise(corners) if a != b]
@@ -28,22 +32,54 @@ def lines_through(corners: Sequence[Sequence[int]]) -> list[Line]:
     return lines
 
 
-def _cleared(board: Map, lines: Iterable[Line]) -> Map:
+def _along(line: Line, point: Sequence[int]) -> float:
+    """How far along a line a point is: 0 at its start and 1 at its end."""
+    dx, dy = line[2] - line[0], line[3] - line[1]
+    return ((point[0] - line[0]) * dx + (point[1] - line[1]) * dy) / (dx * dx + dy * dy)
+
+
+def _overlap(one: Line, other: Line) -> bool:
+    # Measured from the longer, since a short line's direction is too rough.
+    short, long = sorted((one, other), key=lambda line: dist(line[:2], line[2:]))
+    (x1, y1, x2, y2), ends = long, (short[:2], short[2:])
+    if any(abs((x - x1) * (y2 - y1) - (y - y1) * (x2 - x1)) > _ON_THE_LINE * hypot(x2 - x1, y2 - y1) for x, y in ends):
+        return False
+    first, last = sorted(_along(long, end) for end in ends)
+    return first < 1 and last > 0 and first != last
+
+
+def _without(line: Line, gap: Line) -> list[Line]:
+    if not _overlap(line, gap):
+        return [line]
+    opens, closes = sorted((gap[:2], gap[2:]), key=lambda end: _along(line, end))
+    before = [(*line[:2], *opens)] if _along(line, opens) > 0 else []
+    return before + ([(*closes, *line[2:])] if _along(line, closes) < 1 else [])
+
+
+def with_gaps(board: Map, gaps: Iterable[Line]) -> Map:
     """Without the walls and doors that lie along these lines."""
-    gone = {piece for line in lines for piece in pieces(line)}
-    kept = (Wall(piece, wall.kind) for wall in board.walls for piece in pieces(wall.line) if piece not in gone)
-    doors = tuple(door for door in board.doors if gone.isdisjoint(pieces(door.line)))
-    return replace(board, walls=tidied(kept), doors=doors)
+    walls, doors = list(board.walls), board.doors
+    for gap in gaps:
+        left, right = min(gap[::2]) - _ON_THE_LINE, max(gap[::2]) + _ON_THE_LINE
+        kept = []
+        for wall in walls:
+            x1, _, x2, _ = wall.line
+            if (x1 < left and x2 < left) or (x1 > right and x2 > right):
+                kept.append(wall)
+            else:
+                kept += [Wall(part, wall.kind) for part in _without(wall.line, gap)]
+        walls, doors = kept, tuple(door for door in doors if not _overlap(door.line, gap))
+    return replace(board, walls=tidied(walls), doors=doors)
 
 
 def with_walls(board: Map, lines: Sequence[Line], kind: Barrier) -> Map:
-    board = _cleared(board, lines)
+    board = with_gaps(board, lines)
     return replace(board, walls=tidied([*board.walls, *(Wall(line, kind) for line in lines)]))
 
 
 def with_new_door(board: Map, door: Door) -> Map:
     """A door drawn along a wall makes its own gap."""
-    board = _cleared(board, [door.line])
+    board = with_gaps(board, [door.line])
     if len(board.doors) >= MOST_DOORS:
         raise Illegal(f"A map holds {MOST_DOORS} doors at most.")
     return replace(board, doors=(*(other for other in board.doors if other.id != door.id), door))

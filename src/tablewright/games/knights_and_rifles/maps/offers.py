@@ -133,13 +133,15 @@ def _drawing(board: Map, fog: Fog, apply: Apply) -> list[Offer]:
             "at": Point("Where?", board.bounds, lambda: [(square_name(middle), middle)]),
         }
 
-    def settle(name: str, scale: Scale, fogged: bool) -> None:
-        apply(replace(board, name=name, scale=scale), replace(fog, off=not fogged), False)
+    def settle(name: str, scale: Scale, picture: str, fogged: bool) -> None:
+        new = replace(board, name=name, scale=scale, picture=picture or board.picture)
+        apply(new, replace(fog, off=not fogged), False)
 
     def ask_settings() -> Fields:
         return {
             "name": Text("Name", initial=board.name),
             "scale": _scale(board.scale),
+            "picture": Picture("Another picture", hint="It is stretched to fit the squares."),
             "fogged": Flag("Hide what the players have not seen", initial=not fog.off),
         }
 
@@ -150,6 +152,6 @@ def _drawing(board: Map, fog: Fog, apply: Apply) -> list[Offer]:
         _edit("paint", "Paint the ground", paint, lambda: {"kind": OneOf("What?", GROUNDS), "line": squares()}),
         _edit("reveal", "Reveal or hide squares", reveal, ask_reveal),
         _edit("label", "Label a place", label, ask_label),
-        _edit("settings", "The map's name, scale and fog", settle, ask_settings),
+        _edit("settings", "Map settings", settle, ask_settings),
     ]
     return [*offers, _edit("set_door", "Change a door", set_door, ask_set_door)] if board.doors else offers
