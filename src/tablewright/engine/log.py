@@ -17,6 +17,10 @@ class Record(Struct, forbid_unknown_fields=True, omit_defaults=True):
     """
 
 
+class Fixed(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A `Record` that never changes, and so can be shared and cached."""
+
+
 class Ref(Record):
     """A mention of something that can be renamed. Readers show the name from its latest mention."""
 

@@ -9,7 +9,7 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Meta
 
 from tablewright.content import read_data
-from tablewright.engine.log import Record
+from tablewright.engine.log import Fixed
 
 Name = Annotated[str, Meta(min_length=1, max_length=40)]
 Words = Annotated[str, Meta(max_length=40)]
@@ -88,7 +88,7 @@ class Knack(StrEnum):
     DIVE = "dive"
 
 
-class Scope(Record, frozen=True):
+class Scope(Fixed, frozen=True):
     """The friends that an effect works for: those of the bearer's Faction, itself included, that pass every filter."""
 
     within: Inches | None = None
@@ -101,7 +101,7 @@ class Scope(Record, frozen=True):
     needs_ap: bool = False
 
 
-class Effect(Record, frozen=True, tag_field="does", tag=str.lower, kw_only=True):
+class Effect(Fixed, frozen=True, tag_field="does", tag=str.lower, kw_only=True):
     """It counts when all of `when` is so. Without a `scope` it works for its bearer alone."""
 
     when: tuple[Fact, ...] = ()
@@ -221,7 +221,7 @@ class Choice(Effect, frozen=True):
         return f"at_{self.at}"
 
 
-class Budget(Record, frozen=True):
+class Budget(Fixed, frozen=True):
     """More points for building the crew, which can be spent `on` one thing only."""
 
     points: Annotated[int, Meta(ge=1, le=50)]
@@ -231,7 +231,7 @@ class Budget(Record, frozen=True):
 _CHOSEN_RULES = (Knack.UNSEEN_ORDERS, Knack.REGROUP, Knack.BORROW_AP, Knack.DIVE, Knack.MOTIVATE, Knack.THROW)
 
 
-class Ability(Record, frozen=True):
+class Ability(Fixed, frozen=True):
     """A skill, a Leader ability or an Effect Card. `uses` is per game, and 0 is no limit; a card has one use.
 
     `factions` and `leaders` say who may take a Leader ability. `unenforced` names what is left to the players.
@@ -261,7 +261,7 @@ class Ability(Record, frozen=True):
         return 1 if self.sort == "card" else self.uses
 
 
-class _Library(Record):
+class _Library(Fixed, frozen=True):
     abilities: tuple[Ability, ...]
 
 

@@ -8,17 +8,26 @@ from tablewright.engine.refusals import Illegal
 from tablewright.games.drowned_earth import terrain
 from tablewright.games.drowned_earth.profiles import Template
 from tablewright.games.drowned_earth.state import INCH, MARKER_RADIUS, Battle, Marker, Model, Spot
-from tablewright.games.drowned_earth.terrain import Crowd, Fall, Figure, Route, Sight, Speed, Stance, Stop, Teardrop
+from tablewright.games.drowned_earth.terrain import (
+    Crowd,
+    Fall,
+    Figure,
+    Route,
+    Sight,
+    Speed,
+    Stance,
+    Stop,
+    Teardrop,
+    Ways,
+)
 from tablewright.games.drowned_earth.terrain.footing import around
 
 Shape = terrain.Cloud | Teardrop
+_KEPT = 64  # routes, while a player tries one place after another
 
-# Offers, forecasts and replays ask the same things again and again.
-_look = lru_cache(maxsize=16384)(terrain.look)
-_find_route = lru_cache(maxsize=1024)(terrain.find_route)
-_approach = lru_cache(maxsize=512)(terrain.approach)
-_figure_at = lru_cache(maxsize=4096)(terrain.figure_at)
-_destination = lru_cache(maxsize=1024)(terrain.destination)
+# The players' taps, forecasts and replays search for the same ways again and again.
+_find_route = lru_cache(maxsize=64)(terrain.find_route)
+_approach = lru_cache(maxsize=64)(terrain.approach)
 
 
 def marker_figure(at: Spot) -> Figure:
@@ -32,8 +41,14 @@ class Ruler:
         self.battle, self.table = battle, battle.table
         self.models = battle.present()
         self.figures = {model.id: model.figure(battle.options) for model in self.models}
-        self._solid = tuple(self.figures[m.id] for m in self.models if m.wounds and not m.stealthed)
+        self._solid = [self.figures[m.id] for m in self.models if m.wounds and not m.stealthed]
         self._crowds: dict[tuple[str, bool], Crowd] = {}
+        self._touching: dict[Figure, list[Model]] = {}
+        self._sights: dict[tuple[Figure, Figure, int], Sight] = {}
+        self._seen: dict[tuple[Figure, Figure], bool] = {}
+        self._routes: dict[tuple[str, tuple[Spot, ...], Speed, bool, bool], Route] = {}
+        self._headings: dict[tuple[str, int, Speed, bool], tuple[str, Route] | None] = {}
+        self._paced: tuple[Route | None, Sequence[int], list[Spot]] = None, (), []
 
     def figure(self, model: Model) -> Figure:
         return self.figures.get(model.id) or model.figure(self.battle.options)
@@ -51,7 +66,10 @@ class Ruler:
 
     def touching(self, model: Model) -> list[Model]:
         figure = self.figure(model)
-        return [m for m in self.models if m is not model and terrain.in_contact(figure, self.figures[m.id])]
+        if (found := self._touching.get(figure)) is None:
+            pairs, touch = zip(self.models, self.figures.values(), strict=True), terrain.in_contact
+            found = self._touching[figure] = [m for m, other in pairs if touch(figure, other) and m is not model]
+        return found
 
     def engaged(self, model: Model) -> list[Model]:
         """The Conscious enemies that it touches."""
@@ -68,8 +86,27 @@ class Ruler:
 
     def sight(self, viewer: Figure, target: Figure) -> Sight:
         """Stealth aside."""
-        clouds = tuple(terrain.Cloud(cloud.at, cloud.radius) for cloud in self.battle.clouds)
-        return _look(self.table, viewer, target, self._solid, clouds)
+        key = viewer, target, len(self.battle.clouds)  # clouds land in the middle of a sequence
+        if (sight := self._sights.get(key)) is None:
+            clouds = [terrain.Cloud(cloud.at, cloud.radius) for cloud in self.battle.clouds]
+            sight = self._sights[key] = terrain.look(self.table, viewer, target, self._solid, clouds)
+        return sight
+
+    def sees(self, viewer: Figure, target: Figure) -> bool:
+        """`sight(...).seen`, at a fraction of the cost."""
+        if (seen := self._seen.get((viewer, target))) is None:
+            seen = self._seen[viewer, target] = terrain.sees(self.table, viewer, target, self._solid)
+        return seen
+
+    def glimpses(self, watcher: Model, mover: Model, route: Route | None, paces: Sequence[int]) -> Iterator[int]:
+        """Those of `paces` at which `watcher` may see or touch the mover. At the rest it certainly does neither."""
+        if route is None:
+            spots = [self.figure(mover).at]
+        else:
+            if self._paced[0] is not route or self._paced[1] is not paces:
+                self._paced = route, paces, [route.point(along) for along in paces]
+            spots = self._paced[2]
+        return map(paces.__getitem__, terrain.unwalled(self.table, self.figure(watcher), self.figure(mover), spots))
 
     def sees_spot(self, viewer: Figure, spot: Spot) -> bool:
         return terrain.sees_spot(self.table, viewer, spot, self._solid)
@@ -93,9 +130,25 @@ class Ruler:
         return crowd
 
     def route(
-        self, model: Model, path: Sequence[Spot], speed: Speed, crawl: bool = False, charging: bool = False
+        self,
+        model: Model,
+        path: Sequence[Spot],
+        speed: Speed,
+        crawl: bool = False,
+        charging: bool = False,
+        ways: Ways = Ways.OVERLONG,
     ) -> Route:
         """It may be too long. A path that ends on another model's base leads into contact with it."""
+        key = model.id, tuple(path), speed, crawl, charging
+        if (route := self._routes.get(key)) is None:
+            route = self._route(model, path, speed, crawl, charging, ways)
+            if len(self._routes) < _KEPT and terrain.fits(route, speed) and ways is not Ways.PLAIN:
+                self._routes[key] = route
+        return route
+
+    def _route(
+        self, model: Model, path: Sequence[Spot], speed: Speed, crawl: bool, charging: bool, ways: Ways
+    ) -> Route:
         figure, crowd, end = self.figure(model), self.crowd(model, charging), path[-1]
         if len(path) == 1 and end == figure.at:
             return Route(end)
@@ -106,19 +159,21 @@ class Ruler:
                 before = figure.moved(path[-2]) if len(path) > 1 else figure
                 end = next(iter(terrain.touching(self.table, before, other, crowd)), end)
                 break
-        if any(self.touch(figure.moved(end), foe) for foe in crowd.shunned):
+        there = figure.moved(end)
+        if self.battle.markers and any(terrain.in_contact(there, foe) for foe in crowd.shunned):
             # A dropped marker touches whoever dropped it, so it is reached from one side.
             for marker in self.battle.markers.values():
                 if marker.at is not None and dist(marker.at, end) < MARKER_RADIUS:
                     end = next(iter(terrain.touching(self.table, figure, marker_figure(marker.at), crowd)), end)
                     break
-        return _find_route(self.table, figure, (*path[:-1], end), speed, crowd, crawl)
+        return _find_route(self.table, figure, (*path[:-1], end), speed, crowd, crawl, ways)
 
     def approach(self, model: Model, target: Model, speed: Speed, reach: int = 0) -> Route | None:
         """A way into contact with `target`, or else to within `reach` of it."""
-        figure, goal, crowd = self.figure(model), self.figure(target), self.crowd(model, target.seat != model.seat)
-        if self.gap(figure, goal) > speed[1] + max(reach, INCH):
+        figure, goal = self.figure(model), self.figure(target)
+        if terrain.distance(figure, goal) > speed[1] + max(reach, INCH):
             return None
+        crowd = self.crowd(model, target.seat != model.seat)
         found = _approach(self.table, figure, goal, speed, crowd)
         if found is None and reach and (apart := dist(figure.at, goal.at)):
             share = max(0, 1 - (figure.radius + goal.radius + reach - 5) / apart)
@@ -129,7 +184,11 @@ class Ruler:
 
     def heading(self, model: Model, bearing: int, speed: Speed, crawl: bool = False) -> tuple[str, Spot] | None:
         """Somewhere to go in one of eight directions."""
-        found = _destination(self.table, self.figure(model), bearing, speed, self.crowd(model), crawl)
+        key = model.id, bearing, speed, crawl
+        if key not in self._headings:
+            figure = self.figure(model)
+            self._headings[key] = terrain.destination(self.table, figure, bearing, speed, self.crowd(model), crawl)
+        found = self._headings[key]
         return found and (found[0], found[1].end)
 
     def toward(self, model: Model, spot: Spot, speed: Speed) -> Route | None:
@@ -137,7 +196,7 @@ class Ruler:
         return terrain.advance(self.table, self.figure(model), spot, speed, self.crowd(model))
 
     def on_route(self, model: Model, route: Route, along: int) -> Figure:
-        return _figure_at(self.table, self.figure(model), route, along)
+        return terrain.figure_at(self.table, self.figure(model), route, along)
 
     def stop(self, model: Model, route: Route, allowance: int, charging: bool = False) -> Stop:
         """A move that is cut short against an enemy ends an inch from it."""
@@ -145,7 +204,8 @@ class Ruler:
         stop = terrain.stop(self.table, figure, route, allowance, crowd)
         if stop.airborne:
             return stop
-        touched = [foe for foe in crowd.shunned if self.touch(figure.moved(route.point(allowance)), foe)]
+        there = figure.moved(route.point(allowance))
+        touched = [foe for foe in crowd.shunned if terrain.in_contact(there, foe)]
         while stop.along and any(self.gap(figure.moved(stop.at), foe) < INCH for foe in touched):
             stop = terrain.stop(self.table, figure, route, stop.along - 5, crowd)
         return stop._replace(airborne=None)

@@ -69,8 +69,8 @@ def _label(table: Table, box: Box) -> Point | None:
         return None
     for i, j in ((0, 0), (0.6, 0.6), (-0.6, 0.6), (0.6, -0.6), (-0.6, -0.6)):
         x, y = box.world(i * box.half_length, j * box.half_width)
-        near = survey(table).near(x, y, x, y, 40)
-        if not any(other.top > box.top and other.outside(x, y) < 40 for other in (*near.solids, *near.foliage)):
+        near = (index := survey(table)).listed(index.within(x, y, x, y, 60))
+        if not any(other.top > box.top and other.outside(x, y) < 40 for other in near):
             return x, y
     return None
 

@@ -5,7 +5,7 @@ Refusals are `Illegal`, under the rules "movement" and "resting".
 """
 
 from tablewright.games.drowned_earth.terrain.advice import advice
-from tablewright.games.drowned_earth.terrain.city import generate
+from tablewright.games.drowned_earth.terrain.city import Mix, generate
 from tablewright.games.drowned_earth.terrain.files import read_table, write_table
 from tablewright.games.drowned_earth.terrain.footing import (
     Fall,
@@ -17,6 +17,7 @@ from tablewright.games.drowned_earth.terrain.footing import (
     landing,
     levels,
     nearest_rest,
+    slide,
     stance_at,
     surface_below,
     touching,
@@ -37,14 +38,16 @@ from tablewright.games.drowned_earth.terrain.pieces import (
 )
 from tablewright.games.drowned_earth.terrain.routes import (
     Speed,
+    Ways,
     advance,
     approach,
     destination,
     destinations,
     find_route,
+    fits,
     follow,
 )
-from tablewright.games.drowned_earth.terrain.sight import Sight, look, sees_spot
+from tablewright.games.drowned_earth.terrain.sight import Sight, look, sees, sees_spot, unwalled
 from tablewright.games.drowned_earth.terrain.templates import Teardrop, caught, covers, scatter
 
 __all__ = [
@@ -56,6 +59,7 @@ __all__ = [
     "Figure",
     "Gait",
     "Kind",
+    "Mix",
     "Piece",
     "Route",
     "Sight",
@@ -66,6 +70,7 @@ __all__ = [
     "Stretch",
     "Table",
     "Teardrop",
+    "Ways",
     "advance",
     "advice",
     "approach",
@@ -79,6 +84,7 @@ __all__ = [
     "distance_to",
     "figure_at",
     "find_route",
+    "fits",
     "follow",
     "generate",
     "in_contact",
@@ -89,10 +95,13 @@ __all__ = [
     "nearest_rest",
     "read_table",
     "scatter",
+    "sees",
     "sees_spot",
+    "slide",
     "stance_at",
     "stop",
     "surface_below",
     "touching",
+    "unwalled",
     "write_table",
 ]

@@ -4,6 +4,7 @@ from functools import lru_cache
 from itertools import combinations, product
 from math import atan2, degrees, hypot
 from random import Random
+from typing import NamedTuple
 
 from tablewright.games.drowned_earth.terrain import buildings
 from tablewright.games.drowned_earth.terrain.advice import OPEN, blocks, lanes, open_patches, share, squares
@@ -12,16 +13,30 @@ from tablewright.games.drowned_earth.terrain.pieces import INCH, Kind, Piece, Ta
 from tablewright.games.drowned_earth.terrain.survey import Box, heading
 
 PLAZA = 170  # kept clear and dry around the centre, for a marker
-COVERED = 0.48
 DRY_CORNER = 750
 STREET = 240  # the narrowest, which just takes the widest base
 _FIRST = ("Sunken", "Heron", "Tidewater", "Mangrove", "Old", "Lantern", "Silt", "Eel", "Green", "Broken")
 _SECOND = ("Quarter", "Exchange", "Terraces", "Wharf", "Arcade", "Crossing", "Market", "Yards", "Gardens")
 
 
+class Mix(NamedTuple):
+    """Percentages: of the table under terrain, of that terrain which blocks sight, and of the table under water."""
+
+    terrain: int = 50
+    blocking: int = 30
+    water: int = 33
+
+
+USUAL = Mix()
+
+
 def _apart(one: Box, other: Box, gap: int) -> bool:
     """Whether a side of either box has all of the other at least `gap` beyond it."""
     dx, dy = other.x - one.x, other.y - one.y
+    if hypot(dx, dy) >= one.span + other.span + gap * 1.42:
+        return True
+    if hypot(dx, dy) < min(one.half_length, one.half_width) + min(other.half_length, other.half_width) + gap:
+        return False
     for i, j in ((one.cos, one.sin), (-one.sin, one.cos), (other.cos, other.sin), (-other.sin, other.cos)):
         spread = sum(
             box.half_length * abs(box.cos * i + box.sin * j) + box.half_width * abs(box.cos * j - box.sin * i)
@@ -33,7 +48,8 @@ def _apart(one: Box, other: Box, gap: int) -> bool:
 
 
 class City:
-    def __init__(self, rng: Random, width: int, depth: int) -> None:
+    def __init__(self, rng: Random, width: int, depth: int, mix: Mix) -> None:
+        self.mix = mix
         self.rng, self.bare, self.width, self.depth = rng, Table(width, depth), width, depth
         self.grain = rng.choice((-1, 1)) * rng.randint(8, 35)  # the direction of the streets
         self.pieces: list[Piece] = []
@@ -46,6 +62,11 @@ class City:
             and all(border <= x <= self.width - border and border <= y <= self.depth - border for x, y in box.corners())
             and all(_apart(box, other, gap) for other in self.plots)
         )
+
+    def tries(self, area: int) -> int:
+        """How often to look for a plot. The usual number all but fills the table, so fewer must be far fewer."""
+        density = self.mix.terrain * self.mix.blocking / (USUAL.terrain * USUAL.blocking)
+        return round(self.width * self.depth // area * min(3, density**4))
 
     def turn(self) -> int:
         return (self.grain + 90 * self.rng.randrange(4) + self.rng.randint(-4, 4)) % 360
@@ -71,7 +92,7 @@ class City:
                     self.pieces += buildings.shell(rng, site, 2)
                     break
         built = rng.randrange(4)
-        for attempt in range(self.width * self.depth // 25_000):
+        for attempt in range(self.tries(25_000)):
             if site := self.site(*self.anywhere(), 700 if attempt < 80 else 520):
                 built += 1
                 if built % 2:
@@ -82,7 +103,7 @@ class City:
     def infill(self) -> None:
         """Small ruins, on plots that no whole building fits."""
         rng = self.rng
-        for _ in range(self.width * self.depth // 30_000):
+        for _ in range(self.tries(30_000)):
             size = rng.randint(260, 400), rng.randint(220, 320)
             site = Piece(Kind.RUIN, *self.anywhere(), *size, rng.choice((200, 250, STOREY)), turn=self.turn())
             if self.fits(site, STREET, 150):
@@ -133,7 +154,7 @@ class City:
             return True
 
         # Canals run with the streets, and branch from each other at right angles.
-        wanted = rng.uniform(0.28, 0.35)
+        wanted = self.mix.water / 100 * rng.uniform(0.85, 1.06)
         for attempt in range(400):
             if share(self.bare, wet) >= wanted:
                 break
@@ -189,7 +210,7 @@ class City:
         rng = self.rng
         covered = squares(self.bare, (Box(p) for p in self.pieces if p.kind is not Kind.WATER), 50)
         for _ in range(1000):
-            if share(self.bare, covered) >= COVERED:
+            if share(self.bare, covered) >= self.mix.terrain / 100 - 0.02:
                 break
             piece = self.litter(*self.anywhere())
             if self.drop(piece, 130 if piece.kind.solid else 0):
@@ -204,10 +225,10 @@ class City:
 
 
 @lru_cache(maxsize=32)
-def generate(seed: int, width: int = 3600, depth: int = 3600) -> Table:
+def generate(seed: int, width: int = 3600, depth: int = 3600, mix: Mix = USUAL) -> Table:
     """The same table for the same seed. Its corners and its centre are dry, and its centre is clear."""
     rng = Random(seed)
-    city = City(rng, width, depth)
+    city = City(rng, width, depth, mix)
     city.build()
     city.infill()
     city.bridge()

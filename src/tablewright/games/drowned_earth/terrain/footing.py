@@ -8,7 +8,17 @@ from math import hypot
 from typing import NamedTuple
 
 from tablewright.engine.refusals import Illegal
-from tablewright.games.drowned_earth.terrain.pieces import INCH, NOBODY, Crowd, Figure, Spot, Stance, Table, inches
+from tablewright.games.drowned_earth.terrain.pieces import (
+    INCH,
+    NOBODY,
+    STEP,
+    Crowd,
+    Figure,
+    Spot,
+    Stance,
+    Table,
+    inches,
+)
 from tablewright.games.drowned_earth.terrain.survey import Box, Nearby, heading, survey
 
 SLACK = 2  # spots are whole numbers, so touching is never exact
@@ -26,7 +36,8 @@ class Fall(NamedTuple):
 def distance(one: Figure, other: Figure) -> int:
     """The straight line between the nearest points of two bases. A marker is a figure too."""
     (x, y, z), (u, v, w) = one.at, other.at
-    return round(hypot(max(0, hypot(x - u, y - v) - one.radius - other.radius), z - w))
+    apart = hypot(x - u, y - v) - one.radius - other.radius
+    return round(hypot(apart, z - w)) if apart > 0 else abs(z - w)
 
 
 def distance_to(figure: Figure, spot: Spot) -> int:
@@ -36,12 +47,14 @@ def distance_to(figure: Figure, spot: Spot) -> int:
 def in_contact(one: Figure, other: Figure) -> bool:
     """Whether two bases touch, each counting as an inch tall."""
     (x, y, z), (u, v, w) = one.at, other.at
-    return abs(z - w) <= INCH and hypot(x - u, y - v) <= one.radius + other.radius + SLACK
+    return hypot(x - u, y - v) <= one.radius + other.radius + SLACK and abs(z - w) <= INCH
 
 
 def levels(table: Table, x: float, y: float) -> list[int]:
     """The heights of the open surfaces at a place, lowest first."""
     over = [box for box in survey(table).near(x, y, x, y).solids if box.outside(x, y) <= 1]
+    if not over:
+        return [0]
     tops = sorted({0, *(box.top for box in over if box.scalable)})
     return [z for z in tops if not any(box.bottom <= z < box.top for box in over)]
 
@@ -55,13 +68,14 @@ def surface_below(table: Table, spot: Spot) -> int:
 def describe(table: Table, spot: Spot) -> str:
     """What is at a spot, such as "on the walkway, 3 up"."""
     x, y, z = spot
-    near = survey(table).near(x, y, x, y)
+    index = survey(table)
+    near = index.near(x, y, x, y)
     if z:
         under = next((box for box in near.solids if box.top == z and box.outside(x, y) <= 1), None)
-        return f"on the {under.kind.noun}, {inches(z)} up" if under else f"{inches(z)} up"
-    for box in (*near.water, *near.rough, *near.foliage, *near.solids):
+        return f"on the {under.noun}, {inches(z)} up" if under else f"{inches(z)} up"
+    for box in (*near.water, *near.rough, *index.listed(index.within(x, y, x, y) & index.foliage), *near.solids):
         if box.outside(x, y) <= 0:
-            return f"{'under' if box.bottom else 'in'} the {box.kind.noun}"
+            return f"{'under' if box.bottom else 'in'} the {box.noun}"
     return "on open ground"
 
 
@@ -78,21 +92,26 @@ def supported(near: Nearby, x: float, y: float, z: float) -> bool:
 
 
 def clings(near: Nearby, figure: Figure, x: float, y: float, z: float) -> bool:
-    """Whether there is a face to hold on to."""
+    """Whether there is a face to hold on to. Anything of an inch or less is a step, and no face."""
     low, high = figure.radius - SLACK, figure.radius + GRIP
-    return any(
-        box.scalable and box.bottom - INCH <= z <= box.top and low <= box.outside(x, y) <= high for box in near.solids
-    )
+    for box in near.solids:
+        if box.bottom - INCH <= z <= box.top > STEP and box.scalable and low <= box.outside(x, y) <= high:
+            return True
+    return False
 
 
 def afloat(near: Nearby, radius: int, x: float, y: float) -> bool:
     """Whether a base on the ground is wholly in water."""
-    if not near.water:
+    pools, wet = [], False
+    for box in near.water:
+        if (apart := box.outside(x, y)) <= -radius:
+            return True
+        if apart <= radius:
+            pools.append(box)
+            wet = wet or apart <= 0
+    if not wet or len(pools) < 2:
         return False
-    depth = -min(box.outside(x, y) for box in near.water)
-    if depth < 0 or depth >= radius:
-        return depth >= radius
-    return all(any(box.outside(x + i * radius, y + j * radius) <= 1e-6 for box in near.water) for i, j in _RING)
+    return all(any(box.outside(x + i * radius, y + j * radius) <= 1e-6 for box in pools) for i, j in _RING)
 
 
 def _rest(table: Table, figure: Figure, spot: Spot, crowd: Crowd) -> Stance | str:
@@ -105,15 +124,13 @@ def _rest(table: Table, figure: Figure, spot: Spot, crowd: Crowd) -> Stance | st
     if box := obstacle(near, figure, x, y, z):
         if box.bottom > z:
             return f"There is {inches(box.bottom - z)} of headroom there; the model needs {inches(figure.height)}."
-        return f"The base would be inside the {box.kind.noun}."
-    for other in crowd.bases:
-        u, v, w = other.at
-        apart = radius + other.radius - SLACK
-        if abs(x - u) < apart and -other.height < w - z < figure.height and hypot(x - u, y - v) < apart:
+        return f"The base would be inside the {box.noun}."
+    for _, (u, v, w), size, height, _ in crowd.bases:
+        if hypot(x - u, y - v) < radius + size - SLACK and -height < w - z < figure.height:
             return "Another model is in the way there."
-    if crowd.shunned:
-        there = figure.moved(spot)
-        if any(in_contact(there, other) for other in crowd.shunned):
+    there = figure.moved(spot) if crowd.shunned else figure
+    for other in crowd.shunned:
+        if in_contact(there, other):
             return "Only a Charge may end in contact with an enemy."
     if supported(near, x, y, z):
         return Stance.SWIMMING if z == 0 and afloat(near, radius, x, y) else Stance.STANDING
@@ -138,6 +155,14 @@ def check_rest(table: Table, figure: Figure, spot: Spot, crowd: Crowd = NOBODY) 
     return found
 
 
+def whole_inch(table: Table, figure: Figure, spot: Spot, crowd: Crowd = NOBODY) -> Spot:
+    """A climber's height is rounded down to whole inches, if it can rest there."""
+    x, y, z = spot
+    lower = x, y, z - z % INCH
+    climbing = z % INCH and stance_at(table, figure, spot) is Stance.CLIMBING
+    return lower if climbing and stance_at(table, figure, lower, crowd) else spot
+
+
 def around(x: int, y: int, within: int) -> Iterator[tuple[int, int]]:
     """Places ever further from (x, y), beginning with it."""
     yield x, y
@@ -154,6 +179,20 @@ def nearest_rest(table: Table, figure: Figure, spot: Spot, crowd: Crowd = NOBODY
         if stance_at(table, figure, (x, y, spot[2]), crowd) in (Stance.STANDING, Stance.SWIMMING):
             return x, y, spot[2]
     return None
+
+
+def slide(table: Table, figure: Figure, way: tuple[float, float], length: int) -> Spot:
+    """Where a model that is flung level, in that direction, is stopped by something solid or by the table's edge."""
+    (x, y, z), radius, apart = figure.at, figure.radius, hypot(*way)
+    (i, j), at = (way[0] / apart, way[1] / apart) if apart else (1, 0), figure.at
+    near = survey(table).near(x, y, x + i * length, y + j * length, radius)
+    for along in range(10, length + 1, 10):
+        u, v = round(x + i * along), round(y + j * along)
+        inside = radius <= u <= table.width - radius and radius <= v <= table.depth - radius
+        if not inside or obstacle(near, figure, u, v, z):
+            break
+        at = u, v, z
+    return at
 
 
 def landing(table: Table, figure: Figure, spot: Spot, crowd: Crowd = NOBODY) -> Fall:

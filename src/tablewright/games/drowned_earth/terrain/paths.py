@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 from enum import StrEnum
+from itertools import accumulate
+from operator import attrgetter
 from typing import NamedTuple
 
-from tablewright.games.drowned_earth.terrain.footing import stance_at
-from tablewright.games.drowned_earth.terrain.pieces import INCH, NOBODY, Crowd, Figure, Fixed, Spot, Stance, Table
+from tablewright.engine.log import Fixed
+from tablewright.games.drowned_earth.terrain.footing import stance_at, whole_inch
+from tablewright.games.drowned_earth.terrain.pieces import NOBODY, Crowd, Figure, Spot, Stance, Table
 
 
 class Gait(StrEnum):
@@ -16,8 +19,9 @@ class Gait(StrEnum):
     CLIMB = "climb"
 
 
-DYNAMIC = (Gait.LEAP, Gait.CLIMB)
-RESTRICTED = (Gait.CRAWL, Gait.SWIM)
+DYNAMIC = frozenset((Gait.LEAP, Gait.CLIMB))
+RESTRICTED = frozenset((Gait.CRAWL, Gait.SWIM))
+_gait = attrgetter("gait")
 
 
 class Stretch(Fixed, frozen=True):
@@ -42,16 +46,22 @@ class Route(Fixed, frozen=True):
 
     @property
     def length(self) -> int:
-        return sum(stretch.length for stretch in self.stretches)
+        length = 0
+        for stretch in self.stretches:
+            length += stretch.length
+        return length
 
     @property
     def restricted(self) -> bool:
-        return any(stretch.gait in RESTRICTED for stretch in self.stretches)
+        return not RESTRICTED.isdisjoint(map(_gait, self.stretches))
 
     @property
     def dynamic(self) -> Gait | None:
         """The kind of Dynamic Movement met first, if any."""
-        return next((stretch.gait for stretch in self.stretches if stretch.gait in DYNAMIC), None)
+        for stretch in self.stretches:
+            if stretch.gait in DYNAMIC:
+                return stretch.gait
+        return None
 
     @property
     def dynamic_from(self) -> int:
@@ -67,18 +77,23 @@ class Route(Fixed, frozen=True):
 
     def point(self, along: int) -> Spot:
         """The spot that far along, which may be in the air."""
-        for begins, stretch in self.measured():
-            if along <= begins + stretch.length:
-                return stretch.point(max(0, along - begins))
+        for stretch in self.stretches:
+            if along <= stretch.length:
+                return stretch.point(along) if along > 0 else stretch.start
+            along -= stretch.length
         return self.end
 
     def inside(self, along: int) -> Gait | None:
         """The gait of the stretch that this point lies strictly within."""
-        return next((s.gait for begins, s in self.measured() if begins < along < begins + s.length), None)
+        for stretch in self.stretches:
+            if 0 < along < stretch.length:
+                return stretch.gait
+            along -= stretch.length
+        return None
 
     def marks(self, every: int = 50) -> list[int]:
         """Distances along it worth looking at: both ends, every bend, and points no further apart than `every`."""
-        return sorted({*range(0, self.length, every), *(begins for begins, _ in self.measured()), self.length})
+        return sorted({0, *range(0, self.length, every), *accumulate([stretch.length for stretch in self.stretches])})
 
 
 class Stop(NamedTuple):
@@ -92,10 +107,10 @@ def figure_at(table: Table, figure: Figure, route: Route, along: int) -> Figure:
     """The mover as others see it part-way along."""
     if along <= 0:
         return figure
-    at, gait = route.point(along), route.inside(along) or route.inside(along - 1)
-    if gait is Gait.CRAWL:
+    at, gait = route.point(along), route.inside(along)
+    if (gait or route.inside(along - 1)) is Gait.CRAWL:
         return figure.moved(at, Stance.PRONE)
-    if route.inside(along) is Gait.LEAP:
+    if gait is Gait.LEAP or gait is Gait.NORMAL:
         return figure.moved(at, Stance.STANDING)
     return figure.moved(at, stance_at(table, figure, at) or Stance.STANDING)
 
@@ -113,10 +128,9 @@ def stop(table: Table, figure: Figure, route: Route, allowance: int, crowd: Crow
                 along = begins
                 break
             stance = stance_at(table, figure, at, crowd)
-            if stance is Stance.CLIMBING and at[2] % INCH:
-                lower = at[0], at[1], at[2] - at[2] % INCH
-                if rounded := stance_at(table, figure, lower, crowd):
-                    at, stance = lower, rounded
+            if stance is Stance.CLIMBING:
+                at = whole_inch(table, figure, at, crowd)
+                stance = stance_at(table, figure, at, crowd)
             if stance:
                 return Stop(at, along, stance, airborne)
             if stretch.gait is Gait.LEAP and along == route.length and not stance_at(table, figure, at):

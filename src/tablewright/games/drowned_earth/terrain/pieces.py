@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import Annotated, NamedTuple, TypeAlias
 
-from msgspec import Meta, Struct
+from msgspec import Meta
+
+from tablewright.engine.log import Fixed
 
 Spot: TypeAlias = tuple[int, int, int]
 
@@ -18,10 +20,6 @@ Place = Annotated[int, Meta(ge=0, le=9600)]
 Size = Annotated[int, Meta(ge=20, le=9600)]
 Height = Annotated[int, Meta(ge=0, le=2400)]
 Side = Annotated[int, Meta(ge=1200, le=9600)]
-
-
-class Fixed(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """A record that never changes, and so can be shared and cached."""
 
 
 class Kind(StrEnum):

@@ -1,39 +1,40 @@
 """Finding a way to a place."""
 
 from collections.abc import Iterator, Sequence
-from heapq import heappop, heappush
+from enum import IntEnum
 from itertools import pairwise
-from math import dist, hypot
-from typing import NamedTuple
+from math import dist
 
 from tablewright.engine.refusals import Illegal
 from tablewright.games.drowned_earth.terrain.footing import (
     COMPASS,
     check_rest,
     describe,
+    landing,
     levels,
     obstacle,
     stance_at,
-    supported,
     touching,
+    whole_inch,
 )
 from tablewright.games.drowned_earth.terrain.paths import DYNAMIC, RESTRICTED, Gait, Route, Stretch, stop
 from tablewright.games.drowned_earth.terrain.pieces import NOBODY, STEP, Crowd, Figure, Spot, Stance, Table
-from tablewright.games.drowned_earth.terrain.strides import Manner, stride
+from tablewright.games.drowned_earth.terrain.search import Policy, Search
+from tablewright.games.drowned_earth.terrain.strides import Line, Manner, stride
 from tablewright.games.drowned_earth.terrain.survey import survey
 
 Speed = tuple[int, int]
 
 DETOUR = 500  # how much further than its Speed a model's route is looked for, to say how long it would be
-_BENDS = 48  # the most places at which a route may bend
-_EFFORT = 260  # the most strides that one search tries
 _BEARINGS = ("East", "South-east", "South", "South-west", "West", "North-west", "North", "North-east")
 
 
-class Policy(NamedTuple):
-    manners: tuple[Manner, ...]
-    barred: tuple[Gait, ...]
-    limit: int
+class Ways(IntEnum):
+    """How hard to look. Each takes in those before it."""
+
+    PLAIN = 0  # with no roll
+    ROLLED = 1
+    OVERLONG = 2
 
 
 def _check_end(table: Table, figure: Figure, end: Spot, crowd: Crowd) -> None:
@@ -53,7 +54,7 @@ def follow(
     _check_path(table, figure, path, crowd)
     stretches: list[Stretch] = []
     for start, end in pairwise([figure.at, *path]):
-        found = stride(table, figure, start, end, crowd, Manner.DRY if dry else Manner.WADE, crawl)
+        found = stride(Line(table, figure, start, end), crowd, Manner.DRY if dry else Manner.WADE, crawl)
         if isinstance(found, str):
             raise Illegal(found, "movement")
         stretches += found
@@ -67,120 +68,55 @@ def _check_path(table: Table, figure: Figure, path: Sequence[Spot], crowd: Crowd
         _check_end(table, figure, path[-1], crowd)
 
 
-class Search:
-    """A* between two spots. Strides are tried only when the search is about to take them."""
+def _plain(route: Route, speed: Speed) -> bool:
+    return not route.dynamic and fits(route, speed)
 
-    def __init__(self, table: Table, figure: Figure, start: Spot, end: Spot, crowd: Crowd, crawl: bool) -> None:
-        self.table, self.figure, self.start, self.end, self.crowd, self.crawl = table, figure, start, end, crowd, crawl
-        self._strides: dict[tuple[Spot, Spot, Manner], list[Stretch] | str] = {}
-        self._bends: dict[bool, list[Spot]] = {}
 
-    def stride(self, start: Spot, end: Spot, manner: Manner) -> list[Stretch] | str:
-        key = start, end, manner
-        if key not in self._strides:
-            self._strides[key] = stride(self.table, self.figure, start, end, self.crowd, manner, self.crawl)
-        return self._strides[key]
+def fits(route: Route, speed: Speed) -> bool:
+    return route.length <= speed[0 if route.restricted else 1]
 
-    def _candidates(self, reach: float, dynamic: bool) -> Iterator[Spot]:
-        (x, y, z), (u, v, w), radius = self.start, self.end, self.figure.radius
-        near = survey(self.table).near(x, y, u, v, reach / 2)
-        heights = {0, z, w}
-        for box in near.solids:
-            for level in heights:
-                if box.top > level and box.bottom < level + self.figure.height:
-                    yield from ((round(p), round(q), level) for p, q in box.corners(radius + 1))
-            if not box.scalable or not (dynamic or box.top <= max(z, w) + STEP):
-                continue
-            aims = (x, y), (u, v), ((x + u) / 2, (y + v) / 2)
-            yield from ((round(p), round(q), box.top) for p, q in (box.nearest(a, b, -10) for a, b in aims))
-            if dynamic and box.top > STEP and z != w:
-                # The foot of each face, and the edge above it, for when the straight line meets no way up.
-                for aim in aims[:2]:
-                    for p, q in box.beside(*aim, radius + 1):
-                        yield round(p), round(q), min(z, w) if min(z, w) < box.top else 0
-                        edge = box.nearest(p, q, -10)
-                        yield round(edge[0]), round(edge[1]), box.top
-        for box in (*near.water, *near.rough):
-            yield from ((round(p), round(q), 0) for p, q in box.corners(3))
-            for aim in ((x, y), (u, v)) if dynamic else ():
-                p, q = box.nearest(*aim, 3)
-                yield round(p), round(q), 0
-        for other in self.crowd.blockers:
-            (p, q, level), clear = other.at, (radius + other.radius) * 1.09 + 3
-            if hypot(p - x, q - y) < reach:
-                yield from ((round(p + i * clear), round(q + j * clear), level) for i, j in COMPASS)
 
-    def bends(self, reach: float, dynamic: bool) -> list[Spot]:
-        """Places worth turning at, those least out of the way first."""
-        if dynamic not in self._bends:
-            start, end, index = self.start, self.end, survey(self.table)
-            found: list[Spot] = []
-            spots = {spot: dist(start, spot) + dist(spot, end) for spot in self._candidates(reach, dynamic)}
-            for spot in sorted(spots, key=spots.__getitem__):
-                if spots[spot] > reach or len(found) == _BENDS:
-                    break
-                x, y, z = spot
-                fresh = spot not in (start, end) and all(dist(spot, other) > 25 for other in found)
-                if fresh and supported(index.near(x, y, x, y), x, y, z) and stance_at(self.table, self.figure, spot):
-                    found.append(spot)
-            self._bends[dynamic] = found
-        return self._bends[dynamic]
-
-    def _best(self, start: Spot, end: Spot, policy: Policy) -> tuple[int, list[Stretch]] | None:
-        best = None
-        for manner in policy.manners:
-            found = self.stride(start, end, manner)
-            if not isinstance(found, str) and not any(stretch.gait in policy.barred for stretch in found):
-                length = sum(stretch.length for stretch in found)
-                if best is None or length < best[0]:
-                    best = length, found
-        return best
-
-    def run(self, policy: Policy, reach: float) -> list[Stretch] | None:
-        start, end, limit = self.start, self.end, policy.limit
-        if dist(start, end) > limit + 1:
-            return None
-        direct = self._best(start, end, policy)
-        if direct and direct[0] <= min(limit, dist(start, end) + 50):
-            return direct[1]
-        dynamic = Gait.LEAP not in policy.barred
-        spots = [end, *self.bends(reach, dynamic)]
-        left = [dist(spot, end) for spot in spots]
-        done: set[int] = set()
-        # Entries: estimate, order, spot, length so far, the way so far, and the spot still to be strode from.
-        queue: list[tuple[float, int, int, int, list[Stretch], Spot | None]] = []
-        order = effort = 0
-
-        def spread(here: Spot, length: int, way: list[Stretch]) -> None:
-            nonlocal order
-            for number, spot in enumerate(spots):
-                estimate = length + dist(here, spot) + left[number]
-                if number not in done and estimate <= limit + 1:
-                    order += 1
-                    heappush(queue, (estimate + 5 * bool(number), order, number, length, way, here))
-
-        spread(start, 0, [])
-        while queue and effort < _EFFORT:
-            _, _, number, length, way, source = heappop(queue)
-            if number in done:
-                continue
-            if source is None:
-                if number == 0:
-                    return way
-                done.add(number)
-                spread(spots[number], length, way)
-                continue
-            effort += len(policy.manners)
-            found = self._best(source, spots[number], policy)
-            if found and length + found[0] + left[number] <= limit:
-                order += 1
-                length += found[0]
-                heappush(queue, (length + left[number], order, number, length, way + found[1], None))
-        return next((entry[4] for entry in sorted(queue) if entry[2] == 0 and entry[5] is None), None)
+def _seek(
+    table: Table, figure: Figure, path: Sequence[Spot], speed: Speed, crowd: Crowd, crawl: bool, ways: Ways
+) -> Route | None:
+    searches = [Search(table, figure, start, end, crowd, crawl) for start, end in pairwise([figure.at, *path])]
+    if len(searches) == 1 and not isinstance(found := searches[0].stride(figure.at, path[0], Manner.WADE), str):
+        straight = Route(figure.at, tuple(found))
+        if _plain(straight, speed) and straight.length <= dist(figure.at, path[0]) + 50:
+            return straight
+    slow, fast = speed[0], speed[0] if crawl else speed[1]
+    wet = frozenset[Gait]() if crawl else RESTRICTED
+    policies = [Policy((Manner.WADE,), DYNAMIC | wet, fast), Policy((Manner.WADE,), DYNAMIC, slow)]
+    if ways >= Ways.ROLLED:
+        policies += [
+            Policy((Manner.DRY,), wet, fast),
+            Policy((Manner.WADE,), frozenset(), slow),
+            Policy((Manner.DRY, Manner.BOUND), wet, fast),
+        ]
+    if ways >= Ways.OVERLONG:
+        policies.append(Policy((Manner.WADE,), frozenset(), fast + DETOUR, thorough=False))
+    for policy in dict.fromkeys(policies):
+        stretches: list[Stretch] = []
+        left = policy.limit - sum([search.straight for search in searches])
+        for search in searches:
+            left += search.straight
+            if (way := search.run(policy, round(left))) is None:
+                break
+            stretches += way
+            left -= sum([stretch.length for stretch in way])
+        else:
+            return Route(figure.at, tuple(stretches))
+    return None
 
 
 def find_route(
-    table: Table, figure: Figure, path: Sequence[Spot], speed: Speed, crowd: Crowd = NOBODY, crawl: bool = False
+    table: Table,
+    figure: Figure,
+    path: Sequence[Spot],
+    speed: Speed,
+    crowd: Crowd = NOBODY,
+    crawl: bool = False,
+    ways: Ways = Ways.OVERLONG,
 ) -> Route:
     """A way through the waypoints of `path` to its last spot, or `Illegal`.
 
@@ -188,28 +124,16 @@ def find_route(
     those it gives a way that is too long, which the caller may refuse or cut short.
     """
     _check_path(table, figure, path, crowd)
-    searches = [Search(table, figure, start, end, crowd, crawl) for start, end in pairwise([figure.at, *path])]
-    slow, fast = speed[0], speed[0] if crawl else speed[1]
-    wet: tuple[Gait, ...] = () if crawl else RESTRICTED
-    policies = [
-        Policy((Manner.WADE,), DYNAMIC + wet, fast),
-        Policy((Manner.WADE,), DYNAMIC, slow),
-        Policy((Manner.DRY,), wet, fast),
-        Policy((Manner.WADE,), (), slow),
-        Policy((Manner.DRY, Manner.BOUND), wet, fast),
-        Policy((Manner.WADE,), (), fast + DETOUR),
-    ]
-    for policy in policies:
-        stretches: list[Stretch] = []
-        for number, search in enumerate(searches):
-            ahead = sum(dist(later.start, later.end) for later in searches[number + 1 :])
-            left = round(policy.limit - sum(stretch.length for stretch in stretches) - ahead)
-            found = search.run(policy._replace(limit=left), fast + DETOUR)
-            if found is None:
-                break
-            stretches += found
-        else:
-            return Route(figure.at, tuple(stretches))
+    path = [*path[:-1], whole_inch(table, figure, path[-1], crowd)]
+    faces = [spot for spot in path[:-1] if stance_at(table, figure, spot) is Stance.CLIMBING]
+    if faces:
+        # Nobody may climb, for the sake of a roll, where walking would do.
+        feet = [landing(table, figure, spot).at if spot in faces else spot for spot in path[:-1]] + path[-1:]
+        for plainer in (feet, [spot for spot in path[:-1] if spot not in faces] + path[-1:]):
+            if route := _seek(table, figure, plainer, speed, crowd, crawl, Ways.PLAIN):
+                return route
+    if route := _seek(table, figure, path, speed, crowd, crawl, ways):
+        return route
     try:
         return follow(table, figure, path, crowd, crawl)
     except Illegal as refusal:
@@ -222,11 +146,7 @@ def approach(table: Table, figure: Figure, target: Figure, speed: Speed, crowd: 
         return None
     spots = [spot for spot in touching(table, figure, target, crowd) if dist(figure.at, spot) <= speed[1]]
     for spot in spots[:3]:
-        try:
-            route = find_route(table, figure, [spot], speed, crowd)
-        except Illegal:
-            continue
-        if route.length <= speed[0 if route.restricted else 1]:
+        if route := _seek(table, figure, [spot], speed, crowd, False, Ways.ROLLED):
             return route
     return None
 
@@ -235,7 +155,7 @@ def advance(
     table: Table, figure: Figure, toward: Spot, speed: Speed, crowd: Crowd = NOBODY, crawl: bool = False
 ) -> Route | None:
     """The straight way to `toward`, cut short where Speed runs out or a model may not rest. It searches for nothing."""
-    found = stride(table, figure, figure.at, toward, crowd, Manner.WADE, crawl)
+    found = stride(Line(table, figure, figure.at, toward), crowd, Manner.WADE, crawl)
     if isinstance(found, str):
         return None
     route = Route(figure.at, tuple(found))
@@ -244,11 +164,11 @@ def advance(
     if end == figure.at:
         return None
     if end != toward:
-        found = stride(table, figure, figure.at, end, crowd, Manner.WADE, crawl)
+        found = stride(Line(table, figure, figure.at, end), crowd, Manner.WADE, crawl)
         if isinstance(found, str):
             return None
         route = Route(figure.at, tuple(found))
-    return route if route.length <= speed[0 if route.restricted else 1] else None
+    return route if fits(route, speed) else None
 
 
 def destinations(

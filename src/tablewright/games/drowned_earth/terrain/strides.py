@@ -1,8 +1,10 @@
 """Going straight from one spot to another: along the surface, with at most one leap or climb between two surfaces."""
 
-from enum import Enum, auto
+from enum import IntEnum, auto
+from functools import cached_property
 from itertools import pairwise
-from math import dist, hypot, inf
+from math import dist, hypot
+from operator import itemgetter
 from typing import NamedTuple
 
 from tablewright.games.drowned_earth.terrain.footing import GRIP, SLACK, afloat, clings, obstacle, supported
@@ -11,7 +13,7 @@ from tablewright.games.drowned_earth.terrain.pieces import LEAP, STEP, Crowd, Fi
 from tablewright.games.drowned_earth.terrain.survey import Box, Span, clip_circle, survey
 
 
-class Manner(Enum):
+class Manner(IntEnum):
     WADE = auto()  # swim any water
     DRY = auto()  # leap it
     BOUND = auto()  # change level by one long leap
@@ -44,19 +46,36 @@ class Walk(NamedTuple):
 
 
 class Line:
-    """What lies on the straight line from one spot towards another."""
+    """What lies on the straight line from one spot towards another. `joint` is where on it an earlier line ended."""
 
     def __init__(self, table: Table, figure: Figure, start: Spot, end: Spot) -> None:
         self.figure, self.start, self.end = figure, start, end
         self.dx, self.dy = end[0] - start[0], end[1] - start[1]
         self.length = hypot(self.dx, self.dy)
+        self.joint = None if start == figure.at else 0.0
         self.near = survey(table).near(start[0], start[1], end[0], end[1], figure.radius + GRIP)
         self.brushed = self.spans(self.near.solids, figure.radius - SLACK)
         self.crossed = self.spans([box for _, _, box in self.brushed], 0.01) if self.brushed else []
+        self.water, self.rough = self._areas(self.near.water), self._areas(self.near.rough)
+        self._walks: dict[bool, Walk] = {}
+
+    @cached_property
+    def reverse(self) -> "Line":
+        back, length = Line.__new__(Line), self.length
+        back.figure, back.start, back.end, back.near, back._walks = self.figure, self.end, self.start, self.near, {}
+        back.dx, back.dy, back.length, back.joint = -self.dx, -self.dy, length, None if self.joint is None else length
+        back.brushed = [(length - leave, length - enter, box) for enter, leave, box in self.brushed]
+        back.crossed = [(length - leave, length - enter, box) for enter, leave, box in self.crossed]
+        back.water = [(length - leave, length - enter) for enter, leave in reversed(self.water)]
+        back.rough = [(length - leave, length - enter) for enter, leave in reversed(self.rough)]
+        return back
 
     def spans(self, boxes: list[Box], margin: float) -> list[tuple[float, float, Box]]:
-        x, y, dx, dy, length = self.start[0], self.start[1], self.dx, self.dy, self.length or 1
-        return [(s[0] * length, s[1] * length, box) for box in boxes if (s := box.clip(x, y, dx, dy, margin))]
+        (x, y, _), dx, dy, length, found = self.start, self.dx, self.dy, self.length or 1, []
+        for box in boxes:
+            if span := box.clip(x, y, dx, dy, margin):
+                found.append((span[0] * length, span[1] * length, box))
+        return found
 
     def place(self, along: float) -> tuple[float, float]:
         share = along / self.length if self.length else 0
@@ -81,12 +100,10 @@ class Line:
                 best = box.top
         return best
 
-    def _areas(self, boxes: list[Box], start: float, end: float) -> list[Span]:
-        """The unbroken runs of water or rough ground between two points."""
+    def _areas(self, boxes: list[Box]) -> list[Span]:
+        """The unbroken runs of water or rough ground, in full: they may begin before the line or end after it."""
         runs: list[Span] = []
-        for enter, leave in sorted((max(a, start), min(b, end)) for a, b, _ in self.spans(boxes, 0.01)):
-            if enter >= leave:
-                continue
+        for enter, leave, _ in sorted(self.spans(boxes, 0.01), key=itemgetter(0)) if boxes else ():
             if runs and enter <= runs[-1][1]:
                 runs[-1] = runs[-1][0], max(leave, runs[-1][1])
             else:
@@ -95,21 +112,21 @@ class Line:
 
     def _level(self, start: float, end: float, z: int, gait: Gait) -> list[Leg]:
         """A level run, split where it meets water or rough ground."""
-        if z or not (self.near.water or self.near.rough):
+        if z or not (self.water or self.rough):
             return [Leg(gait, start, z, end, z)]
-        areas = [
-            (enter, leave, Gait.SWIM)
-            for enter, leave in self._areas(self.near.water, start, end)
-            if leave - enter > STEP + 0.5 or self.swimming(enter, 0) or self.swimming(leave, 0)
-        ]
-        if gait is Gait.NORMAL:
+        areas = []
+        for shore, other in self.water:
+            enter, leave = max(shore, start), min(other, end)
+            # A waypoint may not cut it into pieces narrow enough to walk.
+            wide = (other - shore if self.joint in (enter, leave) else leave - enter) > STEP + 0.5
+            if enter < leave and (wide or self.swimming(enter, 0) or self.swimming(leave, 0)):
+                areas.append((enter, leave, Gait.SWIM))
+        if self.rough and gait is Gait.NORMAL:
             dry = [start, *(edge for enter, leave, _ in areas for edge in (enter, leave)), end]
-            wide = [(a, b) for a, b in self._areas(self.near.rough, -inf, inf) if b - a > STEP + 0.5]
             for shore, other in zip(dry[::2], dry[1::2], strict=True):
-                for enter, leave in self._areas(self.near.rough, shore, other):
-                    # Neither a waypoint nor a short move may cut it into pieces narrow enough to walk.
-                    resumed = enter == 0 and self.start != self.figure.at
-                    if leave - enter > SLACK and (resumed or any(a <= enter < b for a, b in wide)):
+                for first, last in self.rough:
+                    enter, leave = max(first, shore), min(last, other)
+                    if leave - enter > SLACK and last - first > STEP + 0.5:
                         areas.append((enter, leave, Gait.LEAP))
         legs = []
         for enter, leave, crossing in sorted(areas):
@@ -121,9 +138,16 @@ class Line:
 
     def walk(self, gait: Gait, dry: bool) -> Walk:
         """Follow the surface for as long as there is one, over steps and gaps of an inch or less."""
+        dry = dry and bool(self.water)
+        if dry not in self._walks:
+            self._walks[dry] = self._walk(gait, dry)
+        return self._walks[dry]
+
+    def _runs(self) -> list[tuple[float, float, int]]:
+        """The level parts of the surface, each with its height."""
         z, length = self.start[2], self.length
-        if not length or not supported(self.near, self.start[0], self.start[1], z):
-            return Walk([], 0, z)
+        if not z and not any(box.top <= STEP for _, _, box in self.crossed):
+            return [(0, length, 0)]
         # An edge within a rounding error of either end belongs to that end.
         edges = {edge for enter, leave, _ in self.crossed for edge in (enter, leave) if SLACK < edge < length - SLACK}
         parts = list(pairwise([0, *sorted(edges), length]))
@@ -140,14 +164,19 @@ class Line:
             else:
                 runs.append((start, end, surface))
             z = surface
+        return runs
+
+    def _walk(self, gait: Gait, dry: bool) -> Walk:
         legs: list[Leg] = []
-        z, reached = self.start[2], 0.0
-        for start, end, level in runs:
+        z, reached, length = self.start[2], 0.0, self.length
+        if not length or not supported(self.near, *self.start):
+            return Walk([], 0, z)
+        for start, end, level in self._runs():
             wall, head = "", level + self.figure.height
             for enter, leave, box in self.brushed:
                 high = box.top > level + STEP or (box.top > level and not box.scalable)
                 if high and box.bottom < head and enter < end and leave > start:
-                    end, wall = max(start, self.short_of(box)), box.kind.noun
+                    end, wall = max(start, self.short_of(box)), box.noun
             if wall and end <= start:
                 return Walk(legs, start, z, wall)
             if level != z:
@@ -198,7 +227,7 @@ def _rise(line: Line, lower: Walk, upper: Walk, manner: Manner, may_leap: str, d
     for enter, leave, box in line.brushed:
         if enter < edge <= leave and lower.z + STEP < box.top <= top and enter < lower.reached:
             if enter < 0:
-                return f"The {box.kind.noun} is overhead."
+                return f"The {box.noun} is overhead."
             lower = lower.until(max(0, line.short_of(box)))
     foot, z = lower.reached, lower.z
     after = [
@@ -223,13 +252,13 @@ def _rise(line: Line, lower: Walk, upper: Walk, manner: Manner, may_leap: str, d
     if climb or may_leap:
         return climb or may_leap
     if hit := line.in_flight(foot, z, edge, top):
-        return f"The {hit.kind.noun} is in the way."
+        return f"The {hit.noun} is in the way."
     if held and edge - foot <= SLACK and manner is not Manner.BOUND:
         return "A leap must cross a gap or reach a ledge."
     return [*lower.legs, Leg(Gait.LEAP, foot, z, edge, top), *after]
 
 
-def _legs(table: Table, line: Line, manner: Manner, crawl: bool) -> list[Leg] | str:
+def _legs(line: Line, manner: Manner, crawl: bool) -> list[Leg] | str:
     gait, start, end = Gait.CRAWL if crawl else Gait.NORMAL, line.start, line.end
     if manner is Manner.BOUND:
         if abs(start[2] - end[2]) <= STEP or not supported(line.near, *end):
@@ -239,7 +268,7 @@ def _legs(table: Table, line: Line, manner: Manner, crawl: bool) -> list[Leg] | 
         out = line.walk(gait, manner is Manner.DRY)
         if out.reached == line.length and out.z == end[2]:
             return out.legs
-    reverse = Line(table, line.figure, end, start)
+    reverse = line.reverse
     back = Walk([], 0, end[2]) if manner is Manner.BOUND else reverse.walk(gait, manner is Manner.DRY)
     may_leap = "A crawling model cannot leap." if crawl else ""
     here, there = out.until(line.length - back.reached).z, back.until(line.length - out.reached).z
@@ -256,21 +285,20 @@ def _legs(table: Table, line: Line, manner: Manner, crawl: bool) -> list[Leg] | 
 
 def _barred(figure: Figure, stretch: Stretch, crowd: Crowd) -> bool:
     (x, y, z), (u, v, w) = stretch.start, stretch.end
-    for other in crowd.blockers:
-        p, q, level = other.at
-        if span := clip_circle(x - p, y - q, u - x, v - y, figure.radius + other.radius - SLACK - 1):
+    radius, length = figure.radius, stretch.length
+    for _, (p, q, level), size, height, _ in crowd.blockers:
+        if hypot(x - p, y - q) > length + radius + size:
+            continue
+        if span := clip_circle(x - p, y - q, u - x, v - y, radius + size - SLACK - 1):
             heights = z + (w - z) * max(0, span[0]), z + (w - z) * min(1, span[1])
-            if min(heights) < level + other.height and max(heights) + figure.height > level:
+            if min(heights) < level + height and max(heights) + figure.height > level:
                 return True
     return False
 
 
-def stride(
-    table: Table, figure: Figure, start: Spot, end: Spot, crowd: Crowd, manner: Manner, crawl: bool
-) -> list[Stretch] | str:
-    """The stretches from `start` straight to `end`, or why there are none."""
-    line = Line(table, figure, start, end)
-    legs = _legs(table, line, manner, crawl)
+def stride(line: Line, crowd: Crowd, manner: Manner, crawl: bool) -> list[Stretch] | str:
+    """The stretches along a line, or why there are none. One line serves either crawling or going upright."""
+    figure, start, legs = line.figure, line.start, _legs(line, manner, crawl)
     if isinstance(legs, str):
         return legs
     stretches: list[Stretch] = []

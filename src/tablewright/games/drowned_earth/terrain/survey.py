@@ -1,14 +1,20 @@
 """The index of a table's pieces, built once for each table."""
 
-from functools import lru_cache
-from math import cos, radians, sin, sqrt
+from functools import cache, lru_cache
+from itertools import accumulate
+from math import cos, hypot, radians, sin, sqrt
+from operator import or_
+from typing import NamedTuple
 
 from tablewright.games.drowned_earth.terrain.pieces import Kind, Piece, Table
 
-CELL = 50
+CELL = 25
+_KEPT = 2000  # how many answers of each kind an index remembers
 Span = tuple[float, float]
+_NOUNS = {kind: kind.noun for kind in Kind}
 
 
+@cache
 def heading(turn: int) -> tuple[float, float]:
     """The unit vector of a turn. Quarter turns are exact, so that turning a table changes no measurement."""
     quarters, rest = divmod(turn % 360, 90)
@@ -21,29 +27,43 @@ def heading(turn: int) -> tuple[float, float]:
 class Box:
     """A piece, prepared for measuring. A `margin` grows it on every side."""
 
-    __slots__ = ("bottom", "cos", "half_length", "half_width", "kind", "scalable", "sin", "top", "x", "y")
+    __slots__ = (
+        "bottom",
+        "cos",
+        "half_length",
+        "half_width",
+        "kind",
+        "noun",
+        "plan",
+        "scalable",
+        "sin",
+        "span",
+        "top",
+        "x",
+        "y",
+    )
 
     def __init__(self, piece: Piece) -> None:
         self.kind, self.x, self.y, self.top, self.bottom = piece.kind, piece.x, piece.y, piece.top, piece.bottom
         self.half_length, self.half_width = piece.length / 2, piece.width / 2
         self.cos, self.sin = heading(piece.turn)
-        self.scalable = piece.kind is not Kind.IMPASSABLE
+        self.span = hypot(self.half_length, self.half_width)
+        self.scalable, self.noun = piece.kind is not Kind.IMPASSABLE, _NOUNS[piece.kind]
+        self.plan = float(self.x), float(self.y), self.cos, self.sin, self.half_length, self.half_width
 
     def outside(self, x: float, y: float) -> float:
         """The least margin that takes in the point; negative inside."""
-        x -= self.x
-        y -= self.y
-        along = abs(x * self.cos + y * self.sin) - self.half_length
-        across = abs(y * self.cos - x * self.sin) - self.half_width
+        u, v, c, s, length, width = self.plan
+        u, v = x - u, y - v
+        along, across = abs(u * c + v * s) - length, abs(v * c - u * s) - width
         return along if along > across else across
 
     def clip(self, x: float, y: float, dx: float, dy: float, margin: float = 0) -> Span | None:
         """The values of t for which (x, y) + t (dx, dy) is inside, if any of them lie between 0 and 1."""
-        x -= self.x
-        y -= self.y
-        c, s = self.cos, self.sin
+        u, v, c, s, length, width = self.plan
+        x, y = x - u, y - v
         enter, leave = -1e9, 1e9
-        start, speed, half = x * c + y * s, dx * c + dy * s, self.half_length + margin
+        start, speed, half = x * c + y * s, dx * c + dy * s, length + margin
         if speed > 1e-9:
             enter, leave = (-half - start) / speed, (half - start) / speed
         elif speed < -1e-9:
@@ -52,7 +72,7 @@ class Box:
             return None
         if enter >= 1 or leave <= 0:
             return None
-        start, speed, half = y * c - x * s, dy * c - dx * s, self.half_width + margin
+        start, speed, half = y * c - x * s, dy * c - dx * s, width + margin
         if speed > 1e-9:
             first, last = (-half - start) / speed, (half - start) / speed
         elif speed < -1e-9:
@@ -71,8 +91,14 @@ class Box:
         return self.x + along * self.cos - across * self.sin, self.y + along * self.sin + across * self.cos
 
     def corners(self, margin: float = 0) -> list[tuple[float, float]]:
-        along, across = self.half_length + margin, self.half_width + margin
-        return [self.world(i * along, j * across) for i, j in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
+        x, y, c, s, length, width = self.plan
+        i, j, p, q = (length + margin) * c, (length + margin) * s, (width + margin) * -s, (width + margin) * c
+        return [(x - i - p, y - j - q), (x + i - p, y + j - q), (x + i + p, y + j + q), (x - i + p, y - j + q)]
+
+    def reach(self, margin: float = 0) -> tuple[float, float]:
+        """How far it spreads from its middle, along x and along y."""
+        c, s, length, width = abs(self.cos), abs(self.sin), self.half_length + margin, self.half_width + margin
+        return length * c + width * s, length * s + width * c
 
     def nearest(self, x: float, y: float, margin: float = 0) -> tuple[float, float]:
         """The point inside that is nearest to (x, y)."""
@@ -106,68 +132,88 @@ def clip_circle(x: float, y: float, dx: float, dy: float, radius: float) -> Span
     return (enter, leave) if enter < 1 and leave > 0 else None
 
 
-class Nearby:
+class Nearby(NamedTuple):
     """Some of a table's pieces, sorted by what they do."""
 
-    __slots__ = ("foliage", "rough", "solids", "water")
+    solids: list[Box]
+    rough: list[Box]
+    water: list[Box]
 
-    def __init__(self, boxes: list[Box]) -> None:
-        self.solids: list[Box] = []
-        self.foliage: list[Box] = []
-        self.rough: list[Box] = []
-        self.water: list[Box] = []
-        lists = {Kind.FOLIAGE: self.foliage, Kind.ROUGH: self.rough, Kind.WATER: self.water}
-        for box in boxes:
-            lists.get(box.kind, self.solids).append(box)
+
+def _axis(spans: list[Span], cells: int) -> tuple[list[int], list[int]]:
+    """For each cell, the set of spans that have begun by it, and the set that have not ended before it."""
+    begun, unfinished = [0] * cells, [0] * cells
+    for number, (low, high) in enumerate(spans):
+        begun[min(cells - 1, max(0, int(low) // CELL))] |= 1 << number
+        unfinished[min(cells - 1, max(0, int(high) // CELL))] |= 1 << number
+    return list(accumulate(begun, or_)), list(accumulate(reversed(unfinished), or_))[::-1]
 
 
 class Survey:
-    """Finds the pieces near a rectangle by intersecting four bit sets, one for each of its sides."""
+    """Finds the pieces in a region by intersecting bit sets, one for each of its sides."""
 
     def __init__(self, table: Table) -> None:
         self.table = table
-        self.boxes = [Box(piece) for piece in table.pieces]
-        self._last = max(table.width, table.depth) // CELL
-        self._begun = [[0] * (self._last + 1) for _ in "xy"]
-        self._unfinished = [[0] * (self._last + 1) for _ in "xy"]
+        self.boxes = boxes = [Box(piece) for piece in table.pieces]
+        self._side = max(table.width, table.depth, table.bounds[2][1])
+        cells, spreads = self._side // CELL + 1, [(box, *box.reach()) for box in boxes]
+        self._x = _axis([(box.x - dx, box.x + dx) for box, dx, _ in spreads], cells)
+        self._y = _axis([(box.y - dy, box.y + dy) for box, _, dy in spreads], cells)
+        self._z = _axis([(box.bottom, box.top) for box in boxes], cells)
+        kinds = dict.fromkeys(Kind, 0)
+        for number, box in enumerate(boxes):
+            kinds[box.kind] |= 1 << number
+        self.foliage, self.rough, self.water = kinds[Kind.FOLIAGE], kinds[Kind.ROUGH], kinds[Kind.WATER]
+        self.solid = sum(bits for kind, bits in kinds.items() if kind.solid)
         self._found: dict[int, Nearby] = {}
-        for number, box in enumerate(self.boxes):
-            for axis, values in enumerate(zip(*box.corners(), strict=True)):
-                self._begun[axis][self._cell(min(values))] |= 1 << number
-                self._unfinished[axis][self._cell(max(values))] |= 1 << number
-        for begun, unfinished in zip(self._begun, self._unfinished, strict=True):
-            for cell in range(self._last):
-                begun[cell + 1] |= begun[cell]
-                unfinished[-cell - 2] |= unfinished[-cell - 1]
+        self._lists: dict[int, list[Box]] = {}
 
-    def _cell(self, value: float) -> int:
-        cell = int(value) // CELL
-        return 0 if cell < 0 else cell if cell < self._last else self._last
-
-    def near(self, x0: float, y0: float, x1: float, y1: float, margin: float = 0) -> Nearby:
-        """At least the pieces that, grown by `margin`, meet the rectangle with these opposite corners."""
+    def within(self, x0: float, y0: float, x1: float, y1: float, margin: float = 0) -> int:
+        """At least the pieces that come within `margin` of the rectangle with these opposite corners."""
         if x0 > x1:
             x0, x1 = x1, x0
         if y0 > y1:
             y0, y1 = y1, y0
-        margin = margin * 1.42 + 2  # a grown corner reaches further than a grown side
-        cell, begun, unfinished = self._cell, self._begun, self._unfinished
-        bits = begun[0][cell(x1 + margin)] & unfinished[0][cell(x0 - margin)]
-        bits &= begun[1][cell(y1 + margin)] & unfinished[1][cell(y0 - margin)]
+        x0, y0, x1, y1, side = x0 - margin, y0 - margin, x1 + margin, y1 + margin, self._side
+        if not (x0 >= 0 and y0 >= 0 and x1 <= side and y1 <= side):
+            x0, y0 = 0 if x0 < 0 else side if x0 > side else x0, 0 if y0 < 0 else side if y0 > side else y0
+            x1, y1 = 0 if x1 < 0 else side if x1 > side else x1, 0 if y1 < 0 else side if y1 > side else y1
+        (west, east), (north, south) = self._x, self._y
+        return west[int(x1) // CELL] & east[int(x0) // CELL] & north[int(y1) // CELL] & south[int(y0) // CELL]
+
+    def reaching(self, low: float, high: float) -> int:
+        """At least the pieces with a top as high as `low` and a bottom as low as `high`."""
+        (begun, unfinished), side = self._z, self._side
+        return begun[int(high if high < side else side) // CELL] & unfinished[int(low if low < side else side) // CELL]
+
+    def listed(self, bits: int) -> list[Box]:
+        found = self._lists.get(bits)
+        if found is None:
+            if len(self._lists) > _KEPT:
+                self._lists.clear()
+            found = self._lists[bits] = []
+            boxes = self.boxes
+            while bits:
+                number = bits.bit_length() - 1
+                found.append(boxes[number])
+                bits ^= 1 << number
+            found.reverse()
+        return found
+
+    def near(self, x0: float, y0: float, x1: float, y1: float, margin: float = 0) -> Nearby:
+        """At least the pieces that meet the rectangle when grown by `margin`, which takes a corner further."""
+        bits = self.within(x0, y0, x1, y1, margin * 1.42 + 2) & ~self.foliage
         found = self._found.get(bits)
         if found is None:
-            if len(self._found) > 8000:
+            if len(self._found) > _KEPT:
                 self._found.clear()
-            boxes, rest = [], bits
-            while rest:
-                lowest = rest & -rest
-                boxes.append(self.boxes[lowest.bit_length() - 1])
-                rest ^= lowest
-            found = self._found[bits] = Nearby(boxes)
+            listed = self.listed
+            found = Nearby(listed(bits & self.solid), listed(bits & self.rough), listed(bits & self.water))
+            self._found[bits] = found
         return found
 
 
-_built = lru_cache(maxsize=32)(Survey)
+_built = lru_cache(maxsize=8)(Survey)
 _recent: dict[int, tuple[Table, Survey]] = {}
 
 
@@ -175,7 +221,7 @@ def survey(table: Table) -> Survey:
     """A copy of a table shares its index, and is compared with it piece by piece only the first time."""
     known = _recent.get(id(table))
     if known is None:
-        if len(_recent) >= 64:
+        if len(_recent) >= 8:
             _recent.clear()
         known = _recent[id(table)] = table, _built(table)  # holding the table keeps its id from being reused
     return known[1]

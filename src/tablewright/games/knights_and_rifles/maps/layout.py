@@ -5,17 +5,13 @@ from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from itertools import pairwise
 
-from msgspec import Struct
 from msgspec.structs import replace
 
+from tablewright.engine.log import Fixed
 from tablewright.engine.refusals import Illegal
 from tablewright.games.knights_and_rifles.maps.squares import UNIT, Cell, Line, Scale, square_name
 
 MOST_SQUARES, MOST_WALLS, MOST_DOORS, MOST_LABELS = 150, 8000, 500, 200
-
-
-class Fixed(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """A stored record that never changes."""
 
 
 class Ground(StrEnum):

@@ -1,0 +1,195 @@
+"""A* between two spots, bending at corners, edges and the feet of walls."""
+
+from collections.abc import Iterator
+from heapq import heappop, heappush
+from math import dist, hypot, sqrt
+from typing import NamedTuple
+
+from tablewright.games.drowned_earth.terrain.footing import COMPASS, stance_at
+from tablewright.games.drowned_earth.terrain.paths import Gait, Stretch
+from tablewright.games.drowned_earth.terrain.pieces import LEAP, STEP, Crowd, Figure, Spot, Stance, Table
+from tablewright.games.drowned_earth.terrain.strides import Line, Manner, stride
+from tablewright.games.drowned_earth.terrain.survey import Box, survey
+
+_BENDS = 64  # the most places at which a route may bend
+_EFFORT = 260  # the most lines that one search tries
+_LEAN = 0.1
+_FIRM = (Stance.STANDING, Stance.SWIMMING)
+
+
+class Policy(NamedTuple):
+    """Which ways will do. One that is only to say how far off a place is need not be `thorough`."""
+
+    manners: tuple[Manner, ...]
+    barred: frozenset[Gait]
+    limit: int
+    thorough: bool = True
+
+
+def _on_foot(one: Spot, other: Spot) -> float:
+    """The least that a way with no leap can measure, since every step up or down counts."""
+    return hypot(one[0] - other[0], one[1] - other[1]) + abs(one[2] - other[2])
+
+
+class Search:
+    """Strides are tried only when the search is about to take them."""
+
+    def __init__(self, table: Table, figure: Figure, start: Spot, end: Spot, crowd: Crowd, crawl: bool) -> None:
+        self.table, self.figure, self.start, self.end, self.crowd, self.crawl = table, figure, start, end, crowd, crawl
+        self.straight = dist(start, end)
+        self._lines: dict[tuple[Spot, Spot], Line] = {}
+        self._strides: dict[tuple[Spot, Spot, Manner], list[Stretch] | str] = {}
+        self._firm: dict[Spot, bool] = {}
+
+    def stride(self, start: Spot, end: Spot, manner: Manner) -> list[Stretch] | str:
+        line = self._lines.get((start, end))
+        if line is None:
+            line = self._lines[start, end] = Line(self.table, self.figure, start, end)
+        key = start, end, Manner.WADE if manner is Manner.DRY and not line.water else manner
+        if key not in self._strides:
+            self._strides[key] = stride(line, self.crowd, manner, self.crawl)
+        return self._strides[key]
+
+    def _ways_up(self, box: Box) -> Iterator[Spot]:
+        """The foot of each face and the edge above it, for when the straight line meets no way up."""
+        (x, y, z), (u, v, w), radius = self.start, self.end, self.figure.radius
+        foot = min(z, w) if min(z, w) < box.top else 0
+        for aim in (x, y), (u, v), ((x + u) / 2, (y + v) / 2):
+            for p, q in box.beside(aim[0], aim[1], radius + 1):
+                yield round(p), round(q), foot
+                p, q = box.nearest(p, q, -10)
+                yield round(p), round(q), box.top
+        if box.top in (z, w):
+            # The nearest part of an edge may be walled, so the whole of it is tried.
+            outer, inner = box.corners(radius + 1), box.corners(-10)
+            for side in range(4):
+                count = min(8, int(dist(inner[side - 1], inner[side]) // 90) + 1)
+                for (a, b), (c, d), level in (
+                    (outer[side - 1], outer[side], foot),
+                    (inner[side - 1], inner[side], box.top),
+                ):
+                    for n in range(count + 1):
+                        yield round(a + (c - a) * n / count), round(b + (d - b) * n / count), level
+
+    def _candidates(self, limit: int, dynamic: bool, wet: bool) -> Iterator[Spot]:
+        (x, y, z), (u, v, w), radius = self.start, self.end, self.figure.radius
+        # No way within the limit leaves an ellipse about the two ends.
+        wide, high = sqrt(max(0, limit**2 - (v - y) ** 2)) / 2, sqrt(max(0, limit**2 - (u - x) ** 2)) / 2
+        p, q = (x + u) / 2, (y + v) / 2
+        near = survey(self.table).near(p - wide, q - high, p + wide, q + high, radius)
+        aims, heights = ((x, y), (u, v), (p, q)), {0, z, w}
+        for box in near.solids:
+            if box.outside(x, y) + box.outside(u, v) > limit + 2 * radius:
+                continue
+            for level in heights:
+                if box.top > level and box.bottom < level + self.figure.height:
+                    for p, q in box.corners(radius + 1):
+                        yield round(p), round(q), level
+            if box.scalable and box.top <= max(z, w) + (limit if dynamic else STEP):
+                for aim in aims:
+                    p, q = box.nearest(aim[0], aim[1], -10)
+                    yield round(p), round(q), box.top
+                if dynamic and z != w and STEP < box.top <= max(z, w) + LEAP:
+                    yield from self._ways_up(box)
+        for box in near.rough if wet and not dynamic else (*near.water, *near.rough):
+            for p, q in box.corners(3):
+                yield round(p), round(q), 0
+            for aim in aims[:2] if dynamic else ():
+                p, q = box.nearest(aim[0], aim[1], 3)
+                yield round(p), round(q), 0
+        for other in self.crowd.blockers:
+            (p, q, level), clear = other.at, (radius + other.radius) * 1.09 + 3
+            if hypot(p - x, q - y) + hypot(p - u, q - v) < limit + 2 * clear:
+                yield from ((round(p + i * clear), round(q + j * clear), level) for i, j in COMPASS)
+
+    def _bends(self, limit: int, dynamic: bool, wet: bool) -> list[Spot]:
+        """Places worth turning at, those least out of the way first."""
+        start, end, least = self.start, self.end, dist if dynamic else _on_foot
+        spots = []
+        for spot in self._candidates(limit, dynamic, wet):
+            if (length := least(start, spot) + least(spot, end)) <= limit + 1:
+                spots.append((length, spot))
+        found: dict[Spot, Spot] = {}
+        for _, spot in sorted(spots):
+            patch = spot[0] // 30, spot[1] // 30, spot[2]
+            if patch not in found and spot != start and spot != end:
+                if spot not in self._firm:
+                    self._firm[spot] = stance_at(self.table, self.figure, spot) in _FIRM
+                if self._firm[spot]:
+                    found[patch] = spot
+                    if len(found) == _BENDS:
+                        break
+        return list(found.values())
+
+    def _best(self, start: Spot, end: Spot, policy: Policy) -> tuple[int, list[Stretch]] | None:
+        best = None
+        for manner in policy.manners:
+            found = self.stride(start, end, manner)
+            if not isinstance(found, str) and policy.barred.isdisjoint([stretch.gait for stretch in found]):
+                length = sum([stretch.length for stretch in found])
+                if best is None or length < best[0]:
+                    best = length, found
+        return best
+
+    def _hopeless(self, policy: Policy) -> bool:
+        """Whether one of the ends shows that no way of this kind exists."""
+        index, radius = survey(self.table), self.figure.radius
+        for x, y, z in self.start, self.end:
+            stance = stance_at(self.table, self.figure, (x, y, z))
+            if stance is Stance.SWIMMING and Gait.SWIM in policy.barred and (x, y, z) == self.start:
+                return True
+            if Gait.LEAP in policy.barred and stance not in _FIRM:
+                return True
+            if stance is Stance.SWIMMING and Gait.SWIM in policy.barred and Gait.LEAP in policy.barred:
+                return True
+            if Gait.LEAP in policy.barred and not z and not self.crawl and stance is Stance.STANDING:
+                near = index.near(x, y, x, y, radius)
+                if not near.water and any(box.outside(x, y) < -STEP / 2 for box in near.rough):
+                    return True
+        return False
+
+    def run(self, policy: Policy, limit: int) -> list[Stretch] | None:
+        start, end, dynamic = self.start, self.end, Gait.LEAP not in policy.barred
+        least = dist if dynamic else _on_foot
+        if least(start, end) > limit + 1:
+            return None
+        direct = self._best(start, end, policy)
+        if direct and direct[0] <= min(limit, least(start, end) + 50):
+            return direct[1]
+        if not direct and self._hopeless(policy):
+            return None
+        if direct and direct[0] < limit:
+            limit = direct[0]
+        spots = [end, *self._bends(limit, dynamic, Gait.SWIM not in policy.barred)]
+        left = [least(spot, end) for spot in spots]
+        done: set[int] = set()
+        # Entries: estimate, order, spot, length so far, the way so far, and the spot still to be strode from.
+        queue: list[tuple[float, int, int, int, list[Stretch], Spot | None]] = []
+        order, effort = 0, _EFFORT if policy.thorough else _EFFORT // 2
+
+        def spread(here: Spot, length: int, way: list[Stretch]) -> None:
+            nonlocal order
+            for number, spot in enumerate(spots):
+                if number not in done and (estimate := length + least(here, spot) + left[number]) <= limit + 1:
+                    order += 1
+                    # Leaning towards the end finds a way sooner, at the price of its being a little longer.
+                    heappush(queue, (estimate + _LEAN * left[number], order, number, length, way, here))
+
+        spread(start, 0, [])
+        while queue and effort:
+            _, _, number, length, way, source = heappop(queue)
+            if number in done:
+                continue
+            if source is None:
+                if number == 0:
+                    return way
+                done.add(number)
+                spread(spots[number], length, way)
+                continue
+            effort -= 1
+            found = self._best(source, spots[number], policy)
+            if found and length + found[0] + left[number] <= limit:
+                order += 1
+                length += found[0]
+                heappush(queue, (length + (1 + _LEAN) * left[number], order, number, length, way + found[1], None))
+        return next((entry[4] for entry in sorted(queue) if entry[2] == 0 and entry[5] is None), None)
