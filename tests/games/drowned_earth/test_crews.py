@@ -34,7 +34,7 @@ def test_the_four_crews_cost_100_and_use_everything():
     assert {card.type for card in cards} == set(Type)
     assert {weapon.template for weapon in weapons} >= set(Template)
     assert any(card.stealth for card in cards)
-    assert [name for name in Weapon.__struct_fields__ if not any(getattr(w, name) for w in weapons)] == []
+    assert [name for name in Weapon.__struct_fields__ if not any(getattr(w, name) for w in weapons)] == ["tokens"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -73,7 +73,7 @@ def test_files_that_are_not_crews_are_refused(tmp_path):
 @pytest.mark.parametrize(
     ("models", "message"),
     [
-        ([{"points": 91}], "cost 101 points, and the limit is 100"),
+        ([{"points": 91}], "costs 101 points, and the limit is 100"),
         ([{}, {}], "2 of Hand, whose Frequency is 1"),
         ([{"version_of": "Boss"}], "Boss and Hand are versions of one model"),
         ([{"faction": "Theirs"}], "neither Ours nor neutral"),

@@ -20,6 +20,7 @@ from tablewright.games.drowned_earth.rolls import mean_wounds
 from tablewright.games.drowned_earth.ruler import Ruler
 from tablewright.games.drowned_earth.state import INCH, MARKER_RADIUS, Act, Battle, Marker, Model, Scenario, Spot, other
 from tablewright.games.drowned_earth.terrain import Route
+from tablewright.games.drowned_earth.witness import ruler_of
 
 Valued = Iterator[tuple[float, Move]]
 # Ways to try: the turn from the straight line, in radians, and the share of a full move.
@@ -47,12 +48,12 @@ def _attack_value(play: Play, deed: Deed) -> float:
     if deed.template:
         return 0.8 * (target is not None and bool(target.wounds))
     if target is None:
-        return forecasts.promise(play, deed) - 0.08 if forecasts.rivals(play, deed) else _dodge_value(play, deed)
+        return forecasts.promise(play, deed) - 0.08 if play.rivals(deed) else _dodge_value(play, deed)
     wanted = target in _quarry(battle, model.seat)
     if deed.weapon is REVEAL:
         return 0.3 + 0.5 * wanted
     if not target.wounds:
-        side = forecasts.side(play, deed, False)
+        side = forecasts.side(play, deed)
         return mean_wounds(side._replace(damage=(1, 1))) * (8 if wanted else _FINISHING_BLOW)
     value = forecasts.promise(play, deed) * (1 + 1.5 * wanted + 0.5 * (target.wounds <= 2))
     if play.act is Act.CHARGE and model is play.actor and not wanted:
@@ -128,7 +129,7 @@ def _near(model: Model, others: list[Model], reach: int) -> bool:
 def _moves(ruler: Ruler, model: Model, best: float, rng: Random) -> Valued:
     """The best way towards its goal, unless no move could be worth more than `best`."""
     goal, enough, worth = _goal(ruler, model)
-    speed, far, figure = movement.speed(ruler.battle, model), dist(model.at, goal), ruler.figure(model)
+    speed, far, figure = movement.pace(ruler.battle, model), dist(model.at, goal), ruler.figure(model)
     if worth <= best or far <= max(enough, INCH) or not speed[1]:
         return
     bearings, prey = Bearings(ruler.table, figure, goal), [foe for foe in ruler.models if foe.at == goal and enough]
@@ -186,13 +187,18 @@ def _errand_value(battle: Battle, model: Model, errand: Errand) -> float:
         return 4 * (battle.markers[errand.id] in _wanted_markers(battle, model))
     if errand.rule == "first_aid":
         return 0.9 if battle.models[errand.spot].wounds else 2.5
-    return 1.5 * (errand.rule == "repair")
+    return {"repair": 1.5, "stealth": 0.7}.get(errand.rule, 0)
 
 
 def _activation(battle: Battle, offers: Sequence[Offer], rng: Random) -> Move:
-    model, ruler = battle.models[battle.active], Ruler(battle)
+    model, ruler = battle.models[battle.active], ruler_of(battle)
     threatened = any(not foe.activated and _near(model, [foe], 14) for foe in battle.standing(other(model.seat)))
-    found = [(0.3 if threatened and model.ap == 1 else 0.05, Move("end"))]
+    ids = [offer.id for offer in offers]
+    if "end" not in ids:
+        found = [(0.1, Move("pass"))]
+    else:
+        ending = "regroup" if "regroup" in ids and threatened else "end"
+        found = [(0.3 if threatened and model.ap == 1 else 0.05, Move(ending))]
     for offer in offers:
         kind = offer.id.partition(":")[0]
         if kind in ("shoot", "fight", "reveal", "charge"):
@@ -201,6 +207,15 @@ def _activation(battle: Battle, offers: Sequence[Offer], rng: Random) -> Move:
             found += [(_errand_value(battle, model, o.value), Move(offer.id, o.id)) for o in _options(offer)]
         elif kind == "leave" and (battle.carried(model) or model.character):
             found.append((9 if battle.carried(model) else 1.5, Move(offer.id, offer.question.sample(rng))))
+        elif kind == "dive" and threatened:
+            found.append((1, Move(offer.id)))
+        elif kind == "blink" and isinstance(offer.question, Point) and (goal := _goal(ruler, model))[2]:
+            at = min((at for _, at in offer.question.sensible()), key=lambda at: dist(at, goal[0]))
+            found.append(
+                (goal[2] * (dist(model.at, goal[0]) - dist(at, goal[0])) / (6 * INCH), Move("blink", list(at)))
+            )
+        elif kind == "boon" and model.stance == "swimming" and _goal(ruler, model)[2] > 0.8:
+            found.append((2, Move(offer.id)))
         elif kind == "dodge" and battle.carried(model) and ruler.engaged(model):
             found.append((0.7, Move(offer.id)))
         elif kind == "blast" and isinstance(offer.question, Point):
@@ -218,9 +233,15 @@ def _activation(battle: Battle, offers: Sequence[Offer], rng: Random) -> Move:
 
 def _declaration(battle: Battle, offers: Sequence[Offer]) -> Move:
     """Reactions, Firefights and Nested Actions."""
-    found = []
+    found: list[tuple[float, Move]] = []
     for offer in offers:
-        if isinstance(offer.question, Form) and "choice" in offer.question.fields:
+        kind, _, id = offer.id.partition(":")
+        if kind in ("ambush", "swap", "blink"):
+            answer = _options(offer)[0].id if kind == "ambush" else None
+            found.append(
+                (0.6 if kind == "blink" else 0.15 * (battle.models[id].profile.cc or 0), Move(offer.id, answer))
+            )
+        elif isinstance(offer.question, Form) and "choice" in offer.question.fields:
             for option in _options(offer, "choice"):
                 play, deed = option.value
                 # An AP is cheap once the model has activated, and dear while it has somewhere to be.
@@ -228,7 +249,7 @@ def _declaration(battle: Battle, offers: Sequence[Offer]) -> Move:
                 spent = deed.model.activated and deed.model.id != battle.active
                 price = 0.1 if spent else 1.3 if busy else 0.7
                 price /= 3 if deed.act is Act.DODGE and (_precious(battle, deed.model) or deed.model.wounds <= 3) else 1
-                found.append((_attack_value(play, deed) - price, Move(offer.id, {"choice": option.id})))
+                found.append((_attack_value(play, deed) - price * deed.cost, Move(offer.id, {"choice": option.id})))
     return max([(0.0, Move("pass")), *found], key=lambda pair: pair[0])[1]
 
 
@@ -248,7 +269,7 @@ def _order(battle: Battle, offer: Offer) -> Move:
 
 def _place(battle: Battle, seat: Seat, offer: Offer) -> Move:
     assert isinstance(offer.question, Point)
-    ruler, places = Ruler(battle), [spot(at) for _, at in offer.question.sensible()]
+    ruler, places = ruler_of(battle), [spot(at) for _, at in offer.question.sensible()]
     if offer.id == "dodge_move":
         action = battle.action
         model = next(m for m in battle.standing(seat) if offer.label == f"Move {m.name}")
@@ -264,9 +285,22 @@ def _place(battle: Battle, seat: Seat, offer: Offer) -> Move:
 
 def advise(battle: Battle, seat: Seat, offers: Sequence[Offer], rng: Random) -> Move:
     by_id, first = {offer.id: offer for offer in offers}, offers[0]
-    if "end" in by_id:
+    kind = first.id.partition(":")[0]
+    if kind == "reroll":
+        return Move(best.id if (best := max(offers, key=lambda offer: offer.weight)).weight > 1 else "pass")
+    if kind == "boon" and "pass" in by_id:
+        model = battle.models[first.id.split(":")[1]]
+        return Move(first.id if "Wound" not in first.label or model.wounds > 3 else "pass")
+    if battle.options.companion:
+        # It cannot see a real table.
+        return random_move([offer for offer in offers if offer.question.possible], rng)
+    if "end" in by_id or kind in ("shoot", "move"):
         return _activation(battle, offers, rng)
-    if first.id.startswith("react:") or first.id in ("firefight", "nest"):
+    if kind in ("pack", "party"):
+        return Move(kind, [option.id for option in _options(first)[:4]])
+    if kind == "borrow":
+        return Move(kind, "play" if battle.turn >= 4 else "keep")
+    if kind in ("react", "firefight", "nest", "ambush", "swap", "blink"):
         return _declaration(battle, offers)
     if "deploy_all" in by_id:
         return Move("deploy_all")

@@ -4,9 +4,9 @@ from tablewright.engine.log import Kind, tell
 from tablewright.engine.prompts import choose
 from tablewright.engine.questions import Option, labelled
 from tablewright.games.drowned_earth.placing import set_down
-from tablewright.games.drowned_earth.ruler import Ruler
 from tablewright.games.drowned_earth.state import Battle, Model, Place
 from tablewright.games.drowned_earth.terrain import Figure, Stance
+from tablewright.games.drowned_earth.witness import ruler_of
 
 
 def _separate(battle: Battle, rider: Model) -> Model:
@@ -14,12 +14,12 @@ def _separate(battle: Battle, rider: Model) -> Model:
     mount = battle.models[rider.partner]
     rider.mounted, rider.name, rider.place = False, rider.card.rider.name if rider.card.rider else "", Place.RESERVE
     mount.place, mount.at, mount.activated, mount.stealthed = Place.TABLE, rider.at, rider.activated, rider.stealthed
-    mount.at, mount.stance = Ruler(battle).settle(mount, rider.at, charging=True)
+    mount.at, mount.stance = ruler_of(battle).settle(mount, rider.at, charging=True)
     return mount
 
 
 async def _set_rider_down(battle: Battle, rider: Model, by: Figure) -> None:
-    ruler = Ruler(battle)
+    ruler = ruler_of(battle)
     at = await set_down(ruler, rider.seat, f"Where is {rider.name} set down?", rider, by, "cavalry")
     rider.at, rider.stance = ruler.settle(rider, at or by.at)
     rider.place = Place.TABLE
@@ -36,7 +36,8 @@ async def _share(rider: Model, mount: Model, gone: list[Model]) -> None:
         return int(await choose(rider.seat, f"Share out the {what}", options, offer="share"))
 
     ap = rider.ap
-    given = await to_mount(ap, "AP", range(ap + 1)) if rider.wounds and mount.wounds else ap * bool(mount.wounds)
+    able = bool(mount.wounds) and not mount.inert
+    given = await to_mount(ap, "AP", range(ap + 1)) if rider.wounds and able else ap * able
     rider.ap = mount.ap = 0
     rider.gain_ap(ap - given)
     mount.gain_ap(given)
@@ -65,12 +66,13 @@ async def dismount(battle: Battle, rider: Model, separation: Figure) -> None:
 
 async def unhorse(battle: Battle, rider: Model, gone: list[Model]) -> None:
     """One half has no Wounds left. Whichever is still Conscious stays in any fight that the model was in."""
-    foes = Ruler(battle).engaged(rider)
+    foes = ruler_of(battle).engaged(rider)
     mount = _separate(battle, rider)
     if mount.wounds and foes:
-        ruler = Ruler(battle)
+        ruler = ruler_of(battle)
         mount.at = next(iter(ruler.beside(mount, ruler.figure(foes[0]), mount.at, charging=True)), mount.at)
-    ruler = Ruler(battle)
+    ruler = ruler_of(battle)
+    ruler.note_contact(mount, foes)
     by = ruler.figure(mount)
     if rider.wounds and foes and (spots := ruler.beside(rider, ruler.figure(foes[0]), mount.at, charging=True)):
         rider.at, rider.stance = ruler.settle(rider, spots[0], charging=True)
@@ -85,9 +87,10 @@ async def unhorse(battle: Battle, rider: Model, gone: list[Model]) -> None:
 
 def remount(battle: Battle, rider: Model) -> None:
     mount = battle.models[rider.partner]
-    engaged = bool(Ruler(battle).engaged(mount))
+    engaged = bool(ruler_of(battle).engaged(mount))
+    ruler_of(battle).note_contact(rider, ruler_of(battle).engaged(mount))
     rider.mounted, rider.name, mount.place = True, rider.card.name, Place.RIDDEN
-    rider.at, rider.stance = Ruler(battle).settle(rider, mount.at, charging=engaged)
+    rider.at, rider.stance = ruler_of(battle).settle(rider, mount.at, charging=engaged)
     rider.fire = 0 if rider.stance is Stance.SWIMMING else rider.fire + mount.fire
     rider.blind, rider.stealthed = rider.blind or mount.blind, rider.stealthed and mount.stealthed
     if mount.slow:

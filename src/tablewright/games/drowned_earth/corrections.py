@@ -6,14 +6,14 @@ from typing import Any
 from tablewright.engine.log import Kind, Seat, in_words, tell
 from tablewright.engine.offers import Offer, Role
 from tablewright.engine.places import Point, Position
-from tablewright.engine.questions import Flag, Form, Number, OneOf, Option, Question, Text, labelled
+from tablewright.engine.questions import Flag, Form, Number, OneOf, Option, Question, SomeOf, Text, labelled
 from tablewright.engine.refusals import Illegal
 from tablewright.games.drowned_earth import crews, damage, muster
 from tablewright.games.drowned_earth.placing import spot
-from tablewright.games.drowned_earth.ruler import Ruler
 from tablewright.games.drowned_earth.state import SEATS, Award, Battle, Chore, Marker, Model, Options, Place
 from tablewright.games.drowned_earth.terrain import Stance, read_table
 from tablewright.games.drowned_earth.terrain.files import LARGEST
+from tablewright.games.drowned_earth.witness import ruler_of
 
 _YES_NO = [Option("yes", "Yes", True), Option("no", "No", False)]
 _SWITCHES = {"activated": "Has activated", "stealthed": "Stealthed", "blind": "Blind", "commanded": "Has Commanded"}
@@ -30,7 +30,7 @@ def _seats(battle: Battle) -> list[Option[Seat]]:
 
 
 def _somewhere(battle: Battle) -> Point:
-    return Point("Where?", battle.table.bounds, lambda: [("The centre", Ruler(battle).centre())])
+    return Point("Where?", battle.table.bounds, lambda: [("The centre", ruler_of(battle).centre())])
 
 
 def _let_go(battle: Battle, model: Model) -> None:
@@ -86,21 +86,29 @@ def _model_fields(battle: Battle) -> dict[str, Question[Any]]:
 
 
 def _put_model(battle: Battle, model: Model, at: Position) -> None:
-    stance = Ruler(battle).check_rest(model, spot(at))
+    stance = ruler_of(battle).check_rest(model, spot(at))
     if model.place is Place.TAKEN_OUT:
         model.wounds = 1
     model.at, model.place = spot(at), Place.TABLE
     damage.put(model, Stance.PRONE if model.stance is Stance.PRONE and stance is Stance.STANDING else stance)
     if model.down:
         damage.go_down(battle, model)
-    tell(Kind.CORRECTION, model.ref, f" is put {Ruler(battle).describe(model.at)}.", rule="corrections")
+    tell(Kind.CORRECTION, model.ref, f" is put {ruler_of(battle).describe(model.at)}.", rule="corrections")
 
 
-def _put_marker(battle: Battle, marker: Marker, at: Position, control: Seat | None) -> None:
-    Ruler(battle).check_rest(None, spot(at))
+def _set_contact(battle: Battle, model: Model, stance: Stance | None, foes: list[Model]) -> None:
+    foes = [foe for foe in foes if foe.seat != model.seat]
+    ruler_of(battle).note_contact(model, foes)
+    damage.put(model, stance or model.stance)
+    words = f" is {model.stance.title()}, and touches {in_words([foe.name for foe in foes]) or 'no enemy'}."
+    tell(Kind.CORRECTION, model.ref, words, rule="corrections")
+
+
+def _put_marker(battle: Battle, marker: Marker, control: Seat | None, at: Position = (0, 0, 0)) -> None:
+    ruler_of(battle).check_rest(None, spot(at))
     marker.at, marker.carrier, marker.gone, marker.control = spot(at), "", False, control or ""
     held = f", controlled by {battle.sides[control].name}" if control else ""
-    tell(Kind.CORRECTION, f"{marker.name.capitalize()} is put {Ruler(battle).describe(marker.at)}{held}.")
+    tell(Kind.CORRECTION, f"{marker.name.capitalize()} is put {ruler_of(battle).describe(marker.at)}{held}.")
 
 
 def _set_side(battle: Battle, seat: Seat, points: int, pass_tokens: int) -> None:
@@ -112,12 +120,12 @@ def _set_side(battle: Battle, seat: Seat, points: int, pass_tokens: int) -> None
 
 
 def _set_turn(battle: Battle, turn: int, mover: Seat) -> None:
-    battle.turn, battle.mover, battle.active, battle.commanding = turn, mover, "", False
+    battle.turn, battle.mover, battle.active, battle.commanding, battle.chain = turn, mover, "", False, []
     tell(Kind.CORRECTION, f"It is Turn {turn}, and for ", battle.ref(mover), " to activate.", rule="corrections")
 
 
 def _set_rules(battle: Battle, **given: Any) -> None:
-    before, battle.options = battle.options, muster.make_options(**given)
+    before, battle.options = battle.options, muster.make_options(companion=battle.options.companion, **given)
     changed = [name for name in Options.__struct_fields__ if getattr(before, name) != getattr(battle.options, name)]
     labels = {name: question.label for name, question in muster.house_rules(before).items()}
     words = [f"{labels[name]}: {given[name]}" if name in given else "Model sizes" for name in changed]
@@ -127,15 +135,15 @@ def _set_rules(battle: Battle, **given: Any) -> None:
 def _own_crew(battle: Battle, seat: Seat, text: str) -> None:
     crew = crews.parse_crew(text, "Your crew")
     muster.enlist(battle, seat, crew)
-    cost = sum(card.points for card in crew.models)
-    tell(Kind.CORRECTION, battle.ref(seat), f" take the field, with {cost} points of models.", by=seat, rule="crews")
-    muster.warn_of_size(battle.table, crew)
+    cost = crews.cost(crew)
+    tell(Kind.CORRECTION, battle.ref(seat), f" take the field, with {cost} points.", by=seat, rule="crews")
+    muster.warn_of_size(battle)
 
 
 def _own_table(battle: Battle, text: str) -> None:
     battle.table = read_table(text)
     if centre := battle.markers.get("centre"):
-        centre.at = Ruler(battle).centre()
+        centre.at = ruler_of(battle).centre()
     tell(Kind.CORRECTION, f"The table is now {battle.table.name or 'one of our own'}.", rule="corrections")
     muster.warn_of_table(battle.table)
 
@@ -153,11 +161,12 @@ def offers(battle: Battle, seat: Seat) -> list[Offer]:
 
         return Offer(id, label, lambda given: run(battle, **given), form, Role.CORRECTION, rule="corrections")
 
+    on_screen = not battle.options.companion
     if untouched(battle):
-        paste = partial(Text, "Paste a crew file", 30_000, lines=12)
+        paste = partial(Text, "Paste a crew file", 60_000, lines=12)
         table = partial(Text, "Paste a table file", LARGEST, lines=12)
         return [
-            Offer("set_table", "Use my own table", partial(_own_table, battle), table, Role.CORRECTION),
+            *[Offer("set_table", "Use my own table", partial(_own_table, battle), table, Role.CORRECTION)] * on_screen,
             fix("house_rules", "Set house rules", _set_rules, lambda: muster.house_rules(battle.options)),
             Offer(
                 "own_crew", "Use my own crew", partial(_own_crew, battle, seat), paste, Role.CORRECTION, rule="crews"
@@ -171,7 +180,12 @@ def offers(battle: Battle, seat: Seat) -> list[Offer]:
 
     def marking() -> dict[str, Question[Any]]:
         markers = OneOf("Which marker?", [Option(m.id, m.name.capitalize(), m) for m in battle.markers.values()])
-        return {"marker": markers, "at": _somewhere(battle), "control": OneOf("Controlled by", _seats(battle), True)}
+        place = {"at": _somewhere(battle)} if on_screen else {}
+        return {"marker": markers, **place, "control": OneOf("Controlled by", _seats(battle), True)}
+
+    def contacts() -> dict[str, Question[Any]]:
+        models, stances = _models(battle, Place.TABLE), labelled({stance: stance.title() for stance in Stance})
+        return {"model": models, "stance": OneOf("Stance", stances, True), "foes": SomeOf("Touches", models.options)}
 
     def scoring() -> dict[str, Question[Any]]:
         changes = {"points": Number("Add VP", -20, 20, 0), "pass_tokens": Number("Add Pass Tokens", -9, 9, 0)}
@@ -183,7 +197,9 @@ def offers(battle: Battle, seat: Seat) -> list[Offer]:
 
     return [
         fix("correct_model", "Correct a model", _set_model, lambda: _model_fields(battle)),
-        fix("put_model", "Put a model somewhere", _put_model, placing),
+        fix("put_model", "Put a model somewhere", _put_model, placing)
+        if on_screen
+        else fix("set_contact", "Set a model's stance and contacts", _set_contact, contacts),
         *[fix("put_marker", "Put a marker somewhere", _put_marker, marking)] * bool(battle.markers),
         fix("correct_score", "Correct the score", _set_side, scoring),
         fix("correct_turn", "Correct the Turn", _set_turn, timing),

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -11,11 +11,12 @@ import msgspec
 
 from tablewright.engine.log import in_words
 from tablewright.engine.refusals import Illegal
+from tablewright.games.drowned_earth.abilities import Ability, bind, plain
 from tablewright.games.drowned_earth.profiles import Crew, Profile, Role, Template, Type, Weapon
-from tablewright.games.drowned_earth.skills import SKILLS
 
 WAYFARERS, BEASTS = "Wayfarers", "Beasts"
 LARGEST_FILE = 200_000
+CAPTAIN_DISCOUNT, MOST_IN_CARDS = 2, 10
 SHIPPED = ("lamplighters", "reed-stalkers", "rust-barons", "mire-choir", "first-ferrymen", "first-wreckers")
 
 
@@ -28,22 +29,20 @@ def _weapon_faults(weapon: Weapon) -> Iterator[str]:
         yield "its Pass range is longer than its Nailed It range"
     if weapon.template in (Template.SMALL, Template.LARGE) and weapon.range is None:
         yield "a Small or Large template needs a range"
-    if weapon.template is Template.TEARDROP and weapon.range is not None:
-        yield "a Teardrop has no range"
     if (weapon.clouds or weapon.deviate) and weapon.template not in (Template.SMALL, Template.LARGE):
         yield "Smoke, Choke and Deviate need a Small or Large template"
     if weapon.ranged and (weapon.reach or weapon.sneaky):
         yield "Reach and Sneaky are for close combat weapons"
 
 
-def _card_faults(card: Profile) -> Iterator[str]:
+def card_faults(card: Profile, own: Sequence[Ability] = ()) -> Iterator[str]:
     if card.ap[0] > card.ap[1]:
         yield f"it gains {card.ap[0]} AP but can hold only {card.ap[1]}"
     if card.speed[0] > card.speed[1]:
         yield "its Pass Speed is higher than its Nailed It Speed"
     if len({weapon.name for weapon in card.weapons}) < len(card.weapons):
         yield "two of its weapons have the same name"
-    yield from (f"there is no skill called {name}" for name in card.skills if name not in SKILLS)
+    yield from (f"there is no skill called {name}" for name in card.skills if not bind(name, "skill", own))
     for weapon in card.weapons:
         yield from (f"{weapon.name}: {fault}" for fault in _weapon_faults(weapon))
     if card.type is not Type.CAVALRY:
@@ -56,17 +55,74 @@ def _card_faults(card: Profile) -> Iterator[str]:
     elif (card.wounds, card.toughness, card.armour) != (card.rider.wounds, card.rider.toughness, card.rider.armour):
         yield "its Wounds, Toughness and Armour must be its rider's"
     else:
-        yield from (f"{half.name}: {fault}" for half in (card.rider, card.mount) for fault in _card_faults(half))
+        yield from (f"{half.name}: {fault}" for half in (card.rider, card.mount) for fault in card_faults(half, own))
+
+
+def person(card: Profile) -> str:
+    return card.version_of or card.name
+
+
+def _holds(crew: Crew, name: str) -> bool:
+    return any(plain(name) in (plain(card.name), plain(person(card))) for card in crew.models)
+
+
+def price(crew: Crew, card: Profile) -> int:
+    return max(0, card.points - CAPTAIN_DISCOUNT * bool(card.captain and _holds(crew, card.captain)))
+
+
+def _cards_cost(crew: Crew) -> int:
+    return sum(found.points for name in crew.cards if (found := bind(name, "card", crew.abilities)))
+
+
+def cost(crew: Crew) -> int:
+    """What counts against the size of game: all that it holds, less what a Leader ability's extra points pay for."""
+    ability = bind(crew.leader_ability, "leader", crew.abilities)
+    spent = sum(price(crew, card) for card in crew.models) + _cards_cost(crew) + (ability.points if ability else 0)
+    if ability is None or ability.budget is None:
+        return spent
+    beasts = sum(price(crew, card) for card in crew.models if card.type is Type.BEAST)
+    return spent - min(ability.budget.points, beasts if ability.budget.on == "beasts" else _cards_cost(crew))
+
+
+def ability_fault(crew: Crew, ability: Ability) -> str:
+    """Why this crew's Leader cannot take it, if it cannot."""
+    leaders = [plain(person(card)) for card in crew.models if card.role is Role.LEADER]
+    if ability.factions and plain(crew.faction) not in map(plain, ability.factions):
+        return f"{ability.name} is for {in_words(ability.factions)}"
+    if ability.leaders and not any(plain(name) in leaders for name in ability.leaders):
+        return f"{ability.name} is for {in_words(ability.leaders)} alone"
+    return ""
+
+
+def _kit_faults(crew: Crew) -> Iterator[str]:
+    if crew.leader_ability:
+        ability = bind(crew.leader_ability, "leader", crew.abilities)
+        if (
+            fault := ability_fault(crew, ability)
+            if ability
+            else f"there is no Leader ability called {crew.leader_ability}"
+        ):
+            yield fault
+    cards = [bind(name, "card", crew.abilities) for name in crew.cards]
+    yield from (
+        f"there is no Effect Card called {name}" for name, card in zip(crew.cards, cards, strict=True) if not card
+    )
+    yield from (f"it holds {card.name} twice" for card, count in Counter(cards).items() if card and count > 1)
+    if (points := _cards_cost(crew)) > MOST_IN_CARDS:
+        yield f"its Effect Cards cost {points} points, and the limit is {MOST_IN_CARDS}"
 
 
 def faults(crew: Crew) -> Iterator[str]:
     """Every reason why this crew cannot be played."""
     for number, card in enumerate(crew.models, 1):
-        yield from (f"model {number} ({card.name}): {fault}" for fault in _card_faults(card))
+        yield from (f"model {number} ({card.name}): {fault}" for fault in card_faults(card, crew.abilities))
         if card.faction not in ("", crew.faction, WAYFARERS) and (card.faction, card.type) != (BEASTS, Type.BEAST):
             yield f"model {number} ({card.name}) is of {card.faction}, which is neither {crew.faction} nor neutral"
-    if (cost := sum(card.points for card in crew.models)) > crew.points:
-        yield f"the models cost {cost} points, and the limit is {crew.points}"
+        if card.needs and not _holds(crew, card.needs):
+            yield f"{card.name} comes only with {card.needs}"
+    if (spent := cost(crew)) > crew.points:
+        yield f"it costs {spent} points, and the limit is {crew.points}"
+    yield from _kit_faults(crew)
     leaders = [card for card in crew.models if card.role is Role.LEADER]
     if len(leaders) != 1:
         yield f"a crew has exactly one Leader, not {len(leaders)}"
@@ -78,16 +134,16 @@ def faults(crew: Crew) -> Iterator[str]:
             yield f"there are {copies[name]} of {name}, whose Frequency is {most}"
     versions: dict[str, set[str]] = {}
     for card in crew.models:
-        versions.setdefault(card.version_of or card.name, set()).add(card.name)
+        versions.setdefault(person(card), set()).add(card.name)
     yield from (f"{in_words(sorted(names))} are versions of one model" for names in versions.values() if len(names) > 1)
     hired, most = sum(card.faction == WAYFARERS for card in crew.models), wayfarer_limit(crew.points)
     if crew.faction != WAYFARERS and hired > most:
         yield f"it hires {hired} Wayfarers, and {crew.points} points allow {most}"
 
 
-def crew_from(plain: object, source: str) -> Crew:
+def crew_from(given: object, source: str) -> Crew:
     try:
-        crew = msgspec.convert(plain, Crew)
+        crew = msgspec.convert(given, Crew)
     except (msgspec.ValidationError, RecursionError) as error:
         raise Illegal(f"{source}: {error}.", "crews") from error
     if found := list(faults(crew)):
@@ -102,12 +158,12 @@ def parse_crew(data: bytes | str, source: str = "The crew file") -> Crew:
     try:
         if isinstance(data, bytes):
             data = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8")
-        plain = tomllib.loads(data.removeprefix("\ufeff"))
+        given = tomllib.loads(data.removeprefix("\ufeff"))
     except UnicodeDecodeError as error:
         raise Illegal(f"{source}: byte {error.start + 1} is not {error.encoding.upper()} text.", "crews") from error
     except (ValueError, RecursionError) as error:
         raise Illegal(f"{source} is not TOML: {error}.", "crews") from error
-    return crew_from(plain, source)
+    return crew_from(given, source)
 
 
 def read_crew(path: Path | str) -> Crew:

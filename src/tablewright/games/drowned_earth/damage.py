@@ -1,52 +1,71 @@
 """Armour Rolls, what a hit brings with it, and Wounds landing."""
 
+from typing import NamedTuple
+
 from tablewright.engine.dice import roll
 from tablewright.engine.log import Kind, Seat, Term, counted, tell, total, working
 from tablewright.engine.prompts import choose
 from tablewright.engine.questions import Option, labelled
 from tablewright.games.drowned_earth import cavalry, skills
+from tablewright.games.drowned_earth.abilities import Armour, Knack, Reroll
 from tablewright.games.drowned_earth.deeds import Deed, Harm, Play, armed
 from tablewright.games.drowned_earth.profiles import Weapon
-from tablewright.games.drowned_earth.rolls import armour_roll, condition, save_number
-from tablewright.games.drowned_earth.ruler import Ruler
+from tablewright.games.drowned_earth.rolls import Failed, armour_roll, condition, save_number
 from tablewright.games.drowned_earth.state import Battle, Model, Place
 from tablewright.games.drowned_earth.terrain import Stance
+from tablewright.games.drowned_earth.witness import enquire, ruler_of, told
+
+
+class Save(NamedTuple):
+    """The number to roll and its working, how many failed dice are rolled again, and from which face one costs two."""
+
+    number: int
+    terms: list[Term]
+    again: int = 0
+    grievous: int = 0
 
 
 def save(
-    battle: Battle, victim: Model, weapon: Weapon | None = None, hard_cover: bool = False, attack: Deed | None = None
-) -> tuple[int, list[Term]]:
-    """The number to roll, and its working. A model that is Down has no save."""
+    battle: Battle,
+    victim: Model,
+    weapon: Weapon | None = None,
+    hard_cover: bool = False,
+    by: Model | None = None,
+    facts: skills.Facts = skills.NONE,
+) -> Save:
+    """A model that is Down has no save."""
     if not victim.wounds:
-        return 0, []
-    extra = [term for skill in skills.of(battle, victim) for term in skill.armour(victim, attack)]
+        return Save(0, [])
+    model, enemy = whole(battle, victim), by is not None and by.seat != victim.seat
+    extra = [Term(one.effect.by, one.ability.name) for one in skills.held(battle, model, Armour, facts)]
     pierce, sunder = (weapon.pierce, weapon.sunder) if weapon else (0, 0)
     toughness, armour = victim.profile.toughness, victim.armour + total(extra)
     terms = [Term(victim.armour, "Armour"), *extra, Term(int(hard_cover), "Hard Cover")]
     terms += [Term(-min(sunder, max(0, armour + hard_cover)), "Sunder"), Term(-pierce, "Pierce")]
-    number = save_number(toughness, armour, hard_cover, pierce, sunder)
-    return number, [Term(toughness, "Toughness"), *(term for term in terms if term.value)]
+    rerolls = skills.held(battle, model, Reroll, facts) if enemy else ()
+    return Save(
+        save_number(toughness, armour, hard_cover, pierce, sunder),
+        [Term(toughness, "Toughness"), *(term for term in terms if term.value)],
+        sum(one.effect.count for one in rerolls if one.effect.die == "armour"),
+        skills.amount(battle, by, Knack.GRIEVOUS) if by and enemy else 0,
+    )
 
 
-async def wounds_from(
-    battle: Battle,
-    victim: Model,
-    damage: int,
-    weapon: Weapon | None = None,
-    hard_cover: bool = False,
-    attack: Deed | None = None,
-) -> int:
+async def wounds_from(battle: Battle, victim: Model, damage: int, against: Save | None = None) -> Failed:
     if not damage or not victim.wounds:
-        return damage
-    number, terms = save(battle, victim, weapon, hard_cover, attack)
-    label, by = f"{victim.name}'s armour, needing {number}", attack.model if attack else None
-    lost, _ = await roll(victim.seat, label, armour_roll(damage, number), rule="damage")
-    if again := min(lost, sum(skill.armour_rerolls(victim, by) for skill in skills.of(battle, victim))):
-        still, _ = await roll(victim.seat, f"{label}, again", armour_roll(again, number), rule="rerolls")
-        lost += still - again
-    sums = (f"Saves on {number} or less: {working(terms)}",)
-    tell(Kind.DETAIL, victim.ref, f" saves {damage - lost} of {damage} Damage.", rule="damage", working=sums)
-    return lost
+        return Failed(0, damage)
+    number, terms, again, grievous = against or save(battle, victim)
+    label = f"{victim.name}'s armour, needing {number}"
+    failed, _ = await roll(victim.seat, label, armour_roll(damage, number, grievous), rule="damage")
+    if again := min(failed.dice, again):
+        still, _ = await roll(victim.seat, f"{label}, again", armour_roll(again, number, grievous), rule="rerolls")
+        failed = failed.after(again, still)
+    sums = (
+        f"Saves on {number} or less: {working(terms)}",
+        *[f"A failed {grievous} or more costs 2 Wounds."] * bool(grievous),
+    )
+    tell(Kind.DETAIL, victim.ref, f" saves {damage - failed.dice} of {damage} Damage.", rule="damage", working=sums)
+    return failed
 
 
 async def half(battle: Battle, model: Model, chooser: Seat) -> Model:
@@ -61,17 +80,36 @@ async def half(battle: Battle, model: Model, chooser: Seat) -> Model:
     return await choose(chooser, f"Which half of {model.name} is hurt?", options, offer="half")
 
 
-async def hit(play: Play, deed: Deed, target: Model, damage: int, hard_cover: bool, picks: bool) -> None:
-    """Roll the armour for one attack that landed. `picks` lets the attacker choose a half of Cavalry."""
-    battle, victim = play.battle, target
+async def hit(
+    play: Play, deed: Deed, target: Model, damage: int, hard_cover: bool, picks: bool, direct: bool = True
+) -> int:
+    """Roll the armour for an attack that landed, and give the dice saved. `picks` lets it choose a half of Cavalry."""
+    battle, victim, seat = play.battle, target, deed.model.seat
     if target.mounted:
-        parted = target is play.actor and play.separation is not None and deed.along > play.separation
-        victim = await half(battle, target, deed.model.seat) if picks and not parted else battle.models[target.partner]
-    tell(Kind.DETAIL, deed.model.ref, " hits ", victim.ref, f" for {damage} Damage.", by=deed.model.seat, rule="damage")
+        parted = target is play.actor and play.separation is not None
+        if parted and battle.options.companion and picks:
+            claim = f"{deed.model.name}'s attack comes after the rider is off"
+            parted = await enquire(battle, seat, lambda: told(battle, f"parted:{deed.model.id}", claim))
+        elif parted:
+            parted = deed.along > (play.separation or 0)
+        victim = await half(battle, target, seat) if picks and not parted else battle.models[target.partner]
+    tell(Kind.DETAIL, deed.model.ref, " hits ", victim.ref, f" for {damage} Damage.", by=seat, rule="damage")
     play.hits.append((deed, victim))
+    play.landed += [deed] * (direct and deed not in play.landed)
     if damage:
         play.harm.dealers.setdefault(victim.id, []).append(deed.model.id)
-    play.harm.add(victim, await wounds_from(battle, victim, damage, armed(play, deed), hard_cover, deed))
+    against = save(battle, victim, armed(play, deed), hard_cover, deed.model, play.facts(deed))
+    failed = await wounds_from(battle, victim, damage, against)
+    play.harm.add(victim, failed.wounds)
+    return damage - failed.dice
+
+
+async def scrape(play: Play, target: Model, damage: int, by: Model) -> None:
+    """Damage from a skill, with no weapon's properties."""
+    if damage:
+        victim = await half(play.battle, target, by.seat)
+        play.harm.dealers.setdefault(victim.id, []).append(by.id)
+        play.harm.add(victim, (await wounds_from(play.battle, victim, damage, save(play.battle, victim, by=by))).wounds)
 
 
 def whole(battle: Battle, victim: Model) -> Model:
@@ -89,6 +127,17 @@ def give_tokens(play: Play) -> None:
     battle = play.battle
     for deed, victim in play.hits:
         weapon, model = armed(play, deed), whole(battle, victim)
+        if (
+            weapon.knockdown
+            and model.stance is Stance.PRONE
+            and model.wounds
+            and (trample := skills.rule(battle, deed.model, Knack.TRAMPLE))
+        ):
+            skills.use(battle, trample, deed.model)
+            play.harm.add(victim, 1)
+        for token in weapon.tokens if model.present else ():
+            model.notes = [*model.notes, token][-5:]
+            tell(Kind.EVENT, model.ref, f" gets a {token} token, which is not enforced.", rule="skills")
         possible = {
             "blind": weapon.blind,
             "fire": weapon.fire and model.stance is not Stance.SWIMMING,
@@ -125,7 +174,7 @@ def go_down(battle: Battle, model: Model) -> None:
     """A swimmer floats where it is, and a climber ends at the foot of the face."""
     model.ap, model.stealthed = 0, False
     if model.stance is Stance.CLIMBING:
-        fall = Ruler(battle).fall(model, model.at)
+        fall = ruler_of(battle).fall(model, model.at)
         model.at = fall.at
         put(model, fall.stance)
     if model.stance is Stance.STANDING:

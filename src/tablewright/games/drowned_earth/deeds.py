@@ -1,17 +1,21 @@
 """One Action Sequence, and the Combat Actions declared in it: which are legal, which opposed, and what each needs."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+
+from msgspec.structs import replace
 
 from tablewright.engine.log import Term
 from tablewright.engine.refusals import Illegal
 from tablewright.games.drowned_earth import skills
+from tablewright.games.drowned_earth.abilities import Arming, Cover, Fact, Knack, Modifier, Reaction
 from tablewright.games.drowned_earth.profiles import REVEAL, Attribute, Template, Weapon
 from tablewright.games.drowned_earth.rolls import Rolled
 from tablewright.games.drowned_earth.ruler import Ruler, Shape
+from tablewright.games.drowned_earth.sightings import Sighting
 from tablewright.games.drowned_earth.state import INCH, Act, Battle, Model, Spot, inches
-from tablewright.games.drowned_earth.terrain import Figure, Route, Sight, Stance
+from tablewright.games.drowned_earth.terrain import Figure, Gait, Route, Sight, Stance
 from tablewright.games.drowned_earth.trials import Trial, prepare
 
 
@@ -28,6 +32,12 @@ class Deed:
     cost: int = 0
     rolled: Rolled | None = None
     shape: Shape | None = None
+    dice: int = 2
+    # The skill or card that allows it.
+    source: skills.Held[Reaction] | None = None
+    # A blow that counts as a Charge without being one.
+    charges: bool = False
+    said: Sighting | None = None
 
     @property
     def template(self) -> Template | None:
@@ -35,6 +45,8 @@ class Deed:
 
     @property
     def label(self) -> str:
+        if self.source is not None:
+            return f"{self.weapon.name if self.weapon else 'Dodge'}, free with {self.source.ability.name}"
         if self.weapon is None:
             return "Dodge"
         if self.weapon is REVEAL:
@@ -51,7 +63,7 @@ class Harm:
 
     def add(self, model: Model, wounds: int) -> None:
         if wounds:
-            self.wounds[model.id] = self.wounds.get(model.id, 0) + wounds
+            self.wounds[model.id] = self.wounds.get(model.id, 0) + int(wounds)
 
 
 @dataclass(eq=False)
@@ -70,6 +82,11 @@ class Play:
     remounts: bool = False
     leaves: bool = False
     nests: bool = False
+    blinks: bool = False
+    # It costs the active model no AP.
+    free: bool = False
+    # At a real table, the stance in which the path ends.
+    ends: Stance = Stance.STANDING
     separation: int | None = None
     errand: "Errand | None" = None
     reactions: list[Deed] = field(default_factory=list)
@@ -81,7 +98,19 @@ class Play:
     feats: list[Model] = field(default_factory=list)
     # What the Test step has decided, to be done in the Apply step.
     effects: list[Callable[[], None]] = field(default_factory=list)
+    # The attacks that hit their own targets, and the models that have made a Dodge move.
+    landed: list[Deed] = field(default_factory=list)
+    dodged: list[Model] = field(default_factory=list)
+    # Throws and hauls, for once everybody has moved.
+    shocks: list[Callable[[], Awaitable[None]]] = field(default_factory=list)
+    # Those that have had their Reaction, here or in a sequence that shares its Reactions with this one.
+    answered: list[Model] = field(default_factory=list)
+    blinkers: list[Model] = field(default_factory=list)
+    ambushed: bool = False
+    # A target has moved since it was declared.
+    upset: bool = False
     _poses: dict[int, Figure] = field(default_factory=dict)
+    _views: dict[str, list[int]] = field(default_factory=dict)
 
     @cached_property
     def length(self) -> int:
@@ -90,16 +119,36 @@ class Play:
     @cached_property
     def stops(self) -> list[int]:
         """The points of the path at which something may be declared."""
-        return self.route.marks() if self.route else [0]
+        return [0, self.length] if self.blinks else self.route.marks() if self.route else [0]
 
     @cached_property
     def paces(self) -> list[int]:
         """The stops that are searched unasked. They are closer than a base is wide, so no glimpse is missed."""
-        return self.route.marks(INCH) if self.route else [0]
+        return self.route.marks(INCH) if self.route and not self.blinks else self.stops
+
+    @property
+    def measured(self) -> bool:
+        """Whether it has a path on the board."""
+        return bool(self.length) and not self.battle.options.companion
 
     @property
     def deeds(self) -> list[Deed]:
         return [self.own, *self.reactions] if self.own else self.reactions
+
+    def refresh(self) -> None:
+        """Somebody has been moved."""
+        self.ruler, self._poses, self._views = self.ruler.again(), {}, {}
+
+    def cut(self, along: int) -> None:
+        """That point becomes the destination."""
+        assert self.route is not None and self.battle.action is not None
+        self.route = self.battle.action.route = self.route.cut(along)
+        for name in ("length", "stops", "paces"):
+            self.__dict__.pop(name, None)
+        self._poses, self.battle.action.stops = {}, {n: self.route.point(n) for n in self.stops}
+
+    def has_reacted(self, model: Model) -> bool:
+        return any(one is model for one in (*self.answered, *self.blinkers))
 
     def pose(self, model: Model, along: int) -> Figure:
         if model is not self.actor or self.route is None:
@@ -115,7 +164,20 @@ class Play:
         return self.ruler.gap(self.pose(one, along), self.pose(other, along))
 
     def sight(self, viewer: Model, target: Model, along: int) -> Sight:
+        if self.actor in (viewer, target) and self._submerged(along):
+            return Sight(False, "water")
         return self.ruler.sight(self.pose(viewer, along), self.pose(target, along))
+
+    def _submerged(self, along: int) -> bool:
+        if not self.battle.kits or not 0 < along < self.length:
+            return False
+        under = self.pose(self.actor, along).stance is Stance.SWIMMING
+        return under and skills.rule(self.battle, self.actor, Knack.SUBMERGE) is not None
+
+    def may_reach(self, weapon: Weapon, foe: Model) -> bool:
+        """A quick first test for an attack from where the active model stands."""
+        most = weapon.range[1] if weapon.range else weapon.reach + 1
+        return self.gap(self.actor, foe, 0) <= most * INCH + INCH
 
     def touch(self, one: Model, other: Model, along: int) -> bool:
         """Brushing past on the way is not contact."""
@@ -124,15 +186,65 @@ class Play:
         return self.ruler.touch(self.pose(one, along), self.pose(other, along))
 
     def foes_touching(self, model: Model, along: int) -> list[Model]:
-        return [m for m in self.ruler.models if m.seat != model.seat and m.wounds and self.touch(model, m, along)]
+        actor = self.actor
+        if self.route is None or (model is not actor and model.seat == actor.seat):
+            return self.ruler.engaged(model)
+        if model is not actor:
+            standing = [foe for foe in self.ruler.engaged(model) if foe is not actor]
+            return [*standing, actor] if self.touch(model, actor, along) else standing
+        foes = [m for m in self.ruler.models if m.seat != model.seat and m.wounds and not m.inert]
+        return [] if along < self.length else [m for m in foes if self.touch(model, m, along)]
 
     def in_view(self, watcher: Model, along: int) -> bool:
-        return self.sight(watcher, self.actor, along).seen or self.touch(watcher, self.actor, along)
+        seen = self.ruler.sees(self.pose(watcher, along), self.pose(self.actor, along)) and not self._submerged(along)
+        return seen or self.touch(watcher, self.actor, along)
+
+    def glimpses(self, watcher: Model) -> Iterator[int]:
+        """The paces at which it sees or touches the active model."""
+        likely = self.ruler.glimpses(watcher, self.actor, self.route, self.paces)
+        return (along for along in likely if self.in_view(watcher, along))
+
+    def views(self, watcher: Model) -> list[int]:
+        if watcher.id not in self._views:
+            self._views[watcher.id] = list(self.glimpses(watcher))
+        return self._views[watcher.id]
 
     def opposes(self, reaction: Deed, own: Deed | None) -> bool:
         if own is None or own.template or reaction.template:
             return False
         return reaction.act is not Act.DODGE if own.act is Act.DODGE else own.target is reaction.model
+
+    def rivals(self, deed: Deed) -> list[Deed]:
+        """The declared rolls that this one is compared with."""
+        if deed.model is self.actor:
+            return [reaction for reaction in self.reactions if self.opposes(reaction, deed)]
+        return [self.own] if self.own and self.opposes(deed, self.own) else []
+
+    def charging(self, deed: Deed) -> bool:
+        return deed.charges or (self.act is Act.CHARGE and deed.model is self.actor)
+
+    def facts(self, deed: Deed) -> skills.Facts:
+        """What skills may turn on."""
+        opposed = Fact.OPPOSED if self.rivals(deed) else Fact.UNOPPOSED
+        if not self.battle.kits:
+            return {opposed}
+        target, charging = deed.target, self.charging(deed)
+        so = {
+            Fact.SHOT: deed.act is Act.SHOOT and deed.weapon is not REVEAL,
+            Fact.BLOW: deed.act is Act.FIGHT,
+            Fact.DODGE: deed.act is Act.DODGE,
+            Fact.CHARGE: charging,
+            Fact.BY_LEAP: charging
+            and not deed.charges
+            and self.route
+            and any(s.gait is Gait.LEAP for s in self.route.stretches),
+            Fact.REACTION: deed.model is not self.actor,
+            Fact.LONG_RANGE: long_range(self, deed),
+            Fact.KNOCKDOWN: deed.weapon and deed.weapon.knockdown,
+            Fact.AGAINST_BEAST: target and target.beast,
+            Fact.AGAINST_BURNING: target and target.fire,
+        }
+        return {opposed, *(fact for fact, holds in so.items() if holds)}
 
 
 @dataclass
@@ -198,12 +310,12 @@ def attribute(play: Play, deed: Deed) -> Attribute:
     return Attribute.INTELLIGENCE if by_wit else Attribute.MARKSMANSHIP
 
 
-def objection(play: Play, deed: Deed) -> Illegal | None:
-    """Why this cannot be declared. Where a template may go is checked when it is placed."""
+def objection(play: Play, deed: Deed, declared: bool = False) -> Illegal | None:
+    """Why this cannot be declared, or if it is `declared` carried out. A template's place is checked as it is put."""
     model, weapon, target = deed.model, deed.weapon, deed.target
     if deed.template is not Template.TEARDROP and model.profile.score(tested := attribute(play, deed)) is None:
         return Illegal(f"{model.name} has no {tested.label}.", "test")
-    if model is not play.actor and (refusal := _reaction_objection(play, deed)):
+    if model is not play.actor and not declared and (refusal := _reaction_objection(play, deed)):
         return refusal
     if model is play.actor and play.separation is not None and deed.along > play.separation:
         return Illegal("Nothing can be nested after the rider has dismounted.", "cavalry")
@@ -215,7 +327,7 @@ def objection(play: Play, deed: Deed) -> Illegal | None:
         return Illegal(f"{model.name} is in contact with {foes[0].name}, and can only fight or Dodge.", "close_combat")
     if target is None or weapon.template:
         return None
-    if target.stealthed != (weapon is REVEAL):
+    if target.stealthed != (weapon is REVEAL) and not declared:
         return Illegal(f"{target.name} is {'' if target.stealthed else 'not '}Stealthed.", "stealth")
     return (_blow_objection if deed.act is Act.FIGHT else _shot_objection)(play, deed, weapon, target)
 
@@ -227,28 +339,69 @@ def distance(play: Play, deed: Deed) -> int:
 
 
 def long_range(play: Play, deed: Deed) -> bool:
-    weapon = deed.weapon
-    return weapon is not None and weapon.range is not None and distance(play, deed) > weapon.range[0] * INCH
+    if deed.weapon is None or deed.weapon.range is None:
+        return False
+    near, far = deed.weapon.range
+    return deed.said.far and near < far if deed.said else distance(play, deed) > near * INCH
+
+
+def sheltered(battle: Battle, model: Model, sight: Sight) -> Sight:
+    """With the cover that skills and cards give."""
+    for source in skills.held(battle, model, Cover):
+        if not getattr(sight, source.effect.kind):
+            sight = (
+                sight._replace(hard=source.ability.name)
+                if source.effect.kind == "hard"
+                else sight._replace(soft=source.ability.name)
+            )
+    return sight
 
 
 def cover(play: Play, deed: Deed) -> Sight:
     """What the target of a direct shot has. Blows and templates ignore it."""
     if deed.act is not Act.SHOOT or deed.target is None or deed.template:
         return Sight(True)
-    return play.sight(deed.model, deed.target, deed.along)
+    sight = deed.said.sight if deed.said else play.sight(deed.model, deed.target, deed.along)
+    if deed.said and play.pose(deed.target, deed.along).stance is Stance.SWIMMING:
+        sight = sight._replace(soft="water")
+    return sheltered(play.battle, deed.target, sight)
+
+
+def evaded(play: Play, deed: Deed) -> bool:
+    direct = deed.act is Act.SHOOT and not deed.template and deed.weapon is not REVEAL
+    return bool(direct and deed.target and skills.rule(play.battle, deed.target, Knack.EVADE))
+
+
+def strikes_first(play: Play, deed: Deed) -> bool:
+    return bool(
+        deed.target and play.battle.kits and skills.rule(play.battle, deed.model, Knack.STRIKE_FIRST, play.facts(deed))
+    )
+
+
+def _counts(play: Play, deed: Deed) -> dict[str, int]:
+    model, touching = deed.model, play.foes_touching(deed.target, deed.along) if deed.target else []
+    pack = [m for m in touching if m is not model and (m.faction, m.card.type) == (model.faction, model.card.type)]
+    return {"earlier_shot": model.shots, "packmate": len(pack)}
+
+
+def _bowled_over(play: Play, model: Model) -> bool:
+    """Whether a charger's Momentum has it on the ground for this fight."""
+    chargers = [deed.model for deed in play.deeds if deed.target is model and play.charging(deed)]
+    firm = not chargers or model.mounted or skills.immune(play.battle, model, "knockdown")
+    return not firm and any(skills.rule(play.battle, charger, Knack.MOMENTUM) for charger in chargers)
 
 
 def _charged(play: Play, deed: Deed) -> bool:
-    if play.act is not Act.CHARGE or deed.model is not play.actor:
+    if not play.charging(deed) or play.ruler.figure(deed.model).stance is Stance.SWIMMING:
         return False
-    if play.ruler.figure(play.actor).stance is Stance.SWIMMING:
-        return False
-    return not (play.battle.clouds and any(play.ruler.in_smoke(play.pose(play.actor, n)) for n in play.stops))
+    return not (play.battle.clouds and any(play.ruler.in_smoke(play.pose(deed.model, n)) for n in play.stops))
 
 
-def trial_for(play: Play, deed: Deed, opposed: bool) -> Trial:
-    model, weapon, along = deed.model, deed.weapon, deed.along
-    stance = play.pose(model, along).stance
+def trial_for(play: Play, deed: Deed) -> Trial:
+    battle, model, weapon, along = play.battle, deed.model, deed.weapon, deed.along
+    stance, facts = play.pose(model, along).stance, play.facts(deed)
+    if battle.kits and stance is Stance.STANDING and _bowled_over(play, model):
+        stance = Stance.PRONE
     if weapon is None:
         purpose, terms = "Dodge", {stance.title(): -(stance is not Stance.STANDING)}
     elif deed.act is Act.FIGHT:
@@ -258,19 +411,40 @@ def trial_for(play: Play, deed: Deed, opposed: bool) -> Trial:
             "Charge": _charged(play, deed),
             "outnumbered": -sum(play.pose(foe, along).stance is Stance.STANDING for foe in others),
             stance.title(): -(stance is not Stance.STANDING),
-            "Sneaky": 0 if opposed else weapon.sneaky,
+            "Sneaky": 0 if Fact.OPPOSED in facts else weapon.sneaky,
         }
     else:
         sight, purpose = cover(play, deed), "Reveal" if weapon is REVEAL else "shot"
+        minds = not ((sight.hard or sight.soft) and skills.rule(battle, model, Knack.IGNORE_COVER, facts))
         terms = {
-            "Hard Cover": -bool(sight.hard),
-            "Soft Cover": -bool(sight.soft),
-            "Smoke": -2 * sight.smoke,
+            "Hard Cover": -bool(sight.hard and minds),
+            "Soft Cover": -bool(sight.soft and minds),
+            "Smoke": -2 * (sight.smoke and not skills.rule(battle, model, Knack.IGNORE_SMOKE, facts)),
             stance.title(): -(stance in (Stance.SWIMMING, Stance.CLIMBING)),
             "Spray": weapon.spray and not long_range(play, deed),
         }
     named = [Term(int(value), name) for name, value in terms.items() if value]
-    return prepare(play.battle, model, attribute(play, deed), purpose, named, deed, opposed)
+    for modifier, ability, _ in (
+        skills.held(battle, deed.target, Modifier, facts) if deed.target and not deed.template else ()
+    ):
+        named += [Term(modifier.by, ability.name)] * modifier.theirs
+    counts = _counts(play, deed) if model.seat in battle.kits else None
+    trial = prepare(battle, model, attribute(play, deed), purpose, named, facts, counts)
+    trial.dice = deed.dice
+    return trial
+
+
+def _arm(weapon: Weapon, more: Arming, times: int) -> Weapon:
+    figures = {name: getattr(weapon, name) + getattr(more, name) for name in ("pierce", "sunder", "fire", "stun")}
+    flags = {name: getattr(weapon, name) or getattr(more, name) for name in ("blind", "choke", "knockdown")}
+    return replace(
+        weapon,
+        damage=(max(0, weapon.damage[0] + more.damage[0] * times), max(0, weapon.damage[1] + more.damage[1] * times)),
+        slow=max(weapon.slow or (0, 0), more.slow) if more.slow else weapon.slow,
+        tokens=(*weapon.tokens, more.token) if more.token else weapon.tokens,
+        **figures,
+        **flags,
+    )
 
 
 def armed(play: Play, deed: Deed) -> Weapon:
@@ -279,6 +453,11 @@ def armed(play: Play, deed: Deed) -> Weapon:
     weapon = deed.weapon
     if deed.act is Act.FIGHT and not weapon.reach and answers_reach(play, deed):
         return Weapon(weapon.name, (0, 0))
-    for skill in skills.of(play.battle, deed.model):
-        weapon = skill.weapon(play, deed, weapon)
+    for source in (
+        skills.held(play.battle, deed.model, Arming, play.facts(deed))
+        if play.battle.kits and weapon is not REVEAL
+        else ()
+    ):
+        if source.effect.weapon.casefold() in weapon.name.casefold():
+            weapon = _arm(weapon, source.effect, _counts(play, deed)[source.effect.per] if source.effect.per else 1)
     return weapon

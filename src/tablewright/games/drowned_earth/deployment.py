@@ -5,17 +5,18 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from tablewright.engine.dice import Faces, Roll, roll
-from tablewright.engine.log import Kind, Seat, tell
+from tablewright.engine.dice import roll
+from tablewright.engine.log import Kind, Seat, in_words, tell
 from tablewright.engine.offers import Offer
 from tablewright.engine.offers import Role as OfferRole
 from tablewright.engine.places import Position
 from tablewright.engine.questions import Form, OneOf, Option, SomeOf, labelled
 from tablewright.engine.refusals import Illegal
-from tablewright.games.drowned_earth import zones
+from tablewright.games.drowned_earth import skills, zones
+from tablewright.games.drowned_earth.abilities import Knack
 from tablewright.games.drowned_earth.placing import Somewhere, spot, where
 from tablewright.games.drowned_earth.profiles import Attribute, Role
-from tablewright.games.drowned_earth.rolls import SIDES, Result
+from tablewright.games.drowned_earth.rolls import D10, Result
 from tablewright.games.drowned_earth.ruler import Ruler, marker_figure
 from tablewright.games.drowned_earth.scenarios import RULES
 from tablewright.games.drowned_earth.skills import has_role
@@ -36,15 +37,15 @@ from tablewright.games.drowned_earth.state import (
     other,
 )
 from tablewright.games.drowned_earth.trials import attempt
+from tablewright.games.drowned_earth.witness import HERE, ruler_of
 
 _ON_EDGE = 25
-_D10 = Roll(Faces(1, SIDES), lambda faces: faces[0])
 
 
 async def roll_off(battle: Battle) -> Seat:
     """The lower die wins."""
     while True:
-        red, blue = [(await roll(s, f"Initiative for {battle.sides[s].name}", _D10, rule="turn"))[0] for s in SEATS]
+        red, blue = [(await roll(s, f"Initiative for {battle.sides[s].name}", D10, rule="turn"))[0] for s in SEATS]
         if red != blue:
             return SEATS[blue < red]
 
@@ -81,6 +82,10 @@ def deploying(ruler: Ruler, model: Model, task: Task) -> Somewhere:
             if (gap := ruler.gap(there, thing)) < least:
                 need = f"{'more than' if least % INCH else 'at least'} {least // INCH}″"
                 raise Illegal(f"That is {inches(gap)} from {name}, and must be {need}.", ruler.battle.scenario)
+        if task.beside and not task.crowded:
+            guide = ruler.battle.models[task.beside[0]]
+            if not ruler.within(there, ruler.figure(guide), task.beside[1]):
+                raise Illegal(f"{model.name} must be within {task.beside[1]}″ of {guide.name}.", "skills")
         ruler.check_rest(model, at)
 
     ideas = partial(_spread, ruler, zone, figure.radius, f"{model.id}{len(ruler.table.pieces)}")
@@ -88,18 +93,37 @@ def deploying(ruler: Ruler, model: Model, task: Task) -> Somewhere:
 
 
 def _deploy(battle: Battle, task: Task, model: Model, at: Position) -> None:
-    ruler = Ruler(battle)
+    ruler = ruler_of(battle)
     model.stance = ruler.check_rest(model, spot(at))
     model.at, model.place, model.due = spot(at), Place.TABLE, 0
     task.models.remove(model.id)
     task.least, task.most = max(0, task.least - 1), task.most - 1
     tell(Kind.DETAIL, model.ref, f" deploys {ruler.describe(model.at)}.", by=model.seat, rule="deployment")
+    party, source = battle.parties.pop(model.id, []), skills.rule(battle, model, Knack.ADVANCE_PARTY)
+    for id in party:
+        battle.models[id].first_ap = -1
+    if party:
+        beside = model.id, source.effect.amount if source else 8
+        battle.agenda.insert(
+            1, Task(Chore.PLACE, model.seat, party, task.zone, len(party), len(party), infiltrating=True, beside=beside)
+        )
+
+
+def _party(battle: Battle, seat: Seat) -> tuple[Model, list[Model]] | None:
+    """An infiltrator that has yet to pick its companions, and those that it may pick from."""
+    for guide in map(battle.models.__getitem__, battle.held_back):
+        source = skills.rule(battle, guide, Knack.ADVANCE_PARTY) if guide.seat == seat else None
+        if source and guide.id not in battle.parties:
+            crew = map(battle.models.__getitem__, _unplaced(battle, seat))
+            if kin := [model for model in crew if skills.kin(guide, model, source.effect.named)]:
+                return guide, kin
+    return None
 
 
 def _make_room(battle: Battle, task: Task) -> None:
     """A zone with no room for a model grows to the whole table, so that no table can stop a game."""
-    ruler = Ruler(battle)
-    for drastic in (False, True):
+    ruler = ruler_of(battle)
+    for drastic in () if battle.options.companion else (False, True):
         if all(deploying(ruler, battle.models[id], task).possible for id in task.models):
             return
         task.zone, task.crowded = zones.anywhere(battle), drastic
@@ -110,8 +134,11 @@ def _deploy_all(battle: Battle, task: Task) -> None:
     while task.least:
         _make_room(battle, task)
         model = battle.models[task.models[0]]
-        places = [at for _, at in deploying(Ruler(battle), model, task).sensible()[:6]]
-        ruler, (x, y, _) = Ruler(battle), Ruler(battle).centre()
+        if battle.options.companion:
+            _deploy(battle, task, model, HERE)
+            continue
+        places = [at for _, at in deploying(ruler_of(battle), model, task).sensible()[:6]]
+        ruler, (x, y, _) = ruler_of(battle), ruler_of(battle).centre()
         dry = [at for at in places if ruler.stance_at(model, spot(at)) == "standing"] or places
         _deploy(battle, task, model, min(dry, key=lambda at: abs(at[0] - x) + abs(at[1] - y)))
 
@@ -125,7 +152,7 @@ def _marker_zone(battle: Battle, seat: Seat) -> tuple[Zone, int]:
 
 
 def _marker_question(battle: Battle, task: Task) -> Somewhere:
-    ruler, (zone, least) = Ruler(battle), _marker_zone(battle, task.seat)
+    ruler, (zone, least) = ruler_of(battle), _marker_zone(battle, task.seat)
 
     def check(at: Spot) -> None:
         if not zones.holds(zone.areas[0], at[0], at[1], MARKER_RADIUS):
@@ -148,7 +175,7 @@ def _scouts(battle: Battle, seat: Seat) -> list[Model]:
 
 
 def _unplaced(battle: Battle, seat: Seat) -> list[str]:
-    apart = [*battle.held_back, battle.sides[seat].courier]
+    apart = [*battle.held_back, *(id for party in battle.parties.values() for id in party), battle.sides[seat].courier]
     return [model.id for model in battle.crew(seat) if model.place is Place.RESERVE and model.id not in apart]
 
 
@@ -199,7 +226,7 @@ async def carry_out(battle: Battle, task: Task) -> bool:
             _take_corner(battle, seat, corners[0])
         case Chore.MARKER:
             task.zone = _marker_zone(battle, seat)[0]
-            if _marker_question(battle, task).possible:
+            if battle.options.companion or _marker_question(battle, task).possible:
                 return False
             tell(Kind.DETAIL, f"There is no room for {battle.markers[task.marker].name}.", rule=battle.scenario)
         case Chore.DEPLOY_LEADER:
@@ -210,6 +237,9 @@ async def carry_out(battle: Battle, task: Task) -> bool:
         case Chore.DEPLOY_CREW | Chore.DEPLOY_HALF:
             if rules.infiltrates and rules.most_held_back is None:
                 battle.held_back += [m.id for m in _scouts(battle, seat) if m.id not in battle.held_back]
+            if _party(battle, seat):
+                battle.agenda.insert(0, Task(Chore.PARTY, seat))
+                return True
             crew = _unplaced(battle, seat)
             if task.chore is Chore.DEPLOY_CREW:
                 follows = [_placing(seat, crew, rules.crew_zone(battle, seat))]
@@ -267,12 +297,33 @@ def _take_edge(battle: Battle, seat: Seat, edge: int) -> None:
     tell(Kind.DETAIL, battle.ref(seat), f" take the {zones.EDGES[edge]} edge.", by=seat, rule="deployment")
 
 
+def _placing_by_hand(battle: Battle, task: Task, zone: Zone) -> list[Offer]:
+    models, ruler = [battle.models[id] for id in task.models], ruler_of(battle)
+    berths = list(RULES[battle.scenario].berths(ruler, models[0], task.infiltrating))
+    limits = [f"{berths[0][2] // INCH}″ from {in_words([name for name, _, _ in berths])}"] if berths else []
+    limits += [f"within {task.beside[1]}″ of {battle.models[task.beside[0]].name}"] if task.beside else []
+    hint = f"On the table, {', '.join([zone.name, *limits])}."
+
+    def placed(chosen: list[Model]) -> None:
+        for model in chosen:
+            _deploy(battle, task, model, HERE)
+        task.least = task.most = 0
+
+    if task.least == len(models):
+        label = f"I have placed {in_words([model.name for model in models])}"
+        return [Offer("deploy_all", label, partial(placed, models), hint=hint, rule="deployment")]
+    question = SomeOf("Whom have you placed?", [Option(m.id, m.name, m) for m in models], max(1, task.least), task.most)
+    return [Offer("deploy_some", question.label, placed, lambda: question, hint=hint, rule="deployment")]
+
+
 def _placing_offers(battle: Battle, task: Task) -> list[Offer]:
-    ruler, offers = Ruler(battle), []
-    for model in map(battle.models.__getitem__, task.models):
+    ruler, offers = ruler_of(battle), []
+    if battle.options.companion and task.zone:
+        offers = _placing_by_hand(battle, task, task.zone)
+    for model in () if offers else map(battle.models.__getitem__, task.models):
         run, question = partial(_deploy, battle, task, model), partial(deploying, ruler, model, task)
         offers.append(Offer(f"deploy:{model.id}", model.name, run, question, verb="Deploy", rule="deployment"))
-    if task.least > 1:
+    if task.least > 1 and not battle.options.companion:
         offers.append(Offer("deploy_all", "Place them for me", partial(_deploy_all, battle, task)))
     if not task.least:
         label = (
@@ -325,6 +376,19 @@ def offers(battle: Battle, seat: Seat) -> list[Offer]:
         case Chore.CORNER:
             corners = labelled({n: zones.CORNERS[n].capitalize() for n in _corners(battle, seat)})
             return asked("corner", OneOf("Which corner is yours?", corners), partial(_take_corner, battle, seat))
+        case Chore.PARTY if party := _party(battle, seat):
+            guide, kin = party
+            company = SomeOf(f"Who infiltrates with {guide.name}?", [Option(m.id, m.name, m.id) for m in kin], most=4)
+            return asked("party", company, partial(battle.parties.__setitem__, guide.id))
+        case Chore.MARKER if battle.options.companion:
+            marker, (zone, least) = battle.markers[task.marker], _marker_zone(battle, seat)
+
+            def placed() -> None:
+                marker.at = HERE
+                battle.agenda.pop(0)
+
+            hint = f"On the table, {zone.name} and {least // INCH}″ from the others."
+            return [Offer("place_marker", f"I have placed {marker.name}", placed, hint=hint, rule=battle.scenario)]
         case Chore.MARKER:
             put = partial(setattr, battle.markers[task.marker], "at")
             return asked("place_marker", _marker_question(battle, task), put)

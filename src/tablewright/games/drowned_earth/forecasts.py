@@ -9,20 +9,32 @@ from typing import Literal
 
 from tablewright.engine.log import counted, in_words, working
 from tablewright.engine.odds import Chance, Forecast, Odds, percent
-from tablewright.games.drowned_earth import movement, templates
+from tablewright.games.drowned_earth import movement, skills, templates
+from tablewright.games.drowned_earth.abilities import Knack
 from tablewright.games.drowned_earth.damage import save
-from tablewright.games.drowned_earth.deeds import Deed, Play, armed, cover, distance, long_range, trial_for
+from tablewright.games.drowned_earth.deeds import (
+    Deed,
+    Play,
+    armed,
+    cover,
+    distance,
+    evaded,
+    long_range,
+    sheltered,
+    strikes_first,
+    trial_for,
+)
 from tablewright.games.drowned_earth.profiles import REVEAL, Attribute, Template
 from tablewright.games.drowned_earth.rolls import (
+    Luck,
     Result,
     Side,
-    armour_roll,
-    at_range,
     chances,
     condition,
     damage_dealt,
     dodging,
     exchange,
+    failing,
     mean_wounds,
     stands,
 )
@@ -37,30 +49,50 @@ def _struck(battle: Battle, model: Model) -> Model:
     return battle.models[model.partner] if model.mounted else model
 
 
-def side(play: Play, deed: Deed, opposed: bool) -> Side:
-    battle, target = play.battle, trial_for(play, deed, opposed).target
-    stumble = 0 if deed.act is Act.SHOOT else save(battle, _struck(battle, deed.model))[0]
+def side(play: Play, deed: Deed) -> Side:
+    battle, trial = play.battle, trial_for(play, deed)
+    stumble = 0 if deed.act is Act.SHOOT else save(battle, _struck(battle, deed.model)).number
     if deed.weapon is None or deed.target is None:
-        return Side(target, stumble=stumble)
-    weapon = armed(play, deed)
-    number, _ = save(battle, _struck(battle, deed.target), weapon, bool(cover(play, deed).hard), deed)
-    return Side(target, weapon.damage, number, long_range(play, deed), stumble, deed.weapon.natural)
+        return Side(trial.target, stumble=stumble, luck=trial.luck)
+    weapon, victim = armed(play, deed), _struck(battle, deed.target)
+    against = save(battle, victim, weapon, bool(cover(play, deed).hard), deed.model, play.facts(deed))
+    plain = Side(
+        trial.target, weapon.damage, against.number, long_range(play, deed), stumble, weapon.natural, trial.luck
+    )
+    if not battle.kits:
+        return plain
+    return plain._replace(
+        evaded=evaded(play, deed),
+        again=against.again,
+        grievous=against.grievous,
+        first=deed.target.wounds * strikes_first(play, deed),
+        counters=deed.act is Act.FIGHT and skills.rule(battle, deed.model, Knack.COUNTERSTRIKE) is not None,
+    )
 
 
-def rivals(play: Play, deed: Deed) -> list[Deed]:
-    """The declared rolls that this one would be compared with."""
-    if deed.model is play.actor:
-        return [reaction for reaction in play.reactions if play.opposes(reaction, deed)]
-    return [play.own] if play.own and play.opposes(deed, play.own) else []
+def sides(play: Play, deed: Deed) -> tuple[Side, tuple[Side, ...]]:
+    """A deed, declared or not, and those that it would be compared with."""
+    if not (against := play.rivals(deed)):
+        return side(play, deed), ()
+    own, reactions = play.own, play.reactions
+    try:
+        # The others are opposed only once this one is declared.
+        if deed.model is play.actor:
+            play.own = deed
+        else:
+            play.reactions = [*reactions, deed]
+        return side(play, deed), tuple(side(play, rival) for rival in against)
+    finally:
+        play.own, play.reactions = own, reactions
 
 
 @cache
-def _results(target: int, narrative_feats: bool) -> Odds[Result]:
-    return chances(target, narrative_feats).map(lambda rolled: rolled.result)
+def _results(target: int, narrative_feats: bool, luck: Luck) -> Odds[Result]:
+    return chances(target, narrative_feats, luck).map(lambda rolled: rolled.result)
 
 
 def results(trial: Trial) -> Odds[Result]:
-    return _results(trial.target, trial.battle.options.narrative_feats)
+    return _results(trial.target, trial.battle.options.narrative_feats, trial.luck)
 
 
 def _footwork(play: Play) -> Trial | None:
@@ -70,15 +102,14 @@ def _footwork(play: Play) -> Trial | None:
 
 def reaching(play: Play, along: int) -> Fraction:
     """The chance of getting that far without a Blunder."""
-    if (trial := _footwork(play)) is None:
+    if not play.measured or (trial := _footwork(play)) is None:
         return Fraction(1)
     return results(trial).chance(lambda r: r is not Result.BLUNDER and movement.allowance(play, r) >= along)
 
 
 def promise(play: Play, deed: Deed) -> float:
     """Roughly the Wounds that a deed deals and saves, for finding its best point and ranking it."""
-    against = rivals(play, deed)
-    own, theirs = side(play, deed, bool(against)), [side(play, rival, True) for rival in against]
+    own, theirs = sides(play, deed)
     value = mean_wounds(own, theirs[0].target if theirs else 0) + own.target / 100 - own.long_range / 50
     value += sum(mean_wounds(attack) - mean_wounds(attack, own.target) for attack in theirs)
     return value * float(reaching(play, deed.along))
@@ -103,17 +134,20 @@ def _working(play: Play, deed: Deed, against: list[Deed]) -> list[str]:
     lines = []
     if deed.act is Act.SHOOT and deed.weapon and deed.weapon.range:
         band = "beyond Pass range, so only Nailed It hits" if long_range(play, deed) else "within Pass range"
-        lines.append(f"{inches(distance(play, deed))} away: {band}.")
+        lines.append(f"{inches(distance(play, deed))} away: {band}." if deed.said is None else f"It is {band}.")
         lines += [] if deed.template else [cover(play, deed).reason]
     if deed.template is not Template.TEARDROP:
-        lines.append(trial_for(play, deed, bool(against)).working)
+        lines.append(trial_for(play, deed).working)
     if deed.target and deed.weapon is not REVEAL and not deed.template:
         victim = _struck(play.battle, deed.target)
-        number, terms = save(play.battle, victim, armed(play, deed), bool(cover(play, deed).hard), deed)
+        hard = bool(cover(play, deed).hard)
+        number, terms, again, _ = save(play.battle, victim, armed(play, deed), hard, deed.model, play.facts(deed))
         lines.append(f"{victim.name} saves on {number} or less: {working(terms)}" if terms else "Down: no save.")
+        lines += [f"It rolls {counted(again, 'failed save')} again."] * bool(again)
+        lines += ["Only Nailed It hits it."] * evaded(play, deed) + ["It strikes first."] * strikes_first(play, deed)
         lines += ["Nailed It may hit the rider instead; these odds do not."] * deed.target.mounted
-    lines += [f"Opposed by {r.model.name} ({r.label}). {trial_for(play, r, True).working}" for r in against]
-    if play.route:
+    lines += [f"Opposed by {r.model.name} ({r.label}). {trial_for(play, r).working}" for r in against]
+    if play.measured:
         reach = reaching(play, deed.along)
         gets = f" It gets that far {percent(reach)} of the time; the odds are for when it does." * (reach < 1)
         lines.append(f"When {play.actor.name} is {inches(deed.along)} along the path.{gets}")
@@ -122,24 +156,26 @@ def _working(play: Play, deed: Deed, against: list[Deed]) -> list[str]:
 
 def attack(play: Play, deed: Deed) -> Forecast:
     """A shot, a blow or a Dodge, against whatever has been declared so far."""
-    battle, against = play.battle, rivals(play, deed)
+    battle, against = play.battle, play.rivals(deed)
     house = battle.options.narrative_feats, battle.options.long_pass_fails
     lines, me = _working(play, deed, against), _struck(battle, deed.model)
+    if deed.template is not None and deed.said and deed.template is not Template.TEARDROP:
+        return test_forecast(trial_for(play, deed))
     if deed.template:
         return Forecast("You place the template next", working=lines)
-    own, theirs = side(play, deed, bool(against)), tuple(side(play, rival, True) for rival in against)
+    own, theirs = sides(play, deed)
     if deed.model is play.actor and (rest := [r.model.name for r in play.reactions if r.target and r not in against]):
         lines.append(f"Not counted: the unopposed attacks of {in_words(rest)}.")
     if deed.target is None:
         if not theirs:
-            return test_forecast(trial_for(play, deed, False), lines[1:])
+            return test_forecast(trial_for(play, deed), lines[1:])
         lost = dodging(own, theirs, *house)
         return Forecast(f"{percent(lost.chance(lambda n: not n))} to stay unhurt", _fates(me, lost, "bad"), lines)
     if deed.weapon is REVEAL:
 
         def found(other: Side | None) -> Odds[bool]:
-            mine = chances(own.target, house[0]).map(lambda rolled: at_range(rolled, own.long_range, house[1]))
-            answers = chances(other.target, house[0]) if other else Odds.certain(None)
+            mine = own.rolls(*house)
+            answers = other.rolls(*house) if other else Odds.certain(None)
             near = mine.map(lambda r: r if damage_dealt(r.result, (0, 0), own.long_range) is not None else None)
             return near.then(lambda r: answers.map(lambda answer: r is not None and stands(r, answer)))
 
@@ -160,15 +196,14 @@ def blast(play: Play, deed: Deed, aim: Spot) -> Forecast:
     if deed.template is Template.TEARDROP:
         true: Odds[int | None] = Odds.certain(weapon.damage[0])
     else:
-        true = results(trial_for(play, deed, False)).map(
+        true = results(trial_for(play, deed)).map(
             lambda r: damage_dealt(r, weapon.damage, far) if templates.drift(weapon, r, far) == 0 else None
         )
     for model in play.ruler.models if weapon.harmful else ():
         if (sight := play.ruler.caught(shape, play.pose(model, deed.along))) is not None:
-            number, _ = save(battle, _struck(battle, model), weapon, bool(sight.hard), deed)
-            hurt = sum(
-                (p * armour_roll(n, number).odds().chance(bool) for n, p in true.chances.items() if n), Fraction()
-            )
+            hard = bool(sheltered(battle, model, sight).hard)
+            number, _, again, _ = save(battle, _struck(battle, model), weapon, hard, deed.model, play.facts(deed))
+            hurt = sum((p * failing(n, number, again).chance(any) for n, p in true.chances.items() if n), Fraction())
             hurt *= Fraction(deed.model.profile.intelligence or 0, 10) if model.stealthed else 1
             fates.append(Chance(f"It lands true and wounds {model.name}", hurt, "good"))
     lands = true.chance(lambda damage: damage is not None)
@@ -178,6 +213,20 @@ def blast(play: Play, deed: Deed, aim: Spot) -> Forecast:
 def move(play: Play) -> Forecast:
     route, actor = play.route, play.actor
     assert route is not None
+    if play.battle.options.companion:
+        trial, (slow, fast) = _footwork(play), map(inches, play.speed)
+        reach = (
+            inches(movement.pace(play.battle, actor)[0])
+            if route.stretches[0].gait == "swim"
+            else slow
+            if route.restricted
+            else fast
+        )
+        return (
+            test_forecast(trial, [f"A Pass goes {slow}, and Nailed It {fast}."])
+            if trial
+            else Forecast(f"Up to {reach}, no roll")
+        )
     runs = groupby((stretch for stretch in route.stretches if stretch.length), lambda stretch: stretch.gait)
     legs = [f"{gait if gait != 'normal' else 'run'} {inches(sum(s.length for s in run))}" for gait, run in runs]
     lines = [f"{', '.join(legs).capitalize() or 'No distance'}. Speed {inches(play.speed[0])}/{inches(play.speed[1])}."]

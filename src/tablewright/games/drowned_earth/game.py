@@ -94,5 +94,7 @@ class DrownedEarth(Game[Battle]):
         return state.winners
 
     def abandon(self, state: Battle) -> None:
-        state.busy, state.action = False, None
+        state.busy, state.action, state.said = False, None, {}
+        if state.active and state.models[state.active].seat != state.mover:
+            state.active = ""
         state.mover = state.mover or state.initiative

@@ -6,25 +6,24 @@ from functools import cache, partial
 from random import Random
 
 from tablewright.engine.log import Kind, tell
-from tablewright.engine.offers import Offer, Role
 from tablewright.engine.places import Path, Position
-from tablewright.engine.prompts import ask, choose, decide
-from tablewright.engine.questions import Json, OneOf, Option
+from tablewright.engine.prompts import ask, choose
+from tablewright.engine.questions import Json, OneOf, Option, labelled
 from tablewright.engine.refusals import Illegal
-from tablewright.games.drowned_earth import skills
-from tablewright.games.drowned_earth.damage import put
+from tablewright.games.drowned_earth import boons, skills
+from tablewright.games.drowned_earth.abilities import Fact, Knack
 from tablewright.games.drowned_earth.deeds import Deed, Play, objection
-from tablewright.games.drowned_earth.placing import bearing, spot, where
+from tablewright.games.drowned_earth.placing import bearing, spot
 from tablewright.games.drowned_earth.profiles import Attribute
 from tablewright.games.drowned_earth.rolls import Result
 from tablewright.games.drowned_earth.ruler import Ruler, legal
 from tablewright.games.drowned_earth.state import INCH, Act, Battle, Model, Spot, inches, other
 from tablewright.games.drowned_earth.terrain import Figure, Gait, Route, Stance
 from tablewright.games.drowned_earth.trials import attempt
+from tablewright.games.drowned_earth.witness import enquire, told
 
 EDGE_SLACK = 25  # how near to the edge a base must be brought to leave by it
 _WAYPOINTS = 12
-_COMPASS = ((1, 0), (0.7, 0.7), (0, 1), (-0.7, 0.7), (-1, 0), (-0.7, -0.7), (0, -1), (0.7, -0.7))
 
 
 class Style(StrEnum):
@@ -58,11 +57,19 @@ STYLE_OF = {
 def speed(battle: Battle, model: Model, style: Style = Style.RUN) -> tuple[int, int]:
     changes = ((model.stance is Stance.PRONE) != style.crawls) + (style.crawls != style.ends_prone)
     cost = changes + {Style.DISMOUNT: 2, Style.REMOUNT: 1}.get(style, 0)
-    printed, slow = model.profile.speed, model.slow or (0, 0)
-    for skill in skills.of(battle, model):
-        printed = skill.speed(model, printed, style is Style.CHARGE)
+    printed, slow = skills.speed(battle, model, style is Style.CHARGE), model.slow or (0, 0)
     nailed = max(0, printed[1] - slow[1] - cost) * INCH
     return min(nailed, max(0, printed[0] - slow[0] - cost) * INCH), nailed
+
+
+def pace(battle: Battle, model: Model, style: Style = Style.RUN) -> tuple[int, int]:
+    """How far it may go with a Restricted stretch, and how far without."""
+    slow, fast = speed(battle, model, style)
+    return fast if not style.crawls and skills.rule(battle, model, Knack.SWIM_FAST) else slow, fast
+
+
+def may_remount(battle: Battle, model: Model) -> bool:
+    return model.card.mount is not None and not model.mounted and battle.models[model.partner].conscious
 
 
 def blows(play: Play, along: int) -> list[Deed]:
@@ -77,14 +84,17 @@ def blows(play: Play, along: int) -> list[Deed]:
 def plan(ruler: Ruler, model: Model, style: Style, path: Sequence[Position] | Route) -> Play:
     """The sequence that this path would begin, or `Illegal`."""
     battle, charging = ruler.battle, style is Style.CHARGE
-    allowed = speed(battle, model, style)
-    route = path if isinstance(path, Route) else ruler.route(model, [*map(spot, path)], allowed, style.crawls, charging)
+    allowed = pace(battle, model, style)
+    if isinstance(route := path, Sequence):
+        through = charging and skills.rule(battle, model, Knack.CHARGE_THROUGH) is not None
+        route = ruler.route(model, [*map(spot, route)], allowed, style.crawls, charging, through=through)
     if route.length > (limit := allowed[0 if route.restricted else 1]):
         why = "crawling or swimming holds it to" if route.restricted else "its Speed allows"
         raise Illegal(f"That path is {inches(route.length)} long, and {why} {inches(limit)}.", "movement")
     if route.dynamic and model.profile.agility is None:
         raise Illegal(f"{model.name} has no Agility, so it cannot {route.dynamic}.", "dynamic")
-    play = Play(battle, ruler, model, Act.CHARGE if charging else Act.MOVE, None, route, allowed, style.ends_prone)
+    act = Act.CHARGE if charging else Act.MOVE
+    play = Play(battle, ruler, model, act, None, route, speed(battle, model, style), style.ends_prone)
     play.dismounts, play.remounts, play.leaves = style is Style.DISMOUNT, style is Style.REMOUNT, style is Style.LEAVE
     end = play.pose(model, play.length)
     if style in (Style.CHARGE, Style.REMOUNT, Style.LEAVE) and ruler.stance_at(model, route.end) is None:
@@ -107,11 +117,11 @@ def preview(battle: Battle, offer: str, path: Sequence[Position], style: str = S
 def watchers(play: Play) -> list[tuple[Model, list[int]]]:
     """Each Conscious enemy that sees some of the action, with the points at which it does."""
     foes = play.battle.standing(other(play.actor.seat))
-    return [(foe, seen) for foe in foes if (seen := [along for along in play.paces if play.in_view(foe, along)])]
+    return [(foe, seen) for foe in foes if (seen := play.views(foe))]
 
 
 def _ideas(ruler: Ruler, model: Model, style: Style, first: int) -> Iterator[tuple[str, Spot]]:
-    battle, figure, allowed = ruler.battle, ruler.figure(model), speed(ruler.battle, model, style)
+    battle, figure, allowed = ruler.battle, ruler.figure(model), pace(ruler.battle, model, style)
     near = [m for m in ruler.models if m is not model and ruler.gap(figure, ruler.figure(m)) <= allowed[1]]
     if style is Style.LEAVE:
         edge, (x, y, z) = battle.sides[other(model.seat)].edge or 0, model.at
@@ -163,7 +173,7 @@ def way(ruler: Ruler, model: Model, style: Style, checked: bool = True) -> Way:
         # A straight way to each compass destination is known already, so the best way need not be sought.
         trusted = style is Style.RUN and model.profile.agility is not None
         ideas = _ideas(ruler, model, style, 0) if trusted else found()
-        sure = {ruler.heading(model, n, speed(ruler.battle, model)) for n in range(8)} if trusted else set()
+        sure = {ruler.heading(model, n, pace(ruler.battle, model)) for n in range(8)} if trusted else set()
         return [(name, [at]) for name, at in ideas if (name, at) in sure or any(legal(iter([(name, at)]), try_out))]
 
     def try_out(at: Spot) -> None:
@@ -174,6 +184,8 @@ def way(ruler: Ruler, model: Model, style: Style, checked: bool = True) -> Way:
 
 def points(play: Play, stops: Sequence[int]) -> list[Option[int]]:
     def name(along: int) -> str:
+        if play.battle.options.companion:
+            return "On the way"
         return "The start" if not along else "The end" if along == play.length else f"{inches(along)} along"
 
     return [Option(along, name(along), along, spot=f"along:{along}") for along in stops]
@@ -191,23 +203,98 @@ def fall_damage(height: int, round_up: bool = True) -> int:
     return max(0, (-(-height // INCH) if round_up else height // INCH) - 1)
 
 
+async def _dynamic(play: Play, gait: Gait) -> Result:
+    battle, model, route = play.battle, play.actor, play.route
+    assert route is not None
+    if gait is Gait.CLIMB and all(stretch.gait is not Gait.LEAP for stretch in route.stretches):
+        source = await enquire(battle, model.seat, lambda: skills.rule(battle, model, Knack.BOOST))
+        ways = labelled({"boost": "Take a Pass", "roll": "Roll"})
+        if source and await choose(model.seat, f"{source.bearer.name} gives a leg up", ways, offer="boost") == "boost":
+            skills.use(battle, source, source.bearer)
+            return Result.PASS
+    facts = {Fact.MOVEMENT, Fact(gait.value)}
+    await boons.consider(play, model.seat, "movement", [(model, facts)])
+    result = await attempt(battle, model, Attribute.AGILITY, gait)
+    if result is Result.FEAT:
+        play.feats.append(model)
+    return (
+        Result.NAILED_IT
+        if result is Result.PASS and skills.rule(battle, model, Knack.PASS_IS_NAILED, facts)
+        else result
+    )
+
+
+def _landed(play: Play, height: int, stance: Stance) -> tuple[Stance, int]:
+    model, options = play.actor, play.battle.options
+    tell(Kind.EVENT, model.ref, f" falls {inches(height)}.", by=model.seat, rule="falling")
+    if stance is Stance.SWIMMING:
+        return stance, 0
+    prone = play.ends_prone or (play.blundered and not model.mounted)
+    damage = (
+        0
+        if skills.immune(play.battle, model, "falling")
+        else fall_damage(height, not play.blundered or options.falls_round_up)
+    )
+    return Stance.PRONE if prone else Stance.STANDING, damage
+
+
+def _drops(round_up: bool) -> list[Option[tuple[int, Stance]]]:
+    """Each height that makes a difference, for the players to pick from."""
+    words = [f"Up to {n + 1}″" if round_up else f"Under {n + 2}″" for n in range(12)]
+    heights = [Option(n + 1, label, ((n + 1) * INCH, Stance.STANDING)) for n, label in enumerate(words)]
+    return [*heights[:9], Option("water", "Into water", (0, Stance.SWIMMING))]
+
+
+async def _travel_by_hand(play: Play, result: Result | None) -> tuple[Figure, int]:
+    battle, model = play.battle, play.actor
+    figure, stance, hurt = play.ruler.figure(model), play.ends, 0
+    if result is None or result.nailed:
+        fate = "arrives"
+    elif result is Result.BLUNDER:
+        fate = "falls"
+    else:
+        fates = {"arrives": "It gets there"} if result.level else {}
+        fates |= {"stops": "It stops short"} | (
+            {"clings": "It stops on the face", "falls": "It falls"} if result.level else {}
+        )
+        fate = await choose(model.seat, f"{model.name} moves {inches(play.speed[0])}", labelled(fates), offer="how_far")
+        if not result.level:
+            tell(Kind.EVENT, model.ref, " gets only to where the leap or climb begins.", rule="dynamic")
+    if fate == "falls":
+        chooser = other(model.seat) if play.blundered else model.seat
+        drops = _drops(not play.blundered or battle.options.falls_round_up)
+        stance, hurt = _landed(play, *await ask(chooser, "fall", OneOf(f"How far does {model.name} fall?", drops)))
+    elif fate != "arrives":
+        stance = Stance.CLIMBING if fate == "clings" else Stance.STANDING
+    play.reached = play.length * (fate == "arrives")
+    declared = [deed for deed in play.deeds if not deed.along and fate != "arrives"]
+    claims = [(f"short:{d.model.id}", f"It stopped short of the point for {d.model.name}: {d.label}") for d in declared]
+    short = await enquire(battle, model.seat, lambda: [told(battle, *claim) for claim in claims])
+    for deed, lapses in zip(declared, short, strict=True):
+        deed.along += lapses
+    return figure.moved(figure.at, stance), hurt
+
+
 async def travel(play: Play) -> tuple[Figure, int]:
     """Make any Dynamic test, and set how far the model gets. Gives where it ends, and its Damage from falling."""
     battle, ruler, model, route = play.battle, play.ruler, play.actor, play.route
     assert route is not None
     figure, go = ruler.figure(model), play.length
-    result = await attempt(battle, model, Attribute.AGILITY, route.dynamic) if route.dynamic else None
-    if result is Result.FEAT:
-        play.feats.append(model)
-    play.blundered = blundered = result is Result.BLUNDER
-    if blundered:
+    result = await _dynamic(play, route.dynamic) if route.dynamic else None
+    play.blundered = result is Result.BLUNDER
+    play.harm.add(battle.models[model.partner] if model.mounted else model, play.blundered)
+    if battle.options.companion:
+        return await _travel_by_hand(play, result)
+    if play.blinks:
+        play.reached = go
+        return play.pose(model, go), 0
+    if play.blundered:
         question = OneOf(f"Where does {model.name} fall?", points(play, play.stops), rule="dynamic")
         go = await ask(other(model.seat), "fall_point", question)
-        play.harm.add(battle.models[model.partner] if model.mounted else model, 1)
         drop: Spot | None = route.point(go)
     else:
         go = allowance(play, result) if result else go
-        stop = ruler.stop(model, route, go, charging=play.act is Act.CHARGE)
+        stop = ruler.stop(model, route, go, charging=play.act is Act.CHARGE or play.ambushed)
         drop = stop.airborne
         # A path declared into the air is a deliberate drop, and needs no second thought.
         if drop is not None and go < play.length:
@@ -228,51 +315,5 @@ async def travel(play: Play) -> tuple[Figure, int]:
             return figure.moved(stop.at, Stance.PRONE if prone else stop.stance), 0
     assert drop is not None
     play.reached, fall = go, ruler.fall(model, drop)
-    tell(Kind.EVENT, model.ref, f" falls {inches(fall.height)}.", by=model.seat, rule="falling")
-    if fall.stance is Stance.SWIMMING:
-        return figure.moved(fall.at, fall.stance), 0
-    damage = fall_damage(fall.height, not blundered or battle.options.falls_round_up)
-    prone = play.ends_prone or (blundered and not model.mounted)
-    landed = figure.moved(fall.at, Stance.PRONE if prone else Stance.STANDING)
-    return landed, 0 if skills.immune(battle, model, "falling") else damage
-
-
-async def dodge_move(battle: Battle, model: Model, nailed: bool) -> None:
-    """Up to 1″, or on Nailed It 2″ or else 1″ of leaping or climbing."""
-    ruler, prone = Ruler(battle), model.stance is Stance.PRONE
-    most = 2 * INCH if nailed else INCH
-    if prone and model.beast:
-        tell(Kind.DETAIL, model.ref, " stays where it is, since a Beast cannot crawl.", rule="dodge")
-        return
-
-    def check(at: Spot) -> Stance:
-        stance = ruler.check_rest(model, at)
-        if (straight := ruler.range_to(Figure("", model.at, 0), at)) > most:
-            raise Illegal(f"That is {inches(straight)} away, and this Dodge allows {inches(most)}.", "dodge")
-        route = ruler.route(model, [at], (most, most), prone)
-        if route.dynamic and not nailed:
-            raise Illegal(f"That takes a {route.dynamic}, and only Nailed It allows one in a Dodge.", "dodge")
-        if route.length > (limit := INCH if route.dynamic else most):
-            raise Illegal(f"That path is {inches(route.length)} long, and this Dodge allows {inches(limit)}.", "dodge")
-        return stance
-
-    def ideas() -> Iterator[tuple[str, Spot]]:
-        x, y, z = model.at
-        for i, j in _COMPASS:
-            for at in ruler.surfaces(round(x + i * (most - 2)), round(y + j * (most - 2)), z)[:1]:
-                yield bearing(model.at, at), at
-        yield "Here", model.at
-
-    def go(position: Position) -> None:
-        stance = check(spot(position))
-        model.at = spot(position)
-        put(model, Stance.PRONE if prone and stance is Stance.STANDING else stance)
-        tell(Kind.DETAIL, model.ref, " slips aside.", by=model.seat, rule="dodge")
-
-    question = where(ruler, f"Where does {model.name} Dodge to, within {inches(most)}?", ideas, check, "dodge")
-    if question.possible:
-        offers = [
-            Offer("dodge_move", f"Move {model.name}", go, lambda: question, rule="dodge"),
-            Offer("pass", "Stay put", lambda: None, role=Role.PASS),
-        ]
-        await decide(model.seat, lambda: offers)
+    stance, damage = _landed(play, fall.height, fall.stance)
+    return figure.moved(fall.at, stance), damage

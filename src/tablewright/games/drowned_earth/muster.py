@@ -11,10 +11,9 @@ from tablewright.engine.game import Start
 from tablewright.engine.log import Kind, Record, Seat, tell
 from tablewright.engine.questions import Flag, Form, Number, OneOf, Question, labelled
 from tablewright.engine.refusals import Illegal
-from tablewright.games.drowned_earth import crews
+from tablewright.games.drowned_earth import crews, skills
 from tablewright.games.drowned_earth.deployment import characters
 from tablewright.games.drowned_earth.profiles import Crew, Profile
-from tablewright.games.drowned_earth.ruler import Ruler
 from tablewright.games.drowned_earth.state import (
     SEATS,
     SIZES,
@@ -28,11 +27,11 @@ from tablewright.games.drowned_earth.state import (
     Side,
     Task,
 )
-from tablewright.games.drowned_earth.terrain import Table, generate
+from tablewright.games.drowned_earth.terrain import Mix, Table, generate
 from tablewright.games.drowned_earth.terrain.advice import advice
+from tablewright.games.drowned_earth.witness import ruler_of
 
 FIRST_GAME, ROLLED = "first_game", "rolled"
-LARGEST_SQUARE_GAME = 150
 LONG_TABLE = 4800
 _FLAGS = {
     "hints": "Show hints",
@@ -58,6 +57,13 @@ _LENGTHS = {
     "teardrop_width": ("Teardrop, width", 1, 5),
 }
 
+_SHARES = {
+    "terrain_share": ("A generated table's terrain, in percent", 20, 60),
+    "blocking_share": ("How much of that blocks sight, in percent", 15, 50),
+    "water_share": ("Its water, in percent", 0, 40),
+    "long_table_above": ("It is 48″ long in a game of more points than", 100, 500),
+}
+
 
 class Wishes(NamedTuple):
     scenario: str
@@ -79,6 +85,8 @@ def house_rules(now: Options) -> dict[str, Question[Any]]:
     fields: dict[str, Question[Any]] = {name: Flag(label, getattr(now, name)) for name, label in _FLAGS.items()}
     for name, (label, least, most) in _LENGTHS.items():
         fields[name] = number(f"{label}, in inches", least, most, getattr(now, name))
+    for name, (label, least, most) in _SHARES.items():
+        fields[name] = number(label, least, most, getattr(now, name))
     for size, (base, height) in (SIZES | now.sizes).items():
         fields[f"base_{size.lower()}"] = number(f"Size {size}: base, in mm", 20, 70, base)
         fields[f"height_{size.lower()}"] = number(f"Size {size}: height, in mm", 10, 100, height)
@@ -94,14 +102,17 @@ def options_form() -> Form[Wishes]:
     scenarios = {ROLLED: "Roll for it", FIRST_GAME: "First game: three a side, with hints"}
     scenarios |= {scenario.value: scenario.label for scenario in Scenario}
     names = labelled({name: crews.shipped(name).name for name in crews.SHIPPED[:4]})
+    boards = {"screen": "On the screen", "real": "On a real table, with miniatures"}
     fields: dict[str, Question[Any]] = {
+        "board": OneOf("Where are the models?", labelled(boards), optional=True, initial="screen"),
         "scenario": OneOf("Scenario", labelled(scenarios), optional=True, initial=ROLLED),
         "red": OneOf("First seat's crew (all are Tablewright's own)", names, optional=True, initial=crews.SHIPPED[0]),
         "blue": OneOf("Second seat's crew", names, optional=True, initial=crews.SHIPPED[1]),
     }
 
-    def make(scenario: str | None, red: str | None, blue: str | None, **rest: Any) -> Wishes:
-        return Wishes(scenario or ROLLED, (red or crews.SHIPPED[0], blue or crews.SHIPPED[1]), make_options(**rest))
+    def make(board: str | None, scenario: str | None, red: str | None, blue: str | None, **rest: Any) -> Wishes:
+        options = make_options(companion=board == "real", **rest)
+        return Wishes(scenario or ROLLED, (red or crews.SHIPPED[0], blue or crews.SHIPPED[1]), options)
 
     return Form("Table options", fields | house_rules(Options()), make)
 
@@ -122,8 +133,9 @@ def enlist(battle: Battle, seat: Seat, crew: Crew) -> None:
             mount = add(f"{model.id}m", card.mount.name, card.mount)
             model.mounted, model.partner, mount.partner, mount.place = True, mount.id, model.id, Place.RIDDEN
     twin = any(side.name == crew.name for one, side in battle.sides.items() if one != seat)
-    battle.sides[seat] = Side(f"{seat.title()} {crew.name}" if twin else crew.name)
+    battle.sides[seat] = Side(f"{seat.title()} {crew.name}" if twin else crew.name, points=crew.points)
     battle.models = dict(sorted(models.items(), key=lambda item: SEATS.index(item[1].seat)))
+    skills.equip(battle, seat, crew)
     if battle.scenario is Scenario.ASSASSINATE and any(m.leader and m.mounted for m in battle.crew(seat)):
         raise Illegal(f"{crew.name} have a mounted Leader, which Assassinate does not allow.", "assassinate")
     if battle.scenario in (Scenario.GRUDGE_MATCH, Scenario.COURIERS) and not characters(battle, seat):
@@ -135,13 +147,16 @@ def warn_of_table(table: Table) -> None:
         tell(Kind.DETAIL, note, rule="deployment")
 
 
-def warn_of_size(table: Table, crew: Crew) -> None:
-    if crew.points > LARGEST_SQUARE_GAME and max(table.width, table.depth) < LONG_TABLE:
-        tell(Kind.DETAIL, f"A game of {crew.points} points plays better on a table 48″ long.", rule="crews")
+def warn_of_size(battle: Battle) -> None:
+    small, large = sorted(side.points for side in battle.sides.values())
+    if small != large:
+        tell(Kind.EVENT, f"One crew is built for {small} points, and the other for {large}.", rule="crews")
+    if large > battle.options.long_table_above and max(battle.table.width, battle.table.depth) < LONG_TABLE:
+        tell(Kind.DETAIL, f"A game of {large} points plays better on a table 48″ long.", rule="crews")
 
 
 def _markers(battle: Battle, rng: Random) -> list[Marker]:
-    centre = Marker("centre", "the central marker", Ruler(battle).centre())
+    centre = Marker("centre", "the central marker", ruler_of(battle).centre())
     match battle.scenario:
         case Scenario.ASSASSINATE:
             return [centre]
@@ -179,8 +194,10 @@ def begin(start: Start[Battle]) -> Battle:
         seat: _own_crew(setup.crews[seat], seat) if seat in setup.crews else crews.shipped(name)
         for seat, name in zip(SEATS, crews.SHIPPED[4:] if first else wishes.crews, strict=True)
     }
-    large = max(crew.points for crew in picked.values()) > LARGEST_SQUARE_GAME
-    table = setup.table or generate(rng.randrange(10**6), LONG_TABLE if large else 3600)
+    options = wishes.options
+    width = LONG_TABLE if max(crew.points for crew in picked.values()) > options.long_table_above else 3600
+    mix = Mix(options.terrain_share, options.blocking_share, options.water_share)
+    table = Table(width) if options.companion else setup.table or generate(rng.randrange(10**6), width, 3600, mix)
     battle = Battle(
         table, scenario, msgspec.structs.replace(wishes.options, hints=first or wishes.options.hints), {}, {}
     )
@@ -191,5 +208,5 @@ def begin(start: Start[Battle]) -> Battle:
     tell(Kind.EVENT, f"{scenario.label}: ", battle.ref(SEATS[0]), " against ", battle.ref(SEATS[1]), ".", rule=scenario)
     if setup.table:
         warn_of_table(table)
-        warn_of_size(table, max(picked.values(), key=lambda crew: crew.points))
+    warn_of_size(battle)
     return battle

@@ -8,6 +8,7 @@ from tablewright.games.drowned_earth.deeds import Errand, Play
 from tablewright.games.drowned_earth.placing import set_down
 from tablewright.games.drowned_earth.ruler import Ruler
 from tablewright.games.drowned_earth.state import Award, Battle, Marker, Model, Place, Scenario, other
+from tablewright.games.drowned_earth.witness import ruler_of
 
 
 def score(battle: Battle, seat: Seat, points: int, reason: str, reveals: bool = False) -> None:
@@ -86,7 +87,7 @@ def leave(battle: Battle, model: Model) -> None:
 async def drop(battle: Battle, model: Model) -> None:
     """The opponent says where, touching the carrier."""
     for marker in battle.carried(model):
-        ruler, label = Ruler(battle), f"Where does {model.name} drop {marker.name}?"
+        ruler, label = ruler_of(battle), f"Where does {model.name} drop {marker.name}?"
         at = await set_down(ruler, other(model.seat), label, None, ruler.figure(model), battle.scenario)
         marker.at, marker.carrier = at or model.at, ""
         tell(Kind.EVENT, model.ref, f" drops {marker.name}.", rule=battle.scenario)

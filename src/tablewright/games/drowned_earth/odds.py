@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from tablewright.engine.odds import Odds, OddsRoll
 from tablewright.engine.questions import Form, Number
-from tablewright.games.drowned_earth.rolls import Side, chances, clamp, condition, exchange, save_number
+from tablewright.games.drowned_earth.rolls import Luck, Side, chances, clamp, condition, exchange, save_number
 
 Figures = Mapping[str, int]
 
@@ -69,7 +69,7 @@ def _both(odds: Odds[tuple[int, int]], a: Figures, b: Figures) -> Odds[str]:
 
 
 def _test(attribute: int, modifier: int, narrative_feats: int, reroll_fail: int) -> Odds[str]:
-    odds = chances(clamp(attribute + modifier), bool(narrative_feats), bool(reroll_fail))
+    odds = chances(clamp(attribute + modifier), bool(narrative_feats), Luck(attribute=bool(reroll_fail)))
     return odds.map(lambda rolled: rolled.result.value)
 
 

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from tablewright.engine.log import Record
+from tablewright.games.drowned_earth.abilities import Ability
 
 Name = Annotated[str, Meta(min_length=1, max_length=40)]
 Score = Annotated[int, Meta(ge=1, le=9)]
@@ -70,6 +71,8 @@ class Weapon(Record):
     spray: bool = False
     stun: Figure = 0
     sunder: Figure = 0
+    # Properties that nothing defines, such as Venom(1). A hit leaves a token of that name for the players.
+    tokens: Annotated[tuple[Annotated[str, Meta(max_length=20)], ...], Meta(max_length=4)] = ()
 
     @property
     def ranged(self) -> bool:
@@ -87,11 +90,11 @@ class Weapon(Record):
     def properties(self) -> list[str]:
         """As a card would print them."""
         printed = []
-        for name in self.__struct_fields__[3:]:
+        for name in self.__struct_fields__[3:-1]:
             if value := getattr(self, name):
                 figure = "/".join(map(str, value)) if isinstance(value, tuple) else str(value).title()
                 printed.append(name.title() + ("" if value is True else f"({figure})"))
-        return printed
+        return [*printed, *(f"{token} (not enforced)" for token in self.tokens)]
 
 
 REVEAL = Weapon("Reveal", (0, 0), (8, 14))
@@ -101,7 +104,8 @@ class Profile(Record):
     """`ap` is the gain each Turn and the most held. An attribute that is left out cannot be tested.
 
     Cavalry has a `rider` and a `mount`, which give each half's Wounds, Toughness and Armour and its card once they
-    part. `version_of` names the person of whom only one version may be in a crew.
+    part. `version_of` names the person of whom only one version may be in a crew. It costs less beside
+    its `captain`, and can be taken only beside the model that it `needs`.
     """
 
     name: Name
@@ -121,9 +125,11 @@ class Profile(Record):
     intelligence: Score | None = None
     armour: Figure = 0
     stealth: bool = False
-    skills: tuple[str, ...] = ()
-    weapons: tuple[Weapon, ...] = ()
+    skills: Annotated[tuple[Name, ...], Meta(max_length=12)] = ()
+    weapons: Annotated[tuple[Weapon, ...], Meta(max_length=8)] = ()
     version_of: str = ""
+    captain: str = ""
+    needs: str = ""
     rider: "Profile | None" = None
     mount: "Profile | None" = None
 
@@ -140,3 +146,7 @@ class Crew(Record):
     models: Annotated[list[Profile], Meta(min_length=1, max_length=30)]
     points: Annotated[int, Meta(ge=1, le=500)] = 100
     about: Annotated[str, Meta(max_length=300)] = ""
+    leader_ability: Annotated[str, Meta(max_length=40)] = ""
+    cards: Annotated[tuple[Name, ...], Meta(max_length=10)] = ()
+    # Skills and cards of its own.
+    abilities: Annotated[tuple[Ability, ...], Meta(max_length=60)] = ()

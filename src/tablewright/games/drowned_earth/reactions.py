@@ -1,9 +1,10 @@
 """Declaring Reactions, Nested Actions and Firefights, each at a point on the active model's path."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from random import Random
+from typing import Any
 
 from tablewright.engine.log import Kind, Seat, tell
 from tablewright.engine.odds import percent
@@ -11,11 +12,13 @@ from tablewright.engine.offers import Offer, Role
 from tablewright.engine.prompts import ask, decide, window
 from tablewright.engine.questions import Form, Json, OneOf, Option, Question
 from tablewright.engine.refusals import Illegal
-from tablewright.games.drowned_earth import forecasts, skills, templates
+from tablewright.games.drowned_earth import boons, forecasts, skills, templates, tricks
+from tablewright.games.drowned_earth.abilities import Reaction
 from tablewright.games.drowned_earth.deeds import Deed, Play, objection
 from tablewright.games.drowned_earth.movement import points
 from tablewright.games.drowned_earth.placing import spot
 from tablewright.games.drowned_earth.profiles import REVEAL
+from tablewright.games.drowned_earth.sightings import sighting, sighting_fields
 from tablewright.games.drowned_earth.state import Act, Declared, Model, inches, other
 
 _HINTS = {
@@ -24,13 +27,28 @@ _HINTS = {
 }
 
 
+def _free_kinds(play: Play, model: Model) -> Iterator[tuple[str, Deed]]:
+    for wits in skills.held(play.battle, model, Reaction, key="free_dodge")[:1]:
+        yield "free_dodge", Deed(model, Act.DODGE, source=wits)
+    shot_at = play.own is not None and play.own.act is Act.SHOOT and play.own.target is model
+    source = tricks.special(play, model, "free_shot") or (
+        tricks.special(play, model, "return_fire") if shot_at else None
+    )
+    for number, weapon in enumerate(model.profile.weapons) if source and model is not play.actor else ():
+        if weapon.ranged and not weapon.template:
+            yield f"free_shot:{number}", Deed(model, Act.SHOOT, weapon, play.actor, dice=1, source=source)
+
+
 def _kinds(play: Play, model: Model, targets: list[Model], blows: bool) -> Iterator[tuple[str, Deed]]:
     """All that the model might declare, legal or not."""
+    yield from _free_kinds(play, model) if play.battle.kits else ()
+    if not model.ap:
+        return
     yield "dodge", Deed(model, Act.DODGE, cost=1)
     for number, weapon in enumerate(model.profile.weapons):
         if weapon.template and not weapon.harmful:
             yield f"shoot:{number}", Deed(model, Act.SHOOT, weapon, cost=1)
-        elif weapon.ranged or blows:
+        elif (blows and not weapon.ranged) or (weapon.ranged and not (play.ambushed and model is play.actor)):
             act = Act.SHOOT if weapon.ranged else Act.FIGHT
             yield from ((f"{act}:{number}:{foe.id}", Deed(model, act, weapon, foe, cost=1)) for foe in targets)
     yield from ((f"reveal:{t.id}", Deed(model, Act.SHOOT, REVEAL, t, cost=1)) for t in targets if t.stealthed)
@@ -38,7 +56,12 @@ def _kinds(play: Play, model: Model, targets: list[Model], blows: bool) -> Itera
 
 def _refusal(play: Play, deed: Deed) -> Illegal | None:
     refusal = objection(play, deed)
-    if refusal is None and deed.template and not templates.aiming(play, deed).possible:
+    if (
+        refusal is None
+        and deed.template
+        and not play.battle.options.companion
+        and not templates.aiming(play, deed).possible
+    ):
         return Illegal("There is nowhere to put the template from that point.", "templates")
     return refusal
 
@@ -49,34 +72,58 @@ class Menu:
     def __init__(self, play: Play, model: Model, targets: list[Model], blows: bool = True) -> None:
         self.play, self.model, self.kinds = play, model, dict(_kinds(play, model, targets, blows))
 
-    def _legal(self, kind: Deed) -> Iterator[Deed]:
+    def _legal(self, kind: Deed, thorough: bool = True) -> Iterator[Deed]:
         play, reacting = self.play, self.model is not self.play.actor
-        for along in play.paces:
-            if reacting and not play.in_view(self.model, along):
-                continue
-            deed = Deed(kind.model, kind.act, kind.weapon, kind.target, along, cost=kind.cost)
+        if (
+            kind.act is Act.FIGHT
+            and kind.weapon
+            and not kind.weapon.reach
+            and not (play.own and play.own.act is Act.FIGHT)
+        ):
+            # Without Reach, a blow needs the contact that only the end of a path can have.
+            paces: Iterable[int] = play.paces[-1:]
+        elif reacting:
+            paces = play.views(self.model) if thorough else play.glimpses(self.model)
+        else:
+            paces = play.paces
+        for along in paces:
+            deed = Deed(
+                kind.model,
+                kind.act,
+                kind.weapon,
+                kind.target,
+                along,
+                None,
+                kind.cost,
+                dice=kind.dice,
+                source=kind.source,
+            )
             if _refusal(play, deed) is None:
                 yield deed
 
     @property
     def possible(self) -> bool:
-        return any(any(self._legal(kind)) for kind in self.kinds.values())
+        return any(any(self._legal(kind, False)) for kind in self.kinds.values())
 
     def question(self, label: str) -> Form[Deed]:
         play, ranked = self.play, []
         for key, kind in self.kinds.items():
             if worths := [(forecasts.promise(play, deed), deed) for deed in self._legal(kind)]:
                 worth, best = max(worths, key=lambda pair: pair[0])
-                hint = f"{inches(best.along)} along" if play.length else ""
+                hint = f"{inches(best.along)} along" if play.measured else ""
                 ranked.append((worth, Option(key, best.label, (play, best), hint=hint)))
         options = [option for _, option in sorted(ranked, key=lambda pair: -pair[0])]
         fields: dict[str, Question[Json]] = {"choice": OneOf(label, options, initial=options[0].id)}
-        if play.length:
+        if play.battle.options.companion:
+            weapons = [deed.weapon for _, deed in (option.value for option in options) if deed.weapon]
+            fields |= sighting_fields(play.battle, weapons)
+        elif play.length:
             fields["point"] = OneOf("At another point?", points(play, play.stops), optional=True)
 
-        def make(choice: tuple[Play, Deed], point: int | None = None) -> Deed:
+        def make(choice: tuple[Play, Deed], point: int | None = None, **seen: Any) -> Deed:
             _, best = choice
-            return replace(best, along=best.along if point is None else point)
+            said = sighting(**seen) if play.battle.options.companion else None
+            return replace(best, along=best.along if point is None else point, said=said)
 
         def check(deed: Deed) -> None:
             if refusal := _refusal(play, deed):
@@ -110,7 +157,7 @@ def break_stealth(play: Play, model: Model) -> None:
 
 async def declare(play: Play, deed: Deed) -> None:
     battle, model = play.battle, deed.model
-    if deed.template and deed.aim is None:
+    if deed.template and deed.aim is None and not battle.options.companion:
         forecast = partial(forecasts.blast, play, deed)
         deed.aim = spot(
             await ask(model.seat, "aim", templates.aiming(play, deed), forecast=lambda p: forecast(spot(p)))
@@ -120,9 +167,12 @@ async def declare(play: Play, deed: Deed) -> None:
         verb = "answers" if play.reactions else "Charges" if play.act is Act.CHARGE else "declares"
     else:
         play.reactions.append(deed)
+        play.answered.append(model)
         verb = "reacts"
-    rule = "reactions" if model is not play.actor else "firefight" if deed.cost else "sequence"
-    point = f", {inches(deed.along)} along the path" if play.length and play.act is not Act.CHARGE else ""
+    rule = (
+        "reactions" if model is not play.actor else "firefight" if play.act in (Act.MOVE, Act.INTERACT) else "sequence"
+    )
+    point = f", {inches(deed.along)} along the path" if play.measured and play.act is not Act.CHARGE else ""
     tell(Kind.EVENT, model.ref, f" {verb}: {deed.label}{point}.", by=model.seat, rule=rule)
     if model is not play.actor and play.own is not None and play.opposes(deed, play.own):
         odds = forecasts.attack(play, play.own)
@@ -132,8 +182,7 @@ async def declare(play: Play, deed: Deed) -> None:
     at, target = play.pose(play.actor, deed.along).at, deed.target.id if deed.target else ""
     battle.action.declared.append(Declared(model.id, deed.act, deed.label, at, target, deed.aim))
     break_stealth(play, model)
-    for skill in skills.of(battle, model):
-        await skill.declared(play, deed)
+    await boons.on_attack(play, deed)
 
 
 async def nest(play: Play) -> None:
@@ -151,14 +200,22 @@ def _decline(label: str) -> Offer:
 async def react(play: Play) -> None:
     battle, seat = play.battle, other(play.actor.seat)
     crew = battle.standing(seat)
-    watching = [m for m in crew if m.ap and any(play.in_view(m, along) for along in play.paces)]
-    menus = [menu for model in watching if (menu := Menu(play, model, [play.actor])).possible]
+    watching = [m for m in crew if (m.ap or battle.kits) and next(play.glimpses(m), None) is not None]
+    if not watching and not battle.kits:
+        return
+    menus = [Menu(play, model, [play.actor]) for model in watching]
+
+    async def trick(run: Callable[..., Deed | None], *answer: object) -> None:
+        if (deed := run(*answer)) is not None:
+            await declare(play, deed)
 
     def moves(_: Seat) -> list[Offer]:
-        done = [reaction.model.id for reaction in play.reactions]
-        waiting = [menu for menu in menus if menu.model.id not in done and menu.possible]
+        waiting = [menu for menu in menus if not play.has_reacted(menu.model) and menu.possible]
         offers = [menu.offer(f"react:{menu.model.id}", menu.model.name, "reactions") for menu in waiting]
-        return offers + [offer for m in crew for skill in skills.of(battle, m) for offer in skill.reactions(play, m)]
+        for offer in tricks.reactions(play, crew):
+            offer.run = partial(trick, offer.run)
+            offers.append(offer)
+        return offers
 
     def passing(_: Seat) -> str:
         return "No more Reactions" if play.reactions else "No Reaction"
@@ -168,7 +225,7 @@ async def react(play: Play) -> None:
 
 async def firefight(play: Play) -> None:
     actor = play.actor
-    if play.own or not play.reactions or not actor.ap or play.act not in (Act.MOVE, Act.INTERACT):
+    if play.own or not play.reactions or play.act not in (Act.MOVE, Act.INTERACT):
         return
     if (menu := Menu(play, actor, [reaction.model for reaction in play.reactions])).possible:
         offers = [menu.offer("firefight", "Firefight, for 1 AP", "firefight"), _decline("Let them")]

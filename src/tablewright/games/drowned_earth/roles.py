@@ -10,7 +10,8 @@ from tablewright.engine.offers import Role as OfferRole
 from tablewright.engine.prompts import choose, decide
 from tablewright.engine.questions import Form, Json, OneOf, Option, labelled
 from tablewright.engine.refusals import Illegal
-from tablewright.games.drowned_earth import forecasts
+from tablewright.games.drowned_earth import forecasts, skills
+from tablewright.games.drowned_earth.abilities import Knack
 from tablewright.games.drowned_earth.deeds import Errand, Play
 from tablewright.games.drowned_earth.profiles import Attribute, Role, Weapon
 from tablewright.games.drowned_earth.rolls import Result
@@ -74,22 +75,41 @@ def errands(ruler: Ruler, model: Model) -> Iterator[Errand]:
                 yield Errand(f"repair:{friend.id}:{number}", label, friend.id, run, "repair", True)
 
 
+def hiding(ruler: Ruler, model: Model) -> Iterator[Errand]:
+    async def run(play: Play) -> None:
+        def hide() -> None:
+            model.stealthed = True
+            tell(Kind.EVENT, model.ref, " is Stealthed again.", by=model.seat, rule="stealth")
+
+        play.effects.append(hide)
+
+    if not model.stealthed and skills.rule(ruler.battle, model, Knack.RESTEALTH) and ruler.hidden(model):
+        yield Errand("hide", "Become Stealthed, out of all sight", model.id, run, "stealth")
+
+
 def followers(battle: Battle, leader: Model) -> list[Model]:
-    return [model for model in battle.standing(leader.seat) if model.faction == leader.faction]
+    crew = [model for model in battle.standing(leader.seat) if model.faction == leader.faction]
+    if has_role(battle, leader, Role.LEADER):
+        return crew
+    return [m for m in crew if m.beast or m is leader] if skills.rule(battle, leader, Knack.COMMAND_BEASTS) else []
 
 
 def may_command(battle: Battle, model: Model) -> bool:
-    able = not model.commanded and model.profile.intelligence is not None and has_role(battle, model, Role.LEADER)
+    able = not model.commanded and model.profile.intelligence is not None and (model.leader or bool(battle.kits))
     return able and len(followers(battle, model)) > 1
 
 
-def _orders(play: Play) -> list[Order]:
+def _orders(play: Play, unseen: bool = False) -> list[Order]:
     """Every giver and receiver that the Leader saw in that order."""
     leader, seen = play.actor, {}
-    stops = [*(along for along in play.paces if along < play.reached), play.reached]
-    crew = [model for model in followers(play.battle, leader) if model.id in play.ruler.figures and not model.stealthed]
+    stops, ruler = [*(along for along in play.paces if along < play.reached), play.reached], play.ruler
+    crew = [m for m in followers(play.battle, leader) if m.id in ruler.figures and (unseen or not m.stealthed)]
+    # A Dodge move is part of the action too.
+    eyes = [*(play.pose(leader, along) for along in stops), leader.figure(play.battle.options)]
     for model in crew:
-        seen[model.id] = [along for along in stops if model is leader or play.sight(leader, model, along).seen]
+        seen[model.id] = [
+            n for n, eye in enumerate(eyes) if unseen or model is leader or ruler.sees(eye, ruler.figure(model))
+        ]
     crew = [model for model in crew if seen[model.id]]
     return [(a, b) for a in crew for b in crew if a is not b and a.ap and seen[a.id][0] <= seen[b.id][-1]]
 
@@ -111,25 +131,50 @@ def _order_form(orders: list[Order]) -> Form[Order]:
     return Form("Give an order", fields, lambda donor, recipient: (donor, recipient), check, sample)
 
 
+async def _order_result(play: Play, recipient: Model) -> Result:
+    leader, result = play.actor, await _wits(play, "Command")
+    if result is Result.FAIL and (source := skills.rule(play.battle, leader, Knack.MOTIVATE)):
+        ways = [Option("no", "Let it fail", False), Option("yes", f"Wound {recipient.name}, and Pass", True)]
+        if await choose(leader.seat, f"{source.ability.name}?", ways, offer="motivate"):
+            skills.use(play.battle, source, leader)
+            play.harm.add(recipient, 1)
+            return Result.PASS
+    return result
+
+
 async def command(play: Play) -> None:
-    leader = play.actor
-    trial = prepare(play.battle, leader, Attribute.INTELLIGENCE, "Command")
+    battle, leader = play.battle, play.actor
+    trial = prepare(battle, leader, Attribute.INTELLIGENCE, "Command")
+    unseen, second_chance = False, skills.rule(battle, leader, Knack.SECOND_ORDER)
 
     def offers() -> list[Offer]:
         form, odds = partial(_order_form, orders), lambda _: forecasts.test_forecast(trial)
-        return [
-            Offer("order", "Give an order", lambda order: order, form, rule="command", forecast=odds),
-            Offer("pass", "No more orders", lambda: None, role=OfferRole.PASS),
-        ]
+        found = [Offer("order", "Give an order", lambda order: order, form, rule="command", forecast=odds)] * bool(
+            orders
+        )
+        if urgent:
+            found.append(Offer("urgent", urgent.ability.name, lambda: True, hint=urgent.ability.help, rule="skills"))
+        return [*found, Offer("pass", "No more orders", lambda: None, role=OfferRole.PASS)]
 
-    while (orders := _orders(play)) and (order := await decide(leader.seat, offers)):
-        donor, recipient = order
-        result = await _wits(play, "Command")
-        if not result.level:
-            if result is Result.BLUNDER:
-                donor.ap -= 1
-                tell(Kind.EVENT, "In the confusion ", donor.ref, " loses 1 AP.", rule="command")
+    while True:
+        orders, urgent = _orders(play, unseen), None if unseen else skills.rule(battle, leader, Knack.UNSEEN_ORDERS)
+        if not (orders or urgent) or not (order := await decide(leader.seat, offers)):
             return
+        if order is True and urgent:
+            skills.use(battle, urgent, leader)
+            unseen = True
+            continue
+        donor, recipient = order
+        result = await _order_result(play, recipient)
+        if result is Result.BLUNDER:
+            donor.ap -= 1
+            tell(Kind.EVENT, "In the confusion ", donor.ref, " loses 1 AP.", rule="command")
+        if not result.level:
+            if not second_chance:
+                return
+            skills.use(battle, second_chance, leader)
+            second_chance = None
+            continue
         amounts = labelled({n: f"{n} AP" for n in range(min(donor.ap, 1 + result.nailed), 0, -1)})
         count = await choose(leader.seat, f"How many AP go to {recipient.name}?", amounts, offer="order_size")
         donor.ap -= count

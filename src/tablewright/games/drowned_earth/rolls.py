@@ -1,15 +1,16 @@
 """The two-dice test, opposed rolls and Armour Rolls. Play and odds both read the dice through these functions."""
 
-from collections.abc import Callable
 from enum import StrEnum
-from functools import lru_cache, partial
-from typing import NamedTuple
+from functools import lru_cache, partial, reduce
+from types import ModuleType
+from typing import Any, NamedTuple
 
-from tablewright.engine.dice import Faces, Hits, Roll
+from tablewright.engine.dice import Faces, Roll, Summary
 from tablewright.engine.odds import Odds
 
 SIDES = 10
 FEAT_FACE = 1
+D10 = Roll(Faces(1, SIDES), lambda faces: faces[0])
 
 
 class Result(StrEnum):
@@ -65,15 +66,33 @@ def read(faces: tuple[int, ...], target: int, narrative_feats: bool = False) -> 
     return Rolled(Result.BLUNDER if attribute == feat else Result.FAIL)
 
 
-@lru_cache(maxsize=64)
-def chances(target: int, narrative_feats: bool = False, reroll_fail: bool = False) -> Odds[Rolled]:
-    def settle(faces: tuple[int, ...]) -> Odds[Rolled]:
-        first = read(faces, target, narrative_feats)
-        if not reroll_fail or first.result is not Result.FAIL:
-            return Odds.certain(first)
-        return Roll(Faces(1, SIDES), lambda again: read((again[0], faces[1]), target, narrative_feats)).odds()
+class Luck(NamedTuple):
+    """How many dice a test has, and which may be rolled again."""
 
-    return Roll(Faces(2, SIDES), lambda faces: faces).odds().then(settle)
+    dice: int = 2
+    attribute: bool = False
+    feat: bool = False
+
+
+PLAIN = Luck()
+
+
+def worth_rerolling(result: Result, die: int) -> bool:
+    """What the odds assume, and the bot does: the Attribute Die after a Fail, the Feat Die short of Nailed It."""
+    return result is Result.FAIL or (die == 1 and result is Result.PASS)
+
+
+@lru_cache(maxsize=256)
+def chances(target: int, narrative_feats: bool = False, luck: Luck = PLAIN) -> Odds[Rolled]:
+    def again(die: int, faces: tuple[int, ...]) -> Odds[tuple[int, ...]]:
+        if die >= len(faces) or not worth_rerolling(read(faces, target, narrative_feats).result, die):
+            return Odds.certain(faces)
+        return Roll(Faces(1, SIDES), lambda new: (*faces[:die], *new, *faces[die + 1 :])).odds()
+
+    odds = Roll(Faces(luck.dice, SIDES), lambda faces: faces).odds()
+    for die, allowed in enumerate((luck.attribute, luck.feat)):
+        odds = odds.then(partial(again, die)) if allowed else odds
+    return odds.map(lambda faces: read(faces, target, narrative_feats))
 
 
 def stands(own: Rolled, other: Rolled | None) -> bool:
@@ -88,10 +107,10 @@ def at_range(rolled: Rolled, long_range: bool, long_pass_fails: bool) -> Rolled:
     return Rolled(Result.FAIL) if long_range and long_pass_fails and rolled.result is Result.PASS else rolled
 
 
-def damage_dealt(result: Result, damage: tuple[int, int], long_range: bool = False) -> int | None:
+def damage_dealt(result: Result, damage: tuple[int, int], long_range: bool = False, evaded: bool = False) -> int | None:
     """None is a miss. Nailed It buys the longer range or the higher Damage, never both."""
-    if long_range:
-        return damage[0] if result.nailed else None
+    if long_range or evaded:
+        return damage[not long_range] if result.nailed else None
     return damage[result.nailed] if result.level else None
 
 
@@ -99,9 +118,51 @@ def save_number(toughness: int, armour: int, hard_cover: int = 0, pierce: int = 
     return clamp(toughness + max(0, armour + hard_cover - sunder) - pierce)
 
 
-def armour_roll(damage: int, save: int) -> Roll[int, int]:
-    """Gives the Wounds lost."""
-    return Roll(Hits(damage, SIDES, save + 1, SIDES), int)
+class Failed(NamedTuple):
+    """The armour dice that did not save. A `heavy` one costs two Wounds."""
+
+    heavy: int = 0
+    light: int = 0
+
+    @property
+    def dice(self) -> int:
+        return self.heavy + self.light
+
+    @property
+    def wounds(self) -> int:
+        return 2 * self.heavy + self.light
+
+    def after(self, again: int, new: "Failed") -> "Failed":
+        """Once the worst `again` of them have been rolled again, and given `new`."""
+        heavy = min(again, self.heavy)
+        return Failed(self.heavy - heavy + new.heavy, self.light - (again - heavy) + new.light)
+
+
+class _Failures(Summary[int], frozen=True):
+    """Light failures, plus 100 for each heavy one."""
+
+    save: int
+    grievous: int
+
+    def of(self, faces: tuple[int, ...]) -> int:
+        return sum(100 if 0 < self.grievous <= face else 1 for face in faces if face > self.save)
+
+    def die(self, icepool: ModuleType) -> Any:
+        return self.count @ icepool.d(self.sides).map(lambda face: self.of((face,)))
+
+
+def armour_roll(damage: int, save: int, grievous: int = 0) -> Roll[int, Failed]:
+    """A failed die that shows `grievous` or more, if that is not 0, is heavy."""
+    return Roll(_Failures(damage, SIDES, save, grievous), lambda count: Failed(*divmod(count, 100)))
+
+
+@lru_cache(maxsize=1024)
+def failing(damage: int, save: int, again: int = 0, grievous: int = 0) -> Odds[Failed]:
+    def reroll(first: Failed) -> Odds[Failed]:
+        count = min(again, first.dice)
+        return armour_roll(count, save, grievous).odds().map(partial(first.after, count))
+
+    return armour_roll(damage, save, grievous).odds().then(reroll)
 
 
 def condition(lost: int, wounds: int) -> str:
@@ -125,14 +186,43 @@ class Side(NamedTuple):
     long_range: bool = False
     stumble: int = 0
     natural: bool = False
+    luck: Luck = PLAIN
+    # The other model can be hit only by Nailed It, and rolls so many failed saves again.
+    evaded: bool = False
+    again: int = 0
+    grievous: int = 0
+    # If it strikes first, the Wounds that would silence the other model.
+    first: int = 0
+    # If it loses, each save that it makes is 1 Damage to the winner.
+    counters: bool = False
+
+    def rolls(self, narrative_feats: bool, long_pass_fails: bool) -> Odds[Rolled]:
+        odds = chances(self.target, narrative_feats, self.luck)
+        return odds.map(lambda rolled: at_range(rolled, self.long_range, long_pass_fails))
+
+    def deals(self, own: Rolled, other: Rolled | None) -> int:
+        lands = self.damage is not None and stands(own, other)
+        return (
+            damage_dealt(own.result, self.damage, self.long_range, self.evaded) if lands and self.damage else 0
+        ) or 0
+
+    def strike(self, damage: int, countered: bool = False) -> Odds[tuple[int, int]]:
+        """The Wounds that it deals, and those that come back."""
+
+        def back(failed: Failed) -> Odds[tuple[int, int]]:
+            returned = failing(damage - failed.dice if countered else 0, self.stumble)
+            return returned.map(lambda own: (failed.wounds, own.wounds))
+
+        return failing(damage, self.save, self.again, self.grievous).then(back)
+
+    def blunder(self, blundered: bool) -> Odds[int]:
+        if not blundered or self.natural or not self.stumble:
+            return Odds.certain(int(blundered and self.natural))
+        return failing(1, self.stumble).map(lambda failed: failed.wounds)
 
 
-def _losses(damage: int | None, attack: Side | None, blundered: bool, own: Side | None) -> Odds[int]:
-    hit = armour_roll(damage, attack.save).odds() if damage and attack else Odds.certain(0)
-    if not blundered or own is None or not (own.natural or own.stumble):
-        return hit
-    stumble = Odds.certain(1) if own.natural else armour_roll(1, own.stumble).odds()
-    return hit.then(lambda first: stumble.map(lambda second: first + second))
+def _plus(first: Odds[int], second: Odds[int]) -> Odds[int]:
+    return first.then(lambda one: second.map(lambda other: one + other))
 
 
 @lru_cache(maxsize=8192)
@@ -140,27 +230,34 @@ def exchange(
     a: Side, b: Side | None = None, narrative_feats: bool = False, long_pass_fails: bool = False
 ) -> Odds[tuple[int, int]]:
     """The Wounds that each loses. Without `b`, the roll is unopposed."""
+    if b is not None and b.first and not a.first:
+        return exchange(b, a, narrative_feats, long_pass_fails).map(lambda lost: (lost[1], lost[0]))
+    other, first = b or Side(0), a.first if b and not b.first else 0
+    theirs = b.rolls(narrative_feats, long_pass_fails) if b else Odds.certain(Rolled(Result.FAIL))
 
-    def rolls(side: Side) -> Odds[Rolled]:
-        return chances(side.target, narrative_feats).map(lambda r: at_range(r, side.long_range, long_pass_fails))
+    def effects(own: Rolled, rival: Rolled) -> tuple[tuple[int, bool, bool], ...]:
+        """For each: its Damage, whether that is countered, and whether it Blundered."""
+        return (
+            (
+                a.deals(own, None if first else rival),
+                other.counters and not stands(rival, own),
+                own.result is Result.BLUNDER,
+            ),
+            (other.deals(rival, own), a.counters and not stands(own, rival), rival.result is Result.BLUNDER),
+        )
 
-    def effect(side: Side, own: Rolled, other: Rolled | None) -> tuple[int | None, bool]:
-        lands = side.damage is not None and stands(own, other)
-        dealt = damage_dealt(own.result, side.damage, side.long_range) if lands and side.damage else None
-        return dealt, own.result is Result.BLUNDER
+    def wounds(both: tuple[tuple[int, bool, bool], ...]) -> Odds[tuple[int, int]]:
+        (a_deals, a_countered, a_blunders), (b_deals, b_countered, b_blunders) = both
 
-    def against(side: Side) -> Callable[[Rolled], Odds[tuple[tuple[int | None, bool], tuple[int | None, bool]]]]:
-        theirs = rolls(side)
-        return lambda own: theirs.map(lambda other: (effect(a, own, other), effect(side, other, own)))
+        def answer(struck: tuple[int, int]) -> Odds[tuple[int, int]]:
+            reply = other.strike(0 if 0 < first <= struck[0] else b_deals, b_countered)
+            return reply.map(lambda back: (struck[1] + back[0], struck[0] + back[1]))
 
-    def wounds(effects: tuple[tuple[int | None, bool], tuple[int | None, bool]]) -> Odds[tuple[int, int]]:
-        (a_deals, a_blunders), (b_deals, b_blunders) = effects
-        of_b = _losses(a_deals, a, b_blunders, b)
-        return _losses(b_deals, b, a_blunders, a).then(lambda of_a: of_b.map(lambda lost: (of_a, lost)))
+        odds = a.strike(a_deals, a_countered).then(answer)
+        odds = odds.then(lambda lost: a.blunder(a_blunders).map(lambda more: (lost[0] + more, lost[1])))
+        return odds.then(lambda lost: other.blunder(b_blunders).map(lambda more: (lost[0], lost[1] + more)))
 
-    if b is None:
-        return rolls(a).map(lambda own: (effect(a, own, None), (None, False))).then(wounds)
-    return rolls(a).then(against(b)).then(wounds)
+    return a.rolls(narrative_feats, long_pass_fails).then(lambda own: theirs.map(partial(effects, own))).then(wounds)
 
 
 @lru_cache(maxsize=1024)
@@ -169,29 +266,23 @@ def dodging(
 ) -> Odds[int]:
     """The Wounds lost by a model whose one Dodge is compared with each of several attacks."""
 
-    def one(attack: Side, own: Rolled, lost: int) -> Odds[int]:
-        def dealt(rolled: Rolled) -> int | None:
-            rolled = at_range(rolled, attack.long_range, long_pass_fails)
-            lands = stands(rolled, own)
-            return damage_dealt(rolled.result, attack.damage, attack.long_range) if lands and attack.damage else None
-
-        hits = chances(attack.target, narrative_feats).map(dealt)
-        return hits.then(lambda damage: _losses(damage, attack, False, None)).map(lambda more: lost + more)
+    def one(attack: Side, own: Rolled) -> Odds[int]:
+        dealt = attack.rolls(narrative_feats, long_pass_fails).map(
+            lambda r: attack.deals(r, None if attack.first else own)
+        )
+        return dealt.then(attack.strike).map(lambda struck: struck[0])
 
     def given(own: Rolled) -> Odds[int]:
-        odds = _losses(None, None, own.result is Result.BLUNDER, dodge)
-        for attack in attacks:
-            odds = odds.then(partial(one, attack, own))
-        return odds
+        return reduce(_plus, [one(attack, own) for attack in attacks], dodge.blunder(own.result is Result.BLUNDER))
 
-    return chances(dodge.target, narrative_feats).then(given)
+    return dodge.rolls(narrative_feats, False).then(given)
 
 
-@lru_cache(maxsize=128)
-def _standing(target: int, against: int) -> dict[Result, float]:
+@lru_cache(maxsize=512)
+def _standing(target: int, against: int, luck: Luck) -> dict[Result, float]:
     others = chances(against).chances if against else {Rolled(Result.FAIL): 1}
     found = dict.fromkeys(Result, 0.0)
-    for own, chance in chances(target).chances.items():
+    for own, chance in chances(target, False, luck).chances.items():
         found[own.result] += float(chance) * sum(float(given) for other, given in others.items() if stands(own, other))
     return found
 
@@ -199,6 +290,7 @@ def _standing(target: int, against: int) -> dict[Result, float]:
 @lru_cache(maxsize=8192)
 def mean_wounds(attack: Side, against: int = 0) -> float:
     """For ranking choices quickly. `against` is the opposing roll's target number, if there is one."""
-    damage, far = attack.damage or (0, 0), attack.long_range
-    dealt = sum(p * (damage_dealt(result, damage, far) or 0) for result, p in _standing(attack.target, against).items())
-    return dealt * (SIDES - attack.save) / SIDES
+    results = _standing(attack.target, 0 if attack.first else against, attack.luck)
+    dealt = sum(chance * attack.deals(Rolled(result), None) for result, chance in results.items())
+    fails = (SIDES - attack.save) / SIDES
+    return max(0, dealt * fails - attack.again * fails * (1 - fails) / 2)

@@ -1,8 +1,9 @@
 """Every question that the rules ask about where things are. No other rule calls the geometry."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from math import dist
+from typing import Self
 
 from tablewright.engine.refusals import Illegal
 from tablewright.games.drowned_earth import terrain
@@ -37,18 +38,23 @@ def marker_figure(at: Spot) -> Figure:
 class Ruler:
     """Answers for the models as they stood when it was made. A `Figure` is a model in some place and stance."""
 
-    def __init__(self, battle: Battle) -> None:
+    def __init__(self, battle: Battle, moved: Mapping[str, Figure] | None = None) -> None:
         self.battle, self.table = battle, battle.table
         self.models = battle.present()
         self.figures = {model.id: model.figure(battle.options) for model in self.models}
+        self.figures.update(moved or ())
         self._solid = [self.figures[m.id] for m in self.models if m.wounds and not m.stealthed]
-        self._crowds: dict[tuple[str, bool], Crowd] = {}
+        self._crowds: dict[tuple[str, bool, bool], Crowd] = {}
         self._touching: dict[Figure, list[Model]] = {}
         self._sights: dict[tuple[Figure, Figure, int], Sight] = {}
         self._seen: dict[tuple[Figure, Figure], bool] = {}
-        self._routes: dict[tuple[str, tuple[Spot, ...], Speed, bool, bool], Route] = {}
+        self._routes: dict[tuple[str, tuple[Spot, ...], Speed, bool, bool, bool], Route] = {}
         self._headings: dict[tuple[str, int, Speed, bool], tuple[str, Route] | None] = {}
         self._paced: tuple[Route | None, Sequence[int], list[Spot]] = None, (), []
+
+    def again(self, moved: Mapping[str, Figure] | None = None) -> Self:
+        """For the models as they stand now, or as some would once `moved`."""
+        return type(self)(self.battle, moved)
 
     def figure(self, model: Model) -> Figure:
         return self.figures.get(model.id) or model.figure(self.battle.options)
@@ -60,6 +66,12 @@ class Ruler:
 
     def range_to(self, figure: Figure, spot: Spot) -> int:
         return terrain.distance_to(figure, spot)
+
+    def within(self, one: Figure, other: Figure, inches: int) -> bool:
+        return self.gap(one, other) <= inches * INCH
+
+    def note_contact(self, model: Model, foes: Sequence[Model]) -> None:
+        """The model has moved, and now touches these. The board needs no telling."""
 
     def touch(self, one: Figure, other: Figure) -> bool:
         return terrain.in_contact(one, other)
@@ -73,7 +85,9 @@ class Ruler:
 
     def engaged(self, model: Model) -> list[Model]:
         """The Conscious enemies that it touches."""
-        return [other for other in self.touching(model) if other.seat != model.seat and other.wounds]
+        return [
+            other for other in self.touching(model) if other.seat != model.seat and other.wounds and not other.inert
+        ]
 
     def at_marker(self, model: Model, marker: Marker) -> bool:
         return marker.at is not None and self.touch(self.figure(model), marker_figure(marker.at))
@@ -98,6 +112,10 @@ class Ruler:
             seen = self._seen[viewer, target] = terrain.sees(self.table, viewer, target, self._solid)
         return seen
 
+    def hidden(self, model: Model) -> bool:
+        foes = [foe for foe in self.models if foe.seat != model.seat and foe.wounds and not foe.inert]
+        return not any(self.sees(self.figure(foe), self.figure(model)) for foe in foes)
+
     def glimpses(self, watcher: Model, mover: Model, route: Route | None, paces: Sequence[int]) -> Iterator[int]:
         """Those of `paces` at which `watcher` may see or touch the mover. At the rest it certainly does neither."""
         if route is None:
@@ -111,20 +129,22 @@ class Ruler:
     def sees_spot(self, viewer: Figure, spot: Spot) -> bool:
         return terrain.sees_spot(self.table, viewer, spot, self._solid)
 
-    def in_smoke(self, figure: Figure) -> list[int]:
+    def in_smoke(self, figure: Figure, noxious: bool = False) -> list[int]:
         """The places in `Battle.clouds` of those that it is in."""
-        return [n for n, c in enumerate(self.battle.clouds) if terrain.covers(terrain.Cloud(c.at, c.radius), figure)]
+        clouds = [(n, cloud) for n, cloud in enumerate(self.battle.clouds) if cloud.noxious or not noxious]
+        return [n for n, c in clouds if terrain.covers(terrain.Cloud(c.at, c.radius), figure)]
 
     # Moving
 
-    def crowd(self, mover: Model, charging: bool = False) -> Crowd:
-        if (crowd := self._crowds.get((mover.id, charging))) is None:
+    def crowd(self, mover: Model, charging: bool = False, through: bool = False) -> Crowd:
+        """`through` lets it pass through enemies."""
+        if (crowd := self._crowds.get((mover.id, charging, through))) is None:
             # A model may stay beside a Down enemy that it touches already.
             beside = self.touching(mover) if mover.present else []
             foes = [m for m in self.models if m.seat != mover.seat and (m.wounds or m not in beside)]
-            crowd = self._crowds[mover.id, charging] = Crowd(
+            crowd = self._crowds[mover.id, charging, through] = Crowd(
                 tuple(figure for figure in self.figures.values() if figure.id != mover.id),
-                tuple(self.figures[foe.id] for foe in foes if foe.wounds and not foe.stealthed),
+                tuple(self.figures[foe.id] for foe in foes if foe.wounds and not (foe.stealthed or through)),
                 tuple(self.figures[foe.id] for foe in foes if foe.stealthed or not charging),
             )
         return crowd
@@ -137,19 +157,18 @@ class Ruler:
         crawl: bool = False,
         charging: bool = False,
         ways: Ways = Ways.OVERLONG,
+        through: bool = False,
     ) -> Route:
         """It may be too long. A path that ends on another model's base leads into contact with it."""
-        key = model.id, tuple(path), speed, crawl, charging
+        key = model.id, tuple(path), speed, crawl, charging, through
         if (route := self._routes.get(key)) is None:
-            route = self._route(model, path, speed, crawl, charging, ways)
+            route = self._route(model, path, speed, crawl, self.crowd(model, charging, through), ways)
             if len(self._routes) < _KEPT and terrain.fits(route, speed) and ways is not Ways.PLAIN:
                 self._routes[key] = route
         return route
 
-    def _route(
-        self, model: Model, path: Sequence[Spot], speed: Speed, crawl: bool, charging: bool, ways: Ways
-    ) -> Route:
-        figure, crowd, end = self.figure(model), self.crowd(model, charging), path[-1]
+    def _route(self, model: Model, path: Sequence[Spot], speed: Speed, crawl: bool, crowd: Crowd, ways: Ways) -> Route:
+        figure, end = self.figure(model), path[-1]
         if len(path) == 1 and end == figure.at:
             return Route(end)
         for other in crowd.bases:
@@ -168,12 +187,14 @@ class Ruler:
                     break
         return _find_route(self.table, figure, (*path[:-1], end), speed, crowd, crawl, ways)
 
-    def approach(self, model: Model, target: Model, speed: Speed, reach: int = 0) -> Route | None:
+    def approach(
+        self, model: Model, target: Model, speed: Speed, reach: int = 0, through: bool = False
+    ) -> Route | None:
         """A way into contact with `target`, or else to within `reach` of it."""
         figure, goal = self.figure(model), self.figure(target)
         if terrain.distance(figure, goal) > speed[1] + max(reach, INCH):
             return None
-        crowd = self.crowd(model, target.seat != model.seat)
+        crowd = self.crowd(model, target.seat != model.seat, through)
         found = _approach(self.table, figure, goal, speed, crowd)
         if found is None and reach and (apart := dist(figure.at, goal.at)):
             share = max(0, 1 - (figure.radius + goal.radius + reach - 5) / apart)
@@ -213,7 +234,23 @@ class Ruler:
     def fall(self, model: Model, spot: Spot) -> Fall:
         return terrain.landing(self.table, self.figure(model), spot, self.crowd(model))
 
+    def fling(self, model: Model, away: tuple[float, float], length: int) -> tuple[Fall, list[Model]]:
+        """Where a model that is thrown level lands, and the models whose bases it crosses."""
+        figure = self.figure(model)
+        end = terrain.slide(self.table, figure, away, length)
+        line = terrain.Stretch(terrain.Gait.NORMAL, figure.at, end, round(dist(figure.at, end)))
+        places = [
+            figure.moved(line.point(along), None)._replace(radius=figure.radius - 8)
+            for along in range(20, line.length + 1, 20)
+        ]
+        others = [other for other in self.models if other is not model]
+        return self.fall(model, end), [m for m in others if any(self.touch(p, self.figure(m)) for p in places)]
+
     # Putting things down
+
+    def has_room(self, model: Model, spot: Spot) -> bool:
+        """Whether it could stop there, touching enemies or not."""
+        return terrain.stance_at(self.table, self.figure(model), spot, self.crowd(model, True)) is not None
 
     def surfaces(self, x: int, y: int, near: int = 0) -> list[Spot]:
         """The open surfaces at a place, the nearest to a height first."""

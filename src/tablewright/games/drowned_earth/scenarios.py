@@ -22,6 +22,7 @@ from tablewright.games.drowned_earth.state import (
     other,
 )
 from tablewright.games.drowned_earth.terrain import Figure
+from tablewright.games.drowned_earth.witness import enquire, ruler_of
 
 LAST_TURN, FIRST_ENDING = 6, 4
 # Something that a new arrival must keep from: its name, where it is, and the least distance.
@@ -31,6 +32,11 @@ Berth = tuple[str, Figure, int]
 def _threats(ruler: Ruler, model: Model, least: int) -> Iterator[Berth]:
     yield from ((foe.name, ruler.figure(foe), least) for foe in ruler.models if foe.seat != model.seat)
     yield from ((m.name, marker_figure(m.at), least) for m in ruler.battle.markers.values() if m.at is not None)
+
+
+def _at_centre(battle: Battle) -> set[Seat]:
+    ruler = ruler_of(battle)
+    return {m.seat for m in ruler.models if m.wounds and not m.inert and ruler.at_marker(m, battle.markers["centre"])}
 
 
 class Skirmish:
@@ -105,8 +111,7 @@ class Assassinate(Skirmish):
     def final_score(self, battle: Battle, seat: Seat) -> None:
         if (leader := battle.leader(other(seat))) is not None and leader.down:
             score(battle, seat, 3, f"{leader.name} is Down")
-        ruler = Ruler(battle)
-        if {m.seat for m in ruler.models if m.wounds and ruler.at_marker(m, battle.markers["centre"])} == {seat}:
+        if _at_centre(battle) == {seat}:
             score(battle, seat, 2, "the centre is theirs")
 
 
@@ -251,7 +256,9 @@ async def suffer(battle: Battle, harm: Harm) -> None:
         await objectives.drop(battle, model)
 
 
-def finish(battle: Battle) -> None:
+async def finish(battle: Battle) -> None:
+    if battle.scenario is Scenario.ASSASSINATE:
+        await enquire(battle, battle.initiative, lambda: _at_centre(battle))
     for seat in SEATS:
         RULES[battle.scenario].final_score(battle, seat)
     skirmish = battle.scenario is Scenario.SKIRMISH

@@ -1,15 +1,32 @@
 """Declare, Test, Apply: one action with everything that answers it."""
 
+from tablewright.engine.dice import roll
 from tablewright.engine.log import Kind, tell
 from tablewright.engine.prompts import choose
-from tablewright.games.drowned_earth import cavalry, damage, movement, objectives, reactions, roles, skills, templates
-from tablewright.games.drowned_earth.deeds import Deed, Play, armed, cover, long_range, trial_for
+from tablewright.games.drowned_earth import (
+    aftershocks,
+    boons,
+    cavalry,
+    damage,
+    dodging,
+    forecasts,
+    movement,
+    objectives,
+    reactions,
+    roles,
+    skills,
+    templates,
+    tricks,
+)
+from tablewright.games.drowned_earth.abilities import Knack
+from tablewright.games.drowned_earth.deeds import Deed, Play, armed, cover, evaded, long_range, strikes_first, trial_for
 from tablewright.games.drowned_earth.profiles import REVEAL
-from tablewright.games.drowned_earth.rolls import Result, at_range, damage_dealt, stands
+from tablewright.games.drowned_earth.rolls import D10, Result, at_range, damage_dealt, stands
 from tablewright.games.drowned_earth.scenarios import suffer
-from tablewright.games.drowned_earth.state import Act, Action, Model, inches
-from tablewright.games.drowned_earth.terrain import Figure, Stance
+from tablewright.games.drowned_earth.state import Act, Action, Model, Spot, inches
+from tablewright.games.drowned_earth.terrain import Figure, Gait, Stance
 from tablewright.games.drowned_earth.trials import roll_together
+from tablewright.games.drowned_earth.witness import Witness, enquire, ruler_of
 
 
 async def resolve(play: Play) -> None:
@@ -19,73 +36,115 @@ async def resolve(play: Play) -> None:
     await _declare(play)
     end, fall = await movement.travel(play) if play.route else (play.ruler.figure(actor), 0)
     arrived = play.reached == play.length and not play.blundered
+    await tricks.slip_away(play, end, arrived)
     await _commit(play, arrived)
     dodgers = await _test(play)
+    await aftershocks.follow_through(play)
     # The moves are made before the last Armour Rolls, since those depend on where the dodgers go.
-    _move(play, end)
-    dodged = {deed.model.id: deed.model.at for deed in dodgers}
-    for deed in dodgers:
-        if not (deed.model is actor and play.leaves and arrived):
-            await movement.dodge_move(battle, deed.model, deed.rolled is not None and deed.rolled.result.nailed)
+    _move(play, end, arrived)
+    dodged = await _dodge(play, dodgers, play.leaves and arrived)
     for deed in play.deeds:
         if deed.shape is not None:
             await templates.burst(play, deed, dodged)
+    for model in aftershocks.slips(play, [deed.model for deed in dodgers]):
+        if not (model is actor and play.leaves and arrived):
+            play.dodged += [model] * await dodging.dodge_move(ruler_of(battle), model, False, _foe(play, model))
+    for shock in play.shocks:
+        await shock()
     faller = battle.models[actor.partner] if actor.mounted else actor
-    play.harm.add(faller, await damage.wounds_from(battle, faller, fall))
+    play.harm.add(faller, (await damage.wounds_from(battle, faller, fall)).wounds)
     await _apply(play, commands, arrived)
-    battle.action = None
+    battle.action, battle.said = None, {}
+    for model in battle.models.values() if battle.kits else ():
+        model.boons = []
+
+
+def _foe(play: Play, model: Model) -> Model | None:
+    """Whom it is Dodging."""
+    if model is not play.actor:
+        return play.actor
+    return (play.own and play.own.target) or next((reaction.model for reaction in play.reactions), None)
+
+
+async def _dodge(play: Play, dodgers: list[Deed], gone: bool) -> dict[str, Spot]:
+    """The active model moves first. Gives where each Dodge move began."""
+    began = {deed.model.id: deed.model.at for deed in dodgers}
+    nailed = {deed.model.id: deed.rolled is not None and deed.rolled.result.nailed for deed in dodgers}
+    reactors = [deed.model for deed in dodgers if deed.model is not play.actor]
+    if len(reactors) > 1 and not play.battle.options.companion:
+        reactors = await dodging.in_order(reactors[0].seat, reactors)
+    for model in [*[play.actor] * (play.actor.id in began and not gone), *reactors]:
+        play.dodged += [model] * await dodging.dodge_move(
+            ruler_of(play.battle), model, nailed[model.id], _foe(play, model)
+        )
+    return began
 
 
 async def _pay(play: Play, model: Model, along: int, cost: int) -> None:
-    model.ap -= cost
-    clouds = [play.battle.clouds[n] for n in play.ruler.in_smoke(play.pose(model, along))]
-    if cost and (noxious := [cloud for cloud in clouds if cloud.noxious]):
+    battle, model.ap = play.battle, model.ap - cost
+    if not cost or not battle.clouds:
+        return
+    if noxious := await enquire(battle, model.seat, lambda: play.ruler.in_smoke(play.pose(model, along), noxious=True)):
         tell(Kind.DETAIL, model.ref, " chokes on the Smoke.", rule="properties")
-        play.harm.add(await damage.half(play.battle, model, noxious[0].seat), cost)
+        play.harm.add(await damage.half(battle, model, battle.clouds[noxious[0]].seat), cost)
 
 
 async def _declare(play: Play) -> None:
     actor, route = play.actor, play.route
     stops = {along: route.point(along) for along in play.stops} if route else {}
     play.battle.action = Action(actor.id, play.act, route, stops)
-    if play.dismounts:
+    if play.dismounts and not play.measured:
+        play.separation = play.length
+    elif play.dismounts:
         options = movement.points(play, play.stops[::-1])
         play.separation = await choose(actor.seat, "Where does the rider get off?", options, offer="separation")
-    await _pay(play, actor, 0, 1)
+    await _pay(play, actor, 0, int(not play.free))
     if play.own:
         await reactions.declare(play, play.own)
+        await tricks.rally_pack(play)
     elif play.errand:
         tell(Kind.EVENT, actor.ref, f" Interacts: {play.errand.label}.", by=actor.seat, rule=play.errand.rule)
         reactions.break_stealth(play, actor)
     elif route:
-        words = f" moves {inches(play.length)}{f', with a {route.dynamic}' if route.dynamic else ''}."
+        far = inches(play.length) if play.measured else f"up to {inches(play.speed[not route.restricted])}"
+        words = f" {'jumps' if play.blinks else 'moves'} {far}{f', with a {route.dynamic}' if route.dynamic else ''}."
         tell(Kind.EVENT, actor.ref, words, by=actor.seat, rule="dynamic" if route.dynamic else "movement")
     if play.nests:
         await reactions.nest(play)
     await reactions.react(play)
     await reactions.firefight(play)
+    await boons.on_defence(play)
 
 
 async def _commit(play: Play, arrived: bool) -> None:
     """Whatever was declared at a point that the model did not reach lapses. The rest is paid for."""
     own, declared = play.own, play.deeds
-    short = play.act is Act.CHARGE and not arrived
+    short = (play.act is Act.CHARGE or play.ambushed) and not arrived
     play.reactions = [r for r in play.reactions if r.along <= play.reached and not (short and r.act is Act.FIGHT)]
+    play.reactions = [r for r in play.reactions if not tricks.thwarted(play, r)]
     if own is not None:
         answered = [r for r in play.reactions if own.target in (None, r.model)]
-        if short or own.along > play.reached or (own.cost and not play.nests and not answered):
+        firefight = play.act in (Act.MOVE, Act.INTERACT) and not play.nests
+        if (
+            (short and own.act is Act.FIGHT)
+            or own.along > play.reached
+            or (firefight and not answered)
+            or tricks.thwarted(play, own)
+        ):
             play.own = None
     for deed in declared:
         if deed not in play.deeds:
             tell(Kind.DETAIL, deed.model.ref, f"'s action lapses: {deed.label}.", rule="reactions")
             continue
         await _pay(play, deed.model, deed.along, deed.cost)
+        if deed.source is not None:
+            skills.use(play.battle, deed.source, deed.model)
         if deed.weapon and deed.weapon.scarce:
             deed.model.uses[deed.weapon.name] = deed.model.uses.get(deed.weapon.name, 0) + 1
 
 
-async def _roll(play: Play, deeds: list[Deed], opposed: bool) -> None:
-    trials = [trial_for(play, deed, opposed) for deed in deeds]
+async def _roll(play: Play, deeds: list[Deed]) -> None:
+    trials = [trial_for(play, deed) for deed in deeds]
     await roll_together(*trials)
     for deed, trial in zip(deeds, trials, strict=True):
         deed.rolled = at_range(trial.rolled, long_range(play, deed), play.battle.options.long_pass_fails)
@@ -102,12 +161,22 @@ async def _succeed(play: Play, deed: Deed, dodgers: list[Deed]) -> None:
         play.feats.append(deed.model)
     if deed.target is None:
         dodgers.append(deed)
-    elif (dealt := damage_dealt(result, armed(play, deed).damage, long_range(play, deed))) is None:
-        tell(Kind.DETAIL, deed.model.ref, " misses: at that range a Pass is not enough.", rule="shooting")
+    elif (dealt := damage_dealt(result, armed(play, deed).damage, long_range(play, deed), evaded(play, deed))) is None:
+        why = "at that range" if long_range(play, deed) else f"against {deed.target.name}"
+        tell(Kind.DETAIL, deed.model.ref, f" misses: {why} a Pass is not enough.", rule="shooting")
     elif deed.weapon is REVEAL:
         templates.reveal(deed.target)
     else:
-        await damage.hit(play, deed, deed.target, dealt, bool(cover(play, deed).hard), picks=result.nailed)
+        dealt = await aftershocks.trade(play, deed, dealt)
+        saved = await damage.hit(play, deed, deed.target, dealt, bool(cover(play, deed).hard), picks=result.nailed)
+        beaten = [
+            r
+            for r in play.rivals(deed)
+            if r.model is deed.target and r.act is deed.act is Act.FIGHT and not _stands(r, deed)
+        ]
+        if saved and beaten and (source := skills.rule(play.battle, deed.target, Knack.COUNTERSTRIKE)):
+            skills.use(play.battle, source, deed.target)
+            await damage.scrape(play, deed.model, saved, deed.target)
 
 
 async def _blunder(play: Play, deed: Deed) -> None:
@@ -117,7 +186,9 @@ async def _blunder(play: Play, deed: Deed) -> None:
     natural = weapon is not None and weapon.natural
     if natural or deed.act is not Act.SHOOT:
         victim = await damage.half(battle, model, model.seat)
-        play.harm.add(victim, 1 if natural else await damage.wounds_from(battle, victim, 1))
+        play.harm.add(victim, 1 if natural else (await damage.wounds_from(battle, victim, 1)).wounds)
+    for name in boons.lose_on_blunder(battle, model) if deed.act is Act.SHOOT else ():
+        tell(Kind.EVENT, model.ref, f" loses {name}.", rule="skills")
     if weapon is not None and (weapon.finite or (deed.act is Act.SHOOT and not natural)):
 
         def fail() -> None:
@@ -130,9 +201,9 @@ async def _blunder(play: Play, deed: Deed) -> None:
 
 
 async def _opposed(play: Play, own: Deed, rivals: list[Deed], dodgers: list[Deed]) -> None:
-    await _roll(play, [own, *rivals], opposed=True)
-    deeds, battle = [own, *rivals], play.battle
-    first = [d for d in deeds if d.target and any(s.strikes_first(play, d) for s in skills.of(battle, d.model))]
+    await _roll(play, [own, *rivals])
+    deeds = [own, *rivals]
+    first = [deed for deed in deeds if strikes_first(play, deed)]
     first = [] if len(first) == len(deeds) else first
     for deed in first:
         if _stands(deed, None):
@@ -153,6 +224,8 @@ async def _opposed(play: Play, own: Deed, rivals: list[Deed], dodgers: list[Deed
 async def _test(play: Play) -> list[Deed]:
     """Templates, then the opposed rolls, then the rest. Gives the Dodges that earned a move."""
     dodgers: list[Deed] = []
+    if play.battle.options.companion:
+        await enquire(play.battle, play.actor.seat, lambda: [forecasts.side(play, deed) for deed in play.deeds])
     for deed in play.deeds:
         if deed.template:
             await templates.throw(play, deed)
@@ -164,15 +237,20 @@ async def _test(play: Play) -> list[Deed]:
         await play.errand.run(play)
     for deed in play.deeds:
         if deed.rolled is None and not deed.template:
-            await _roll(play, [deed], opposed=False)
+            await _roll(play, [deed])
             if _stands(deed, None):
                 await _succeed(play, deed, dodgers)
             await _blunder(play, deed)
+    for deed in play.deeds if play.battle.kits else ():
+        deed.model.shots += deed.act is Act.SHOOT
     return sorted(dodgers, key=play.deeds.index)
 
 
-def _move(play: Play, end: Figure) -> None:
+def _move(play: Play, end: Figure, arrived: bool) -> None:
     actor = play.actor
+    if play.route and isinstance(play.ruler, Witness):
+        play.ruler.note_contact(actor, [play.battle.models[id] for id in play.ruler.meets if arrived])
+        actor.fire *= play.route.stretches[0].gait is not Gait.SWIM
     actor.at = end.at
     damage.put(actor, end.stance)
     if actor.fire and any(play.pose(actor, n).stance is Stance.SWIMMING for n in play.stops if n <= play.reached):
@@ -195,9 +273,11 @@ async def _apply(play: Play, commands: bool, arrived: bool) -> None:
     for effect in play.effects:
         effect()
     damage.give_tokens(play)
-    for model in play.ruler.models if skills.SKILLS else ():
-        for skill in skills.of(battle, model):
-            await skill.applied(play, model)
+    if play.blinks:
+        face, _ = await roll(
+            actor.seat, f"Can {actor.name} jump again? Needing {actor.profile.agility}", D10, rule="skills"
+        )
+        actor.grounded = face > (actor.profile.agility or 0)
     await suffer(battle, play.harm)
     await damage.stun(play)
     if play.remounts and arrived and actor.conscious and battle.models[actor.partner].conscious:

@@ -15,12 +15,13 @@ Offers, for whoever draws the board (options that are models or markers carry th
 """
 
 from enum import StrEnum
+from functools import cache, cached_property
 from typing import TypeAlias
 
 from msgspec import field
 
 from tablewright.engine.log import Record, Ref, Seat
-from tablewright.games.drowned_earth.abilities import Ability
+from tablewright.games.drowned_earth.abilities import Ability, Effect
 from tablewright.games.drowned_earth.profiles import Profile, Role, Type, Weapon
 from tablewright.games.drowned_earth.terrain import Figure, Route, Stance, Table
 
@@ -30,6 +31,12 @@ SEATS = ("red", "blue")
 MARKER_RADIUS = 59
 # Base and height in millimetres. The book's sheet of templates is missing, so these are Tablewright's own.
 SIZES = {"A": (30, 40), "B": (40, 50), "C": (30, 25), "D": (50, 50), "E": (60, 70)}
+
+
+@cache
+def _bulk(size: tuple[int, int]) -> tuple[int, int]:
+    """A base and a height in millimetres, as a radius and a height."""
+    return round(size[0] / 0.508), round(size[1] / 0.254)
 
 
 def other(seat: Seat) -> Seat:
@@ -57,6 +64,8 @@ class Options(Record):
     """House rules. The depths of zones are whole inches."""
 
     hints: bool = False
+    # Played beside real miniatures, with no board.
+    companion: bool = False
     narrative_feats: bool = False
     long_pass_fails: bool = False
     empty_activations: bool = False
@@ -172,14 +181,18 @@ class Model(Record):
     def armour(self) -> int:
         return self.profile.armour + sum(weapon.armour for weapon in self.profile.weapons)
 
+    @property
+    def melee_weapons(self) -> list[Weapon]:
+        able = self.profile.cc is not None
+        return [weapon for weapon in self.profile.weapons if able and not weapon.ranged and self.working(weapon)]
+
     def working(self, weapon: Weapon) -> bool:
         spent = weapon.scarce and self.uses.get(weapon.name, 0) >= weapon.scarce
         return not spent and weapon.name not in self.jammed and weapon.name not in self.ruined
 
     def figure(self, options: Options) -> Figure:
         size = self.profile.size
-        base, height = options.sizes.get(size) or SIZES[size]
-        return Figure(self.id, self.at, round(base / 0.508), round(height / 0.254), self.stance)
+        return Figure(self.id, self.at, *_bulk(options.sizes.get(size) or SIZES[size]), self.stance)
 
     def end_activation(self) -> None:
         self.slow, self.newly_slowed = self.slow if self.newly_slowed else None, False
@@ -241,13 +254,15 @@ class Side(Record):
     holder_shown: bool = False
     sought: int = 0
     seeking: bool = False
+    # The size of game that its crew was built for.
+    points: int = 100
 
     @property
     def score(self) -> int:
         return sum(award.points for award in self.awards)
 
 
-class Kit(Record):
+class Kit(Record, dict=True):
     """A crew's skills, by the names on its cards, and its Leader ability and Effect Cards. `spent` counts uses."""
 
     skills: dict[str, Ability] = field(default_factory=dict)
@@ -255,9 +270,22 @@ class Kit(Record):
     cards: list[Ability] = field(default_factory=list)
     spent: dict[str, int] = field(default_factory=dict)
 
+    @cached_property
+    def index(self) -> dict[str, list[tuple[str, Ability, Effect]]]:
+        """By each effect's key: the skill's name on the cards, if it is a skill, the ability, and the effect."""
+        found: dict[str, list[tuple[str, Ability, Effect]]] = {}
+        for name, ability in (*self.skills.items(), *(("", one) for one in (self.leader, *self.cards) if one)):
+            for effect in ability.effects:
+                found.setdefault(effect.key, []).append((name, ability, effect))
+        return found
+
+    def spend(self, ability: Ability, bearer: str) -> None:
+        account = self.account(ability, bearer)
+        self.spent[account] = self.spent.get(account, 0) + 1
+
     def used_up(self, ability: Ability, bearer: str = "") -> bool:
         """`bearer` is the model whose skill it is."""
-        return self.spent.get(self.account(ability, bearer), 0) >= (ability.limit or 1)
+        return bool(self.spent) and self.spent.get(self.account(ability, bearer), 0) >= (ability.limit or 1)
 
     def account(self, ability: Ability, bearer: str) -> str:
         return f"{bearer if ability.sort == 'skill' else ability.sort}:{ability.name}"
@@ -288,6 +316,7 @@ class Chore(StrEnum):
     LETTER = "letter"
     COURIER = "courier"
     HOLD_BACK = "hold_back"
+    PARTY = "party"
     EDGE = "edge"
     CORNER = "corner"
     MARKER = "marker"
@@ -312,6 +341,8 @@ class Task(Record):
     most: int = 0
     marker: str = ""
     infiltrating: bool = False
+    # The model that they must stay near, and within how many inches.
+    beside: tuple[str, int] | None = None
     # There was no room anywhere at the scenario's distances, so they are waived.
     crowded: bool = False
 
@@ -371,13 +402,18 @@ class Battle(Record):
     kits: dict[Seat, Kit] = field(default_factory=dict)
     # The only models that `mover` may activate now, as an extra go that it may decline.
     chain: list[str] = field(default_factory=list)
+    # Those held back to deploy with an infiltrator, by its id.
+    parties: dict[str, list[str]] = field(default_factory=dict)
+    # At a real table: the pairs of enemies in contact, and what the players have said since anything last moved.
+    contacts: list[tuple[str, str]] = field(default_factory=list)
+    said: dict[str, bool] = field(default_factory=dict)
 
     def crew(self, seat: Seat) -> list[Model]:
         return [model for model in self.models.values() if model.seat == seat]
 
     def standing(self, seat: Seat) -> list[Model]:
-        """The Conscious models of one side."""
-        return [model for model in self.models.values() if model.seat == seat and model.conscious]
+        """The Conscious models of one side, apart from loose vehicles."""
+        return [m for m in self.models.values() if m.seat == seat and m.conscious and not m.inert]
 
     def present(self) -> list[Model]:
         return [model for model in self.models.values() if model.place is Place.TABLE]

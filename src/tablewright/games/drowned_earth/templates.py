@@ -1,27 +1,39 @@
 """Placing templates, seeing where they land, and who is under them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
-from tablewright.engine.dice import Faces, Roll, roll
+from tablewright.engine.dice import roll
 from tablewright.engine.log import Kind, tell
+from tablewright.engine.prompts import ask
+from tablewright.engine.questions import Form, Option, SomeOf
 from tablewright.engine.refusals import Illegal
 from tablewright.games.drowned_earth import damage
-from tablewright.games.drowned_earth.deeds import Deed, Play, armed, long_range, trial_for
+from tablewright.games.drowned_earth.deeds import Deed, Play, armed, long_range, sheltered, trial_for
 from tablewright.games.drowned_earth.placing import Somewhere, where
 from tablewright.games.drowned_earth.profiles import Template, Weapon
-from tablewright.games.drowned_earth.rolls import SIDES, Result, damage_dealt
+from tablewright.games.drowned_earth.rolls import D10, Result, damage_dealt
 from tablewright.games.drowned_earth.ruler import Shape
 from tablewright.games.drowned_earth.state import INCH, Cloud, Model, Spot, inches
-from tablewright.games.drowned_earth.terrain import Figure, Teardrop
+from tablewright.games.drowned_earth.terrain import Figure, Sight, Teardrop
 from tablewright.games.drowned_earth.trials import roll_together
+from tablewright.games.drowned_earth.witness import HERE
 
-_D10 = Roll(Faces(1, SIDES), lambda faces: faces[0])
+
+class Aiming(Somewhere):
+    """`laid` gives the template for a spot, to draw."""
+
+    laid: Callable[[Spot], Shape] | None = None
 
 
 def shape_at(play: Play, deed: Deed, aim: Spot) -> Shape:
     assert deed.template is not None
-    return play.ruler.template(deed.template, play.pose(deed.model, deed.along), aim)
+    firer = play.pose(deed.model, deed.along)
+    if deed.template is Template.TEARDROP and deed.weapon and deed.weapon.range:
+        # A ranged Teardrop has its tip on the spot, and points on along the line of fire.
+        beyond = 2 * aim[0] - firer.at[0], 2 * aim[1] - firer.at[1], aim[2]
+        return play.ruler.template(deed.template, Figure("", aim, 0), beyond)
+    return play.ruler.template(deed.template, firer, aim)
 
 
 def under(play: Play, deed: Deed, aim: Spot) -> list[Model]:
@@ -74,7 +86,9 @@ def aiming(play: Play, deed: Deed) -> Somewhere:
             for name, i, j in (("North", 0, -1), ("East", 1, 0), ("South", 0, 1), ("West", -1, 0)):
                 yield f"4″ {name.lower()}", (x + i * 4 * INCH, y + j * 4 * INCH, z)
 
-    return where(ruler, f"Aim {weapon.name}", ideas, lambda aim: check_aim(play, deed, aim), "templates")
+    plain = where(ruler, f"Aim {weapon.name}", ideas, lambda aim: check_aim(play, deed, aim), "templates")
+    shape = partial(shape_at, play, deed)
+    return Aiming(plain.label, plain.bounds, plain.sensible, plain.check, plain.found, shape, rule=plain.rule)
 
 
 def drift(weapon: Weapon, result: Result, far: bool) -> int | None:
@@ -86,26 +100,28 @@ def drift(weapon: Weapon, result: Result, far: bool) -> int | None:
 
 async def throw(play: Play, deed: Deed) -> None:
     """Test and scatter. A cloud counts from now on, so it hinders the shots that it answers."""
-    weapon, model, aim = armed(play, deed), deed.model, deed.aim
+    weapon, model, by_hand = armed(play, deed), deed.model, play.battle.options.companion
+    aim: Spot | None = deed.aim or HERE
     assert aim is not None
     if weapon.template is not Template.TEARDROP:
-        await roll_together(trial := trial_for(play, deed, False))
+        await roll_together(trial := trial_for(play, deed))
         deed.rolled = trial.rolled
         if deed.rolled.result is Result.FEAT:
             play.feats.append(model)
         if (far := drift(weapon, deed.rolled.result, long_range(play, deed))) is None:
             return
         if far < 0:
-            far, _ = await roll(model.seat, "How far it scatters", _D10, rule="templates")
+            far, _ = await roll(model.seat, "How far it scatters", D10, rule="templates")
         if far:
-            pip, _ = await roll(model.seat, "Which way it scatters", _D10, rule="templates")
-            aim = play.ruler.scatter(aim, play.pose(model, deed.along), pip, far * INCH)
-            tell(Kind.DETAIL, f"It scatters {f'up to {far}″' if aim else 'off the table'}.", rule="templates")
+            pip, _ = await roll(model.seat, "Which way it scatters", D10, rule="templates")
+            aim = aim if by_hand else play.ruler.scatter(aim, play.pose(model, deed.along), pip, far * INCH)
+            way = f", {36 * (pip - 1)}° clockwise from the way to the table's centre" * by_hand
+            tell(Kind.EVENT, f"It scatters {f'up to {far}″' if aim else 'off the table'}{way}.", rule="templates")
         if aim is None:
             return
     deed.shape = shape = shape_at(play, deed, aim)
     for declared in play.battle.action.declared if play.battle.action else ():
-        if declared.model == model.id:
+        if declared.model == model.id and not by_hand:
             declared.aim = aim
     if weapon.clouds and not isinstance(shape, Teardrop):
         play.battle.clouds.append(Cloud(aim, shape.radius, model.seat, weapon.choke))
@@ -121,21 +137,34 @@ def _after_dodging(play: Play, model: Model, along: int, start: Spot | None) -> 
     return pose.moved((x, y, z), model.stance if pose.at == start else pose.stance)
 
 
+async def _caught(play: Play, deed: Deed, dodged: dict[str, Spot]) -> list[tuple[Model, Sight]]:
+    models, shape = play.ruler.models, deed.shape
+    assert shape is not None
+    if not play.battle.options.companion:
+        poses = [_after_dodging(play, model, deed.along, dodged.get(model.id)) for model in models]
+        return [(m, sight) for m, pose in zip(models, poses, strict=True) if (sight := play.ruler.caught(shape, pose))]
+    options = [Option(model.id, model.name, model) for model in models]
+    fields = {
+        "under": SomeOf("Who is under it now?", options),
+        "hard": SomeOf("Which of them have Hard Cover?", options),
+    }
+    said: dict[str, list[Model]] = await ask(deed.model.seat, "under", Form("The template lands", fields, dict))
+    return [(model, Sight(True, "terrain" * (model in said["hard"]))) for model in said["under"]]
+
+
 async def burst(play: Play, deed: Deed, dodged: dict[str, Spot]) -> None:
     """Hit whoever is under it. `dodged` has where each Dodge move began."""
     weapon, firer = armed(play, deed), deed.model
-    lasting = weapon.blind or weapon.slow or weapon.knockdown or weapon.stun
+    lasting = weapon.blind or weapon.slow or weapon.knockdown or weapon.stun or weapon.tokens
     if deed.shape is None or not (weapon.harmful or lasting):
         return
     result = deed.rolled.result if deed.rolled else Result.PASS
     dealt = damage_dealt(result, weapon.damage, long_range(play, deed))
-    for model in play.ruler.models:
-        sight = play.ruler.caught(deed.shape, _after_dodging(play, model, deed.along, dodged.get(model.id)))
-        if sight is None:
-            continue
+    for model, bare in await _caught(play, deed, dodged):
+        sight = sheltered(play.battle, model, bare)
         if model.stealthed and weapon.harmful:
             wit = firer.profile.intelligence or 0
-            face, _ = await roll(firer.seat, f"Finding {model.name}, needing {wit}", _D10, rule="stealth")
+            face, _ = await roll(firer.seat, f"Finding {model.name}, needing {wit}", D10, rule="stealth")
             if face > wit:
                 continue
             play.effects.append(partial(reveal, model))

@@ -6,14 +6,16 @@ from inspect import isawaitable
 from tablewright.engine.log import Kind, Seat, counted, tell
 from tablewright.engine.prompts import choose
 from tablewright.engine.questions import Option
-from tablewright.games.drowned_earth import damage, deployment, skills
+from tablewright.games.drowned_earth import damage, deployment, encores, skills
+from tablewright.games.drowned_earth.abilities import Knack
 from tablewright.games.drowned_earth.deeds import Harm
 from tablewright.games.drowned_earth.scenarios import RULES, finish, suffer
 from tablewright.games.drowned_earth.state import SEATS, Battle, Chore, Model, Scenario, Task, other
 
 
 def ready(battle: Battle, seat: Seat) -> list[Model]:
-    return [m for m in battle.standing(seat) if not m.activated and (m.ap or battle.options.empty_activations)]
+    able = [m for m in battle.standing(seat) if not m.activated and (m.ap or battle.options.empty_activations)]
+    return [model for model in able if model.id in battle.chain] if battle.chain and seat == battle.mover else able
 
 
 def may_pass(battle: Battle, seat: Seat) -> bool:
@@ -21,7 +23,7 @@ def may_pass(battle: Battle, seat: Seat) -> bool:
 
 
 def activate(battle: Battle, model: Model) -> None:
-    battle.active, model.activated = model.id, True
+    battle.active, model.activated, battle.chain = model.id, True, []
     tell(Kind.DETAIL, model.ref, f" activates with {model.ap} AP.", by=model.seat, rule="turn")
 
 
@@ -31,10 +33,19 @@ def spend_pass_token(battle: Battle, seat: Seat) -> None:
     tell(Kind.DETAIL, battle.ref(seat), " spend a Pass Token.", by=seat, rule="turn")
 
 
-def end_activation(battle: Battle) -> None:
+def hand_over(battle: Battle) -> None:
+    battle.chain, battle.mover = [], other(battle.mover)
+
+
+async def end_activation(battle: Battle) -> None:
     model = battle.models[battle.active]
     model.end_activation()
-    battle.active, battle.commanding, battle.mover = "", False, other(model.seat)
+    for one in battle.models.values() if battle.kits else ():
+        one.shots, one.boons = 0, []
+    battle.active, battle.commanding, battle.mover = "", False, model.seat
+    battle.chain = await encores.chain(battle, model, ready(battle, model.seat))
+    if not battle.chain:
+        hand_over(battle)
 
 
 async def _new_turn(battle: Battle) -> None:
@@ -43,7 +54,7 @@ async def _new_turn(battle: Battle) -> None:
         tell(Kind.HEADING, "Turn 1")
     counts = {seat: len(battle.standing(seat)) for seat in SEATS}
     if battle.scenario is Scenario.SCAVENGER_HUNT and not all(counts.values()):
-        finish(battle)
+        await finish(battle)
         return
     for seat, side in battle.sides.items():
         side.pass_tokens = max(0, counts[other(seat)] - counts[seat])
@@ -64,24 +75,25 @@ async def _new_turn(battle: Battle) -> None:
 async def _burn(battle: Battle, model: Model) -> None:
     victim, harm = await damage.half(battle, model, other(model.seat)), Harm()
     tell(Kind.DETAIL, victim.ref, " is burning.", rule="fire")
-    harm.add(victim, lost := await damage.wounds_from(battle, victim, 1))
+    harm.add(victim, lost := (await damage.wounds_from(battle, victim, 1)).wounds)
     model.fire -= not lost
     await suffer(battle, harm)
 
 
 async def _cleanup(battle: Battle) -> None:
     for model in battle.models.values():
-        model.blind, model.ap, model.activated, model.commanded = False, 0, False, False
+        model.blind, model.ap, model.activated, model.commanded, model.grounded = False, 0, False, False, False
     for model in [model for model in battle.present() if model.fire]:
         await _burn(battle, model)
     for model in battle.present():
-        for skill in skills.of(battle, model):
-            await skill.cleanup(battle, model)
+        if model.wounds < model.profile.wounds and (source := skills.rule(battle, model, Knack.REGENERATE)):
+            skills.use(battle, source, model)
+            model.wounds = model.profile.wounds
     battle.clouds = []
     for side in battle.sides.values():
         side.pass_tokens = 0
     if RULES[battle.scenario].end_of_turn(battle) or _wiped_out(battle):
-        finish(battle)
+        await finish(battle)
         return
     battle.turn += 1
     tell(Kind.HEADING, f"Turn {battle.turn}")
@@ -103,18 +115,19 @@ async def carry_on(battle: Battle) -> None:
             elif not await deployment.carry_out(battle, battle.agenda[0]):
                 return
         elif _wiped_out(battle):
-            finish(battle)
+            await finish(battle)
         elif battle.active:
-            if (model := battle.models[battle.active]).conscious and model.ap:
+            model = battle.models[battle.active]
+            if (model.conscious and model.ap) or encores.crew_rule(battle, model.seat, Knack.REGROUP):
                 return
-            end_activation(battle)
+            await end_activation(battle)
         elif models := ready(battle, battle.mover):
-            if len(models) > 1 or may_pass(battle, battle.mover):
+            if len(models) > 1 or battle.chain or may_pass(battle, battle.mover):
                 return
             activate(battle, models[0])
         elif ready(battle, other(battle.mover)):
-            battle.mover = other(battle.mover)
-        else:
+            hand_over(battle)
+        elif not await encores.hold_position(battle):
             await _cleanup(battle)
 
 
@@ -124,4 +137,4 @@ async def step(battle: Battle, run: Callable[..., object], *answer: object) -> N
     if isawaitable(result := run(*answer)):
         await result
     await carry_on(battle)
-    battle.busy = False
+    battle.busy, battle.said = False, {}

@@ -17,9 +17,11 @@ from tablewright.games.drowned_earth.deeds import Deed, Play
 from tablewright.games.drowned_earth.pages.scenery import points
 from tablewright.games.drowned_earth.placing import spot
 from tablewright.games.drowned_earth.rolls import Result
-from tablewright.games.drowned_earth.ruler import Ruler, Shape
+from tablewright.games.drowned_earth.ruler import Shape
 from tablewright.games.drowned_earth.state import MARKER_RADIUS, Act, Battle, Spot, inches
+from tablewright.games.drowned_earth.templates import Aiming
 from tablewright.games.drowned_earth.terrain import Gait, Route, Teardrop
+from tablewright.games.drowned_earth.witness import ruler_of
 from tablewright.web.kit import Scene
 
 
@@ -88,14 +90,14 @@ def _outcomes(drawing: Drawing, scene: Scene, play: Play) -> None:
 
 def _path(drawing: Drawing, scene: Scene, offer: Offer, path: list[Spot], style: str) -> None:
     battle: Battle = scene.view
-    ruler, model = Ruler(battle), battle.models[battle.active]
+    ruler, model = ruler_of(battle), battle.models[battle.active]
     manner = movement.STYLE_OF.get(offer.id) or next((s for s in movement.Style if s == style), movement.Style.RUN)
     drawing.ghosts += [(waypoint, 16, "") for waypoint in path[:-1]]
     try:
         play = movement.plan(ruler, model, manner, path)
     except Illegal:
         drawing.ghosts.append((path[-1], ruler.figure(model).radius, "refused"))
-        speed = movement.speed(battle, model, manner)
+        speed = movement.pace(battle, model, manner)
         with suppress(Illegal):
             _trace(drawing, route := ruler.route(model, path, speed, manner.crawls))
             for allowance in (speed[1], speed[0]):
@@ -113,8 +115,8 @@ def _path(drawing: Drawing, scene: Scene, offer: Offer, path: list[Spot], style:
 def _point(drawing: Drawing, battle: Battle, offer: Offer, question: Point, at: Spot) -> None:
     kind, _, which = offer.id.partition(":")
     radius = battle.models[which].figure(battle.options).radius if kind == "deploy" else MARKER_RADIUS
-    if kind == "blast" and (template := (firer := battle.models[battle.active]).profile.weapons[int(which)].template):
-        drawing.template, radius = outline(Ruler(battle).template(template, firer.figure(battle.options), at)), 12
+    if isinstance(question, Aiming) and question.laid:
+        drawing.template, radius = outline(question.laid(at)), 12
     try:
         question.parse(list(at))
         drawing.ghosts.append((at, radius, ""))

@@ -83,6 +83,17 @@ class Route(Fixed, frozen=True):
             along -= stretch.length
         return self.end
 
+    def cut(self, along: int) -> "Route":
+        """As far as that point."""
+        kept = [
+            stretch
+            if begins + stretch.length <= along
+            else Stretch(stretch.gait, stretch.start, self.point(along), along - begins)
+            for begins, stretch in self.measured()
+            if begins < along
+        ]
+        return Route(self.start, tuple(kept))
+
     def inside(self, along: int) -> Gait | None:
         """The gait of the stretch that this point lies strictly within."""
         for stretch in self.stretches:

@@ -6,7 +6,8 @@ from hashlib import sha256
 
 from msgspec.structs import replace
 
-from tablewright.games.knights_and_rifles.maps.layout import Door, DoorState, Fixed, Ground, Map, Wall, pieces, tidied
+from tablewright.engine.log import Fixed
+from tablewright.games.knights_and_rifles.maps.layout import Door, DoorState, Ground, Map, Wall, pieces, tidied
 from tablewright.games.knights_and_rifles.maps.shadows import as_bits
 from tablewright.games.knights_and_rifles.maps.squares import Cell, Line, beside
 from tablewright.games.knights_and_rifles.maps.survey import surveyed

@@ -1,0 +1,173 @@
+"""The actions that the board allows a model. Each offer gives the sequence that it would begin."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from math import dist
+from random import Random
+from typing import Any
+
+from tablewright.engine.odds import Forecast
+from tablewright.engine.offers import Offer
+from tablewright.engine.places import Position
+from tablewright.engine.questions import Flag, Form, Json, OneOf, Option, Question, labelled
+from tablewright.engine.refusals import Illegal
+from tablewright.games.drowned_earth import dodging, forecasts, movement, skills, templates
+from tablewright.games.drowned_earth.abilities import Knack
+from tablewright.games.drowned_earth.deeds import Deed, Play, objection
+from tablewright.games.drowned_earth.movement import STYLE_OF, Style, plan, way
+from tablewright.games.drowned_earth.placing import spot, where
+from tablewright.games.drowned_earth.profiles import REVEAL, Weapon
+from tablewright.games.drowned_earth.ruler import Ruler
+from tablewright.games.drowned_earth.state import INCH, Act, Model, Scenario, inches
+from tablewright.games.drowned_earth.terrain import Gait, Route, Stance, Stretch
+
+_STYLES = {
+    Style.RUN: "Run",
+    Style.DIVE: "Run, then drop Prone",
+    Style.CRAWL: "Crawl, and stay Prone",
+    Style.CREEP: "Crawl, then stand up",
+    Style.DISMOUNT: "Dismount on the way",
+}
+
+
+def same(play: Play) -> Play:
+    return play
+
+
+def foresee(play: Play) -> Forecast:
+    if play.act is Act.CHARGE:
+        return forecasts.charge(play, play.own or movement.blows(play, play.length)[0])
+    if play.own is not None:
+        return forecasts.attack(play, play.own)
+    return forecasts.move(play)
+
+
+def _path_offer(ruler: Ruler, model: Model, id: str, label: str, weight: float = 1) -> Offer:
+    style = STYLE_OF[id]
+
+    def planned(path: list[Position]) -> Play:
+        play = plan(ruler, model, style, path)
+        play.nests = id == "move_and_act"
+        return play
+
+    rule = {Style.CHARGE: "charge", Style.LEAVE: "couriers", Style.REMOUNT: "cavalry"}.get(style, "movement")
+    question = partial(way, ruler, model, style)
+    return Offer(id, label, planned, question, rule=rule, weight=weight, forecast=lambda path: foresee(planned(path)))
+
+
+def _manoeuvre(ruler: Ruler, model: Model, styles: list[Style]) -> Form[Play]:
+    def make(style: Style, path: list[Position], nest: bool = False) -> Play:
+        play = plan(ruler, model, style, path)
+        play.nests = nest
+        return play
+
+    def sample(rng: Random) -> Json:
+        style = rng.choice(styles)
+        return {"style": style.value, "path": way(ruler, model, style).sample(rng)}
+
+    fields: dict[str, Question[Any]] = {
+        "style": OneOf("How?", labelled({style: _STYLES[style] for style in styles}), initial=styles[0]),
+        "path": way(ruler, model, styles[0], checked=False),
+    }
+    if model.ap > 1:
+        fields["nest"] = Flag("Shoot or Dodge on the way, for 1 AP more")
+    return Form("", fields, make, sampler=sample)
+
+
+def _blink(ruler: Ruler, model: Model, name: str, most: int) -> Offer:
+    check = dodging.jump_to(ruler, model, most)
+
+    def planned(at: Position) -> Play:
+        jump = Stretch(Gait.NORMAL, model.at, spot(at), max(1, round(dist(model.at, at))))
+        return Play(ruler.battle, ruler, model, Act.MOVE, None, Route(model.at, (jump,)), (most, most), blinks=True)
+
+    ideas = partial(dodging.round_about, ruler, model, most)
+    question = partial(where, ruler, f"Jump where, within {inches(most)}?", ideas, check, "skills")
+    return Offer("blink", name, planned, question, rule="skills", forecast=lambda at: foresee(planned(at)))
+
+
+def plain_move(ruler: Ruler, model: Model) -> Offer:
+    return _path_offer(ruler, model, "move", "Stand and move" if model.stance is Stance.PRONE else "Move", 3)
+
+
+def moves(ruler: Ruler, model: Model, nests: bool) -> Iterator[Offer]:
+    battle = ruler.battle
+    yield plain_move(ruler, model)
+    if nests:
+        yield _path_offer(ruler, model, "move_and_act", "Move and act", 0.5)
+    if not model.beast:
+        styles = [Style.DISMOUNT] if model.mounted else [Style.CRAWL, Style.CREEP, Style.DIVE]
+        label, rule = ("Dismount", "cavalry") if model.mounted else ("Crawl or dive", "movement")
+        form = partial(_manoeuvre, ruler, model, styles)
+        yield Offer("manoeuvre", label, same, form, rule=rule, weight=0.3, forecast=foresee)
+    if movement.may_remount(battle, model) and any(movement.destinations(ruler, model, Style.REMOUNT)):
+        yield _path_offer(ruler, model, "remount", "Remount")
+    if battle.scenario is Scenario.COURIERS and any(movement.destinations(ruler, model, Style.LEAVE)):
+        yield _path_offer(ruler, model, "leave", "Leave the table")
+    if not model.grounded and (source := skills.rule(battle, model, Knack.BLINK_MOVE)):
+        yield _blink(ruler, model, source.ability.name, source.effect.amount * INCH)
+
+
+def charges(ruler: Ruler, model: Model) -> Iterator[Offer]:
+    if not (weapons := model.melee_weapons):
+        return
+    speed, reach = movement.pace(ruler.battle, model, Style.CHARGE), max(weapon.reach for weapon in weapons) * INCH
+    options, through = [], bool(skills.rule(ruler.battle, model, Knack.CHARGE_THROUGH))
+    for foe in ruler.models:
+        if foe.seat == model.seat or foe.stealthed or not (route := ruler.approach(model, foe, speed, reach, through)):
+            continue
+        try:
+            play = plan(ruler, model, Style.CHARGE, route)
+        except Illegal:
+            continue
+        for deed in movement.blows(play, play.length):
+            if deed.weapon and deed.target is foe:
+                id = foe.id if len(weapons) == 1 else f"{foe.id}:{weapons.index(deed.weapon)}"
+                options.append(Option(id, deed.label, replace(play, own=deed), foe.id, inches(play.length)))
+
+    def why_not(id: str | int) -> Illegal | None:
+        foe = next((m for m in ruler.models if m.id == id and m.seat != model.seat), None)
+        if foe is None or foe.stealthed:
+            return Illegal(f"{foe.name} is Stealthed.", "stealth") if foe else None
+        gap = inches(ruler.gap(ruler.figure(model), ruler.figure(foe)))
+        return Illegal(f"{foe.name} is {gap} away, and no path of {inches(speed[1])} or less gets there.", "charge")
+
+    if options:
+        question = OneOf("Charge whom?", options, why_not=why_not)
+        yield Offer("charge", "Charge", same, lambda: question, rule="charge", weight=2, forecast=foresee)
+        if (by_path := _path_offer(ruler, model, "charge_by", "Charge by a path", 0.2)).question.possible:
+            yield by_path
+
+
+def attack(still: Play, id: str, weapon: Weapon, dice: int = 2) -> Iterator[Offer]:
+    battle, ruler, model = still.battle, still.ruler, still.actor
+    act = Act.SHOOT if weapon.ranged else Act.FIGHT
+    if weapon.template:
+        deed = Deed(model, act, weapon)
+        if objection(still, deed) is None and (aiming := templates.aiming(still, deed)).possible:
+            yield Offer(
+                id,
+                weapon.name,
+                lambda aim: Play(battle, ruler, model, act, replace(deed, aim=spot(aim))),
+                lambda: aiming,
+                verb="Fire",
+                rule="templates",
+                weight=0.5,
+                forecast=lambda aim: forecasts.blast(still, deed, spot(aim)),
+            )
+        return
+    foes = [foe for foe in ruler.models if foe.seat != model.seat and (foe.stealthed or weapon is not REVEAL)]
+    options = [
+        Option(foe.id, foe.name, Play(battle, ruler, model, act, deed), spot=foe.id)
+        for foe in foes
+        if still.may_reach(weapon, foe) and objection(still, deed := Deed(model, act, weapon, foe, dice=dice)) is None
+    ]
+
+    def why_not(id: str | int) -> Illegal | None:
+        return next((objection(still, Deed(model, act, weapon, foe)) for foe in foes if foe.id == id), None)
+
+    if options:
+        question = OneOf("At whom?", options, initial=options[0].id if len(options) == 1 else None, why_not=why_not)
+        verb, rule = ("Shoot", "shooting") if weapon.ranged else ("Strike", "close_combat")
+        yield Offer(id, weapon.name, same, lambda: question, verb=verb, rule=rule, weight=3, forecast=foresee)

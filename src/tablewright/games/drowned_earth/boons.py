@@ -1,0 +1,74 @@
+"""Cards and modes that a player chooses at some moment, and that last until the sequence ends."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from tablewright.engine.log import Seat, counted
+from tablewright.engine.offers import Offer, Role
+from tablewright.engine.prompts import decide
+from tablewright.games.drowned_earth import skills
+from tablewright.games.drowned_earth.abilities import Ability, Armour, Choice, Fact, Knack
+from tablewright.games.drowned_earth.deeds import Deed, Harm, Play
+from tablewright.games.drowned_earth.state import Act, Battle, Model
+from tablewright.games.drowned_earth.witness import enquire
+
+
+def _take(battle: Battle, harm: Harm, model: Model, source: skills.Held[Choice]) -> bool:
+    skills.use(battle, source, model)
+    model.boons.append(Ability(source.ability.name, effects=source.effect.effects))
+    harm.add(model, source.effect.wounds)
+    return True
+
+
+def offers(battle: Battle, harm: Harm, model: Model, moment: str, facts: skills.Facts = skills.NONE) -> Iterator[Offer]:
+    taken = [boon.name for boon in model.boons]
+    for number, source in enumerate(skills.held(battle, model, Choice, facts, f"at_{moment}")):
+        ability, choice = source.ability, source.effect
+        if ability.name not in taken and not (moment == "action" and choice.wounds):
+            label = ability.name + f": {choice.label}" * bool(choice.label)
+            label += f" for {model.name}" * (moment == "defence")
+            label += f" ({counted(choice.wounds, 'Wound')})" * bool(choice.wounds)
+            take = partial(_take, battle, harm, model, source)
+            yield Offer(f"boon:{model.id}:{number}", label, take, hint=ability.help, rule="skills")
+
+
+async def consider(play: Play, seat: Seat, moment: str, cases: Sequence[tuple[Model, skills.Facts]]) -> None:
+    def found() -> list[Offer]:
+        every = (o for model, facts in cases for o in offers(play.battle, play.harm, model, moment, facts))
+        return list({offer.id: offer for offer in every}.values())
+
+    while seat in play.battle.kits and len(await enquire(play.battle, seat, found)):
+        if not await decide(seat, lambda: [*found(), Offer("pass", "Go on", lambda: False, role=Role.PASS)]):
+            return
+
+
+async def on_attack(play: Play, deed: Deed) -> None:
+    battle, model = play.battle, deed.model
+    if deed.weapon is None or model.seat not in battle.kits:
+        return
+    await consider(play, model.seat, "attack", [(model, play.facts(deed))])
+    if deed.act is Act.FIGHT and (cloak := skills.rule(battle, model, Knack.SMOKE_ARMOUR)):
+        stops = play.stops if Fact.CHARGE in play.facts(deed) else [deed.along]
+        if await enquire(battle, model.seat, lambda: any(play.ruler.in_smoke(play.pose(model, n)) for n in stops)):
+            model.boons.append(Ability(cloak.ability.name, effects=(Armour(min(9, cloak.effect.amount)),)))
+
+
+async def on_defence(play: Play) -> None:
+    """After everything is declared, for each model that is attacked."""
+    for seat in play.battle.kits:
+        cases = [(deed.target, play.facts(deed)) for deed in play.deeds if deed.target and deed.target.seat == seat]
+        await consider(play, seat, "defence", cases)
+
+
+def lose_on_blunder(battle: Battle, model: Model) -> list[str]:
+    """The names of the cards that a Blundered shot takes from this model."""
+    kit = battle.kits.get(model.seat)
+    if kit is None:
+        return []
+    own = [*(kit.skills[name] for name in model.profile.skills), *([kit.leader] if kit.leader and model.leader else [])]
+    lost = [ability for ability in own if ability.lost_on_blunder and not kit.used_up(ability, model.id)]
+    for ability in lost:
+        kit.spend(replace(ability, uses=1), model.id)
+    return [ability.name for ability in lost]
