@@ -2,6 +2,7 @@ import re
 import sqlite3
 from contextlib import closing
 
+from tablewright.hosting import seating
 from tablewright.hosting.storage import Storage
 from tests.hosting.tables import (
     EASY,
@@ -9,6 +10,7 @@ from tests.hosting.tables import (
     browser,
     empty_table,
     here,
+    inside,
     invitations,
     join,
     offers,
@@ -17,6 +19,7 @@ from tests.hosting.tables import (
     view,
     waiting,
 )
+from tests.servers import Player
 
 
 def test_host_gets_an_invitation_for_each_seat_and_one_to_watch(server):
@@ -166,3 +169,19 @@ def test_one_token_holds_several_seats(server):
         body = {"key": "same", "version": 1, "offer": "about", "answer": "Mine"}
         host.request("POST", "/commands", params={"seat": seat}, json=body).raise_for_status()
     assert [group["about"] == "Mine" for group in view(host)["groups"].values()] == [False, True, True]
+
+
+def test_screen_sees_what_a_spectator_does_and_can_do_nothing(tmp_path):
+    def invite(table):
+        tokens = [seating.invite(table, "secret", screen=screen) for screen in (False, True, True)]
+        table.record()
+        return tokens
+
+    with inside(tmp_path) as server:
+        host, (ann, *_) = server.demo()
+        watch, show, again = server.http.blocking_portal.call(server.http.app.state.club.change, host.table, invite)
+        assert watch != show == again
+        screen = Player(server, host.table, accept(host, {"token": show}).json()["token"])
+        ann.do("challenge", EASY)
+        assert view(screen) == view(host) and offers(screen) == []
+        assert refusal(screen.send("table.chat", "Hello")) == (422, "illegal")

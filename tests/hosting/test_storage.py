@@ -13,7 +13,8 @@ from alembic.migration import MigrationContext
 
 from tablewright.engine.refusals import Unreadable
 from tablewright.engine.runner import Runner
-from tablewright.hosting.storage import Storage, metadata
+from tablewright.hosting.schema import metadata
+from tablewright.hosting.storage import Storage
 from tests.hosting.tables import EASY, eventually, inside, refusal, waiting
 from tests.servers import play_suggestions
 

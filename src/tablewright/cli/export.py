@@ -3,10 +3,8 @@ from pathlib import Path
 
 import click
 
-from tablewright.cli.options import data_folder, json_option, open_storage, print_json, storage_options
-from tablewright.engine.refusals import Illegal
-from tablewright.hosting import archive
-from tablewright.hosting.storage import FILE_NAME
+from tablewright.cli.options import json_option, open_storage, print_json, spare_the_database, storage_options
+from tablewright.hosting import transfer, upgrades
 
 
 @click.command()
@@ -15,11 +13,12 @@ from tablewright.hosting.storage import FILE_NAME
 @storage_options
 @json_option
 def export(table: str, out: Path, data: Path | None, database: str | None, as_json: bool) -> None:
-    """Write a table's whole record, secrets too, to an archive. TABLE is the id after /t/ in its address."""
-    if not database and not (data_folder(data) / FILE_NAME).exists():
-        raise Illegal(f"There are no tables in {data_folder(data)}. Give the server's folder with --data.")
-    with closing(open_storage(data, database)) as storage:
-        archive.of_table(storage, table).write(out)
+    """Write a whole table, secrets and pictures too, to an archive. TABLE is the id after /t/ in its address."""
+    with closing(open_storage(data, database, existing=True)) as storage:
+        spare_the_database(out, storage)
+        archive = transfer.export(storage, table)
+    with upgrades.replacing(out) as draft:
+        archive.write(draft)
     if as_json:
         print_json({"id": table})
     else:

@@ -3,8 +3,10 @@
 import json
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
+from urllib.parse import urlsplit
 
 import click
 import platformdirs
@@ -20,7 +22,8 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, 
 
 
 def storage_options(command: F) -> F:
-    command = click.option("--database", metavar="URL", help="An SQLAlchemy URL, instead of the data folder.")(command)
+    about = "postgresql://… or sqlite:///…, instead of the data folder."
+    command = click.option("--database", metavar="URL", envvar="TABLEWRIGHT_DATABASE", help=about)(command)
     where = click.Path(path_type=Path, readable=False)
     return click.option("--data", type=where, metavar="DIR", help="The data folder. Default: your user's.")(command)
 
@@ -29,10 +32,48 @@ def data_folder(data: Path | None) -> Path:
     return data.expanduser() if data is not None else platformdirs.user_data_path("tablewright", appauthor=False)
 
 
-def open_storage(data: Path | None, database: str | None) -> "Storage":
-    from tablewright.hosting.storage import Storage
+def open_storage(data: Path | None, database: str | None, existing: bool = False) -> "Storage":
+    """With `existing`, a mistyped place is named and not made."""
+    from tablewright.hosting.database import cause, sqlite_file
+    from tablewright.hosting.errors import Away
+    from tablewright.hosting.storage import FILE_NAME, Storage
 
-    return Storage(database) if database else Storage.in_folder(data_folder(data))
+    folder = data_folder(data)
+    file = sqlite_file(database) if database else folder / FILE_NAME
+    if existing and file is not None and not file.exists():
+        raise Illegal(f"There are no tables in {file.parent}. Give the server's --data or --database.")
+    try:
+        storage = Storage(database, None if file else folder / "backups") if database else Storage.in_folder(folder)
+    except Away as error:
+        raise Illegal(f"The database cannot be opened: {cause(error.__cause__ or error)}") from error
+    if storage.backed_up is not None:
+        click.echo(f"The database has been upgraded. It is kept as it was in {storage.backed_up}", err=True)
+    return storage
+
+
+def base_url(url: str) -> str:
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and parts.path in ("", "/"):
+            return f"{parts.scheme}://{parts.netloc}"
+    raise Illegal(f"--public-url should look like https://games.example.org, with no path, not {shown(url)}.")
+
+
+def link_option(command: F) -> F:
+    about = "The server's address, for the link."
+    return click.option(
+        "--public-url",
+        metavar="URL",
+        default="http://127.0.0.1:8000",
+        show_default=True,
+        callback=lambda _, __, url: base_url(url),
+        help=about,
+    )(command)
+
+
+def spare_the_database(out: Path, storage: "Storage") -> None:
+    if storage.file is not None and out.resolve() in {Path(f"{storage.file.resolve()}{end}") for end in ("", "-wal")}:
+        raise Illegal(f"{out} is the database itself. Give --out another name.")
 
 
 def print_json(value: object) -> None:

@@ -8,15 +8,14 @@ import threading
 import webbrowser
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import click
 import ifaddr
 import segno
 import uvicorn
 
-from tablewright.cli.options import data_folder, json_option, open_storage, print_json, storage_options
-from tablewright.engine.refusals import Illegal, shown
+from tablewright.cli.options import base_url, data_folder, json_option, open_storage, print_json, storage_options
+from tablewright.engine.refusals import Illegal
 from tablewright.hosting.room import new_token
 from tablewright.web.app import create_app
 from tablewright.web.settings import Settings, is_loopback
@@ -44,14 +43,6 @@ def _listen(host: str, port: int) -> socket.socket:
         known = isinstance(error, OSError) and error.errno is not None and error.errno > 0
         cause = os.strerror(error.args[0]) if known else "no such address"
         raise Illegal(f"Cannot listen on {host} port {port}: {cause.lower()}. Try another --port or --host.") from error
-
-
-def _public(url: str) -> str:
-    with suppress(ValueError):
-        parts = urlsplit(url)
-        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and parts.path in ("", "/"):
-            return f"{parts.scheme}://{parts.netloc}"
-    raise Illegal(f"--public-url should look like https://games.example.org, with no path, not {shown(url)}.")
 
 
 def _server_key(folder: Path) -> str:
@@ -100,7 +91,7 @@ def serve(
     """Start the server."""
     if math.isnan(bot_pause):
         raise Illegal("--bot-pause should be a number of seconds.")
-    share_url = _public(public_url) if public_url else ""
+    share_url = base_url(public_url) if public_url else ""
     host = host or "0.0.0.0"
     with _listen(host, port) as listener:
         port = listener.getsockname()[1]

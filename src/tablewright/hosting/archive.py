@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 
@@ -10,12 +10,13 @@ from tablewright.engine.journal import Event, Saved
 from tablewright.engine.log import Entry, Record
 from tablewright.engine.match import Match
 from tablewright.engine.refusals import Illegal, Unreadable
-from tablewright.hosting.storage import Storage
-from tablewright.hosting.table import read_snapshot
+from tablewright.hosting.room import Happening
 from tablewright.registry import find_game
 
 FORMAT = 1
-MOST_BYTES = 200_000_000
+MOST_BYTES = 1_000_000_000
+
+Hash = Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]{32}\Z")]
 
 
 class Moment(Record):
@@ -27,13 +28,37 @@ class Moment(Record):
     undone: bool = False
 
 
+class StoredStep(Record, array_like=True):
+    """A row of `steps`, as the database holds it."""
+
+    at: Annotated[int, msgspec.Meta(ge=0, lt=2**40)]
+    chapter: Annotated[int, msgspec.Meta(ge=-(2**31), lt=2**31)] | None
+    undone: bool
+    command_key: Hash | None
+    command: Annotated[str, msgspec.Meta(pattern=r"\A[^\x00]*\Z")] | None
+    happening: Happening
+    snapshot: bytes
+
+
+class Hosted(Record):
+    """What a table needs to go on elsewhere, with its people, its pictures and its undo. Tokens are hashed."""
+
+    id: Annotated[str, msgspec.Meta(pattern=r"\A[a-z0-9]{1,32}\Z")]
+    steps: Annotated[list[StoredStep], msgspec.Meta(min_length=1)]
+    devices: list[Hash]
+    pictures: dict[Hash, bytes]
+
+
 class Archive(Record):
+    """A simulated game has no `table`."""
+
     tablewright: int
     game: str
     start: Saved
     opening: list[Entry]
     steps: list[Moment]
     end: Saved
+    table: Hosted | None = None
 
     def write(self, path: Path) -> None:
         path.write_bytes(msgspec.json.encode(self))
@@ -48,29 +73,18 @@ class _Versioned(msgspec.Struct):
     tablewright: int
 
 
-def of_table(storage: Storage, table_id: str) -> Archive:
-    """It holds every secret of the game, and no token."""
-    last = storage.last_step(table_id)
-    first, *rows = storage.rows(table_id, 0, last + 1)
-    start, end = (read_snapshot(storage.snapshot(table_id, n)).match for n in (0, last))
-    steps: list[Moment] = []
-    played = {0: 0}
-    for row in rows:
-        # Rows that only note a token or a browser are no steps of the game.
-        if (did := row.happening).events or did.entries:
-            steps.append(Moment(did.events, did.entries, did.back_to and played[did.back_to], row.undone))
-        played[row.n] = len(steps)
-    return Archive(FORMAT, start.game, start, first.happening.entries, steps, end)
-
-
 def read(path: Path) -> Archive:
+    size = path.stat().st_size
     with path.open("rb") as file:
-        data = file.read(MOST_BYTES + 1)
-    if len(data) > MOST_BYTES:
+        # A pipe has no size to look at, and asking for the limit at once would set that much memory aside.
+        data = bytearray()
+        while max(size, len(data)) <= MOST_BYTES and (piece := file.read(1 << 20)):
+            data += piece
+    if max(size, len(data)) > MOST_BYTES:
         raise Unreadable(f"{path} is larger than the limit of {MOST_BYTES // 1_000_000} MB.")
     try:
         # An editor may have saved it with a byte order mark, or as UTF-16.
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        text = data.decode("utf-16" if bytes(data[:2]) in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
         if (found := msgspec.json.decode(text, type=_Versioned).tablewright) != FORMAT:
             raise Unreadable(f"{path} has archive format {found}; this version of Tablewright reads {FORMAT}.")
         archive = msgspec.json.decode(text, type=Archive)

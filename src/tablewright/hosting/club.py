@@ -19,10 +19,11 @@ from tablewright.engine.questions import Json
 from tablewright.engine.refusals import Illegal, Unreadable
 from tablewright.hosting import commands, stand_ins
 from tablewright.hosting.committer import Committer
+from tablewright.hosting.database import Clash
 from tablewright.hosting.errors import Broken, KeyReused, Missing, Refused, Unavailable
 from tablewright.hosting.room import hashed
 from tablewright.hosting.seating import Caller
-from tablewright.hosting.storage import Clash, Storage, Write
+from tablewright.hosting.storage import Storage, Write
 from tablewright.hosting.table import Table
 
 T = TypeVar("T")
@@ -108,10 +109,7 @@ class Club:
             place.visitors -= 1
 
     def _load(self, table_id: str) -> Table:
-        storage = self.storage
-        n = storage.last_step(table_id)
-        past = partial(storage.snapshot, table_id)
-        return commands.open_table(table_id, n, past(n), storage.tail(table_id), past)
+        return commands.stored_table(self.storage, table_id)
 
     async def create(self, match: Match[Any], furnish: Callable[[Table], T], device: str = "") -> tuple[str, T]:
         """`furnish` seats the first people."""

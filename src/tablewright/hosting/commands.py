@@ -1,6 +1,7 @@
 """Everything that somebody at a table can do, and doing it."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from tablewright.engine.log import Seat
@@ -11,6 +12,7 @@ from tablewright.engine.refusals import Illegal, shown
 from tablewright.hosting import consent, seating, sights, stand_ins, talk
 from tablewright.hosting.room import SPECTATOR, Row
 from tablewright.hosting.seating import Caller
+from tablewright.hosting.storage import Storage
 from tablewright.hosting.table import Table, load_match, read_snapshot
 
 
@@ -34,8 +36,15 @@ def open_table(table_id: str, n: int, data: bytes, tail: Iterable[Row], past: Ca
     return table
 
 
+def stored_table(storage: Storage, table_id: str) -> Table:
+    n, past = storage.last_step(table_id), partial(storage.snapshot, table_id)
+    return open_table(table_id, n, past(n), storage.tail(table_id, n), past)
+
+
 def table_offers(table: Table, caller: Caller) -> list[Offer]:
     """Offers that every game has. Their ids begin with `table.`"""
+    if caller.member.screen:
+        return []
     return [
         *consent.offers(table, caller),
         *stand_ins.offers(table, caller),

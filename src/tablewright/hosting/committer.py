@@ -3,6 +3,7 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
+from tablewright.hosting.errors import Away
 from tablewright.hosting.storage import Storage, Write
 
 
@@ -41,6 +42,8 @@ class Committer:
     def _store(self, writes: list[Write]) -> list[Exception | None]:
         try:
             self._storage.commit(writes)
+        except Away as error:
+            return [error] * len(writes)
         except Exception as error:
             # One table's fault must not fail the others.
             return [error] if len(writes) == 1 else [self._store([write])[0] for write in writes]

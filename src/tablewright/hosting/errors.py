@@ -32,7 +32,7 @@ class Missing(Refused):
 
 
 class Unavailable(Refused):
-    """The database did not take the command, so it has not happened."""
+    """The database did not confirm the command. Sending it again with the same key is safe."""
 
     code = "unavailable"
 
@@ -41,3 +41,13 @@ class Broken(Refused):
     """A rule raised an error, and the step was rolled back."""
 
     code = "rule_failed"
+
+
+class Away(Unavailable):
+    """The database cannot be reached at all."""
+
+
+class Crowded(Refused):
+    """A limit on tables, connections or requests has been reached."""
+
+    code = "too_many_requests"

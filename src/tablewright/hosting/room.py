@@ -24,13 +24,17 @@ def hashed(token: str) -> str:
 
 
 class Member(Record):
-    """A person, with the hashes of their bearer token and of their browsers' cookies."""
+    """A person, with the hashes of their bearer token and of their browsers' cookies.
+
+    A `screen` is a television for the whole room: it sees what a spectator does, and can do nothing.
+    """
 
     id: str
     name: str
     host: bool = False
     token: str = ""
     devices: list[str] = field(default_factory=list)
+    screen: bool = False
 
 
 class Chair(Record):
@@ -45,11 +49,12 @@ class Chair(Record):
 
 
 class Invitation(Record):
-    """To a seat; to be `member` on another device; or, with neither, to watch."""
+    """To a seat; to be `member` on another device; or, with neither, to watch, perhaps as a `screen`."""
 
     seat: Seat = ""
     member: str = ""
     salt: int = 0
+    screen: bool = False
 
 
 class Sight(Record):

@@ -73,21 +73,34 @@ def add_device(member: Member, device: str) -> None:
     member.devices = [*(known for known in member.devices if known != key), key][-_MOST_DEVICES:]
 
 
-def invite(table: Table, secret: str, seat: Seat = "", member: str = "") -> str:
+def invite(table: Table, secret: str, seat: Seat = "", member: str = "", screen: bool = False) -> str:
     """Only its hash is stored. It is derived from the inviter's `secret`, so they can be shown it again until used."""
+    assert not (screen and seat), "a screen has no seat"
     room = table.room
 
     def derive(salt: int) -> str:
         return urlsafe_b64encode(digest(secret.encode(), f"{table.id}:{salt}".encode(), "sha256")[:18]).decode()
 
     for key, known in room.invitations.items():
-        if (known.seat, known.member) == (seat, member) and hashed(derive(known.salt)) == key:
+        if (known.seat, known.member, known.screen) == (seat, member, screen) and hashed(derive(known.salt)) == key:
             return derive(known.salt)
     token = derive(room.next_id())
-    room.invitations[hashed(token)] = Invitation(seat, member, room.serial)
+    room.invitations[hashed(token)] = Invitation(seat, member, room.serial, screen)
     while len(room.invitations) > _MOST_INVITATIONS:
         del room.invitations[next(iter(room.invitations))]
     return token
+
+
+def let_back_in(table: Table, member: Member) -> str:
+    """An invitation to be `member` again, for a link that was lost. Whoever has found the old one is shut out."""
+    room = table.room
+    member.token, member.devices = "", []
+    room.invitations = {key: kept for key, kept in room.invitations.items() if kept.member != member.id}
+    return invite(table, new_token(), member=member.id)
+
+
+def host_of(table: Table) -> Member:
+    return next(member for member in table.room.members.values() if member.host)
 
 
 def open_seats(table: Table) -> list[Seat]:
@@ -108,6 +121,10 @@ def redeem(table: Table, token: str, name: str, let_in: Callable[[Member], T]) -
         member = table.room.members[invitation.member]
         way_in = let_in(member)
         table.record()
+    elif invitation.screen:
+        member = admit(table, "The shared screen")
+        member.screen, way_in = True, let_in(member)
+        table.say("A shared screen now shows the table.")
     else:
         member = admit(table, NAME.parse(name), [invitation.seat] if invitation.seat else [])
         way_in = let_in(member)

@@ -1,6 +1,8 @@
-"""The database. A table is its steps; each holds a snapshot, compressed against the one before."""
+"""Stored tables. A table is its steps; each holds a snapshot, compressed against the one before."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import secrets
+import time
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,59 +10,41 @@ from typing import Any, NamedTuple
 import msgspec
 import sqlalchemy as sa
 import zstandard
-from sqlalchemy.exc import IntegrityError, SQLAlchemyError
 
 from tablewright.engine.log import Seat
 from tablewright.engine.refusals import Unreadable
+from tablewright.hosting import upgrades
+from tablewright.hosting.database import Database, cause
 from tablewright.hosting.errors import Missing, Unavailable
 from tablewright.hosting.room import Happening, Row
+from tablewright.hosting.schema import BELONGINGS, devices, pictures, settings, steps, tables
 from tablewright.hosting.table import TAIL
 
 # Every so many steps a snapshot stands alone, so that opening a table reads no more than this many.
 WHOLE_EVERY = 50
 FILE_NAME = "tablewright.sqlite"
+CHANNEL = "tablewright"
 
-metadata = sa.MetaData()
-tables = sa.Table(
-    "tables",
-    metadata,
-    sa.Column("id", sa.String(32), primary_key=True),
-    sa.Column("game", sa.String(64), nullable=False),
-    sa.Column("created", sa.BigInteger, nullable=False),
-)
-steps = sa.Table(
-    "steps",
-    metadata,
-    sa.Column("table_id", sa.String(32), sa.ForeignKey("tables.id"), primary_key=True),
-    sa.Column("n", sa.Integer, primary_key=True, autoincrement=False),
-    sa.Column("at", sa.BigInteger, nullable=False),
-    sa.Column("chapter", sa.Integer),
-    sa.Column("undone", sa.Boolean, nullable=False),
-    sa.Column("command_key", sa.String(32)),
-    sa.Column("command", sa.Text),
-    sa.Column("happening", sa.Text, nullable=False),
-    sa.Column("snapshot", sa.LargeBinary, nullable=False),
-    sa.Index("steps_by_key", "table_id", "command_key", unique=True),
-)
-devices = sa.Table(
-    "devices",
-    metadata,
-    sa.Column("device", sa.String(32), primary_key=True),
-    sa.Column("table_id", sa.String(32), sa.ForeignKey("tables.id"), primary_key=True),
-)
-pictures = sa.Table(
-    "pictures",
-    metadata,
-    sa.Column("table_id", sa.String(32), sa.ForeignKey("tables.id"), primary_key=True),
-    sa.Column("id", sa.String(32), primary_key=True),
-    sa.Column("data", sa.LargeBinary, nullable=False),
-)
+_ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
+_MOST_SNAPSHOT_BYTES = 64 * 1024**2
 _ROW = (steps.c.n, steps.c.at, steps.c.happening, steps.c.chapter, steps.c.undone)
 _decode_happening = msgspec.json.Decoder(Happening).decode
 
 
-class Clash(Exception):
-    """That step, or that command's key, is already stored."""
+class Notice(msgspec.Struct, array_like=True):
+    """Between servers: that a table has changed or, with `present`, which members have it open at `sender`."""
+
+    sender: str
+    table_id: str
+    present: list[str] | None = None
+
+
+class Listed(NamedTuple):
+    id: str
+    game: str
+    created: int
+    last_played: int
+    steps: int
 
 
 class Write(NamedTuple):
@@ -77,6 +61,19 @@ class Write(NamedTuple):
 
 def _dictionary(previous: bytes) -> zstandard.ZstdCompressionDict | None:
     return zstandard.ZstdCompressionDict(previous, zstandard.DICT_TYPE_RAWCONTENT) if previous else None
+
+
+def new_id() -> str:
+    return "".join(secrets.choice(_ID_LETTERS) for _ in range(12))
+
+
+def unpack(n: int, packed: bytes, previous: bytes) -> bytes:
+    try:
+        if zstandard.frame_content_size(packed) > _MOST_SNAPSHOT_BYTES:
+            raise Unreadable(f"This table is damaged near step {n}: its snapshot is impossibly large.")
+        return zstandard.ZstdDecompressor(_dictionary(previous if n % WHOLE_EVERY else b"")).decompress(packed)
+    except zstandard.ZstdError as error:
+        raise Unreadable(f"This table is damaged near step {n}: {error}") from error
 
 
 def _values(write: Write) -> Iterator[dict[str, Any]]:
@@ -98,110 +95,134 @@ def _values(write: Write) -> Iterator[dict[str, Any]]:
         previous = snapshot
 
 
-def _rows(found: Iterable[Any]) -> list[Row]:
+def read_rows(found: Iterable[Any]) -> list[Row]:
     try:
         return [Row(n, at, _decode_happening(text), chapter, undone) for n, at, text, chapter, undone in found]
     except msgspec.DecodeError as error:
         raise Unreadable(f"This table's log cannot be read: {error}") from error
 
 
-def _prepare_sqlite(engine: sa.Engine) -> None:
-    @sa.event.listens_for(engine, "connect")
-    def connect(connection: Any, _: Any) -> None:
-        # The driver's own transactions would leave schema changes outside them.
-        connection.isolation_level = None
-        for pragma in ("busy_timeout=10000", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
-            connection.execute(f"PRAGMA {pragma}")
-
-    @sa.event.listens_for(engine, "begin")
-    def begin(connection: sa.Connection) -> None:
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if connection.get_execution_options().get("writes") else "BEGIN")
+def _last(column: sa.Column[Any], table_id: sa.Column[Any]) -> sa.ScalarSelect[Any]:
+    return sa.select(column).where(steps.c.table_id == table_id).order_by(steps.c.n.desc()).limit(1).scalar_subquery()
 
 
-def _cause(error: Exception) -> str:
-    return str(getattr(error, "orig", None) or error).strip().splitlines()[0]
+class Storage(Database):
+    """Opening it upgrades its schema, after a backup into the folder `backups`: by default, beside an SQLite file."""
 
-
-class Storage:
-    """Blocking calls, safe from any thread."""
-
-    def __init__(self, url: str | sa.URL) -> None:
+    def __init__(self, url: str | sa.URL, backups: Path | None = None) -> None:
+        super().__init__(url)
+        self.sender = secrets.token_hex(6)
+        if self.file is not None:
+            backups = backups or self.file.parent / "backups"
         try:
-            self._engine = sa.create_engine(url, hide_parameters=True)
-        except (SQLAlchemyError, ImportError, ValueError) as error:
-            raise Unavailable(f"The database URL cannot be used: {_cause(error)}") from error
-        if self._engine.dialect.name == "sqlite":
-            if self._engine.url.database in (None, "", ":memory:"):
-                raise Unavailable("A database in memory would lose every table; give a file.")
-            _prepare_sqlite(self._engine)
-        self._writer = self._engine.execution_options(writes=True)
-        self._migrate()
+            self.backed_up = upgrades.upgrade(self, backups)
+        except BaseException:
+            self.close()
+            raise
 
     @classmethod
     def in_folder(cls, folder: Path) -> "Storage":
         try:
             folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-            return cls(sa.URL.create("sqlite", database=str(folder / FILE_NAME)))
+            return cls(upgrades.sqlite_url(folder / FILE_NAME))
         except (OSError, Unavailable) as error:
-            cause = error.strerror if isinstance(error, OSError) else _cause(error.__cause__ or error)  # type: ignore[arg-type]
-            raise Unavailable(f"The data folder {folder} cannot be written: {cause}.") from error
-
-    def close(self) -> None:
-        self._engine.dispose()
-
-    @contextmanager
-    def _connection(self, writes: bool = False) -> Iterator[sa.Connection]:
-        try:
-            with (self._writer if writes else self._engine).begin() as connection:
-                yield connection
-        except IntegrityError as error:
-            raise Clash from error
-        except SQLAlchemyError as error:
-            raise Unavailable(f"The database is not answering: {_cause(error)}.") from error
-
-    def _migrate(self) -> None:
-        from alembic import command, util
-        from alembic.config import Config
-
-        config = Config()
-        config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
-        with self._connection(writes=True) as connection:
-            config.attributes["connection"] = connection
-            try:
-                command.upgrade(config, "head")
-            except util.CommandError as error:
-                raise Unreadable("This database was made by a newer Tablewright. Upgrade to open it.") from error
+            why = error.strerror if isinstance(error, OSError) else cause(error.__cause__ or error)
+            raise Unavailable(f"The data folder {folder} cannot be written: {why}.") from error
 
     def ping(self) -> None:
-        with self._connection() as connection:
-            connection.execute(sa.select(tables.c.id).limit(1))
+        self._all(sa.select(tables.c.id).limit(1))
+
+    def probe(self) -> None:
+        """Raise unless the database takes a write."""
+        with self.transaction(writes=True) as connection:
+            connection.execute(settings.delete().where(settings.c.name == "probed"))
+            connection.execute(settings.insert(), {"name": "probed", "value": str(time.time())})
+
+    def setting(self, name: str, otherwise: str) -> str:
+        """The first server to ask sets it for all."""
+        with self.transaction(writes=True) as connection:
+            insert = "INSERT INTO settings (name, value) VALUES (:name, :value) ON CONFLICT DO NOTHING"
+            connection.execute(sa.text(insert), {"name": name, "value": otherwise})
+            return str(connection.execute(sa.select(settings.c.value).where(settings.c.name == name)).scalar_one())
 
     def commit(self, writes: Sequence[Write]) -> None:
         """All or nothing, and on the disk when this returns."""
-        values = [value for write in writes for value in _values(write)]
-        with self._connection(writes=True) as connection:
-            for write in writes:
-                if write.new_game:
-                    made = {"id": write.table_id, "game": write.new_game, "created": write.rows[0][0].at}
-                    connection.execute(tables.insert(), made)
-                if write.device:
-                    known = (devices.c.device == write.device, devices.c.table_id == write.table_id)
-                    connection.execute(devices.delete().where(*known))
-                    connection.execute(devices.insert(), {"device": write.device, "table_id": write.table_id})
-            connection.execute(steps.insert(), values)
-            for write in writes:
-                for row, _ in write.rows:
-                    if (back_to := row.happening.back_to) is not None:
-                        taken_back = (steps.c.n > back_to, steps.c.n < row.n, steps.c.chapter.is_not(None))
-                        mine = steps.c.table_id == write.table_id
-                        connection.execute(steps.update().where(mine, *taken_back).values(undone=True))
+        with self.transaction(writes=True) as connection:
+            self._lock(connection, [write.table_id for write in writes])
+            self.write(connection, writes)
+
+    @contextmanager
+    def holding(self, table_id: str) -> Iterator[sa.Connection]:
+        """A transaction during which nobody else can add to the table."""
+        with self.transaction(writes=True) as connection:
+            self._lock(connection, [table_id])
+            yield connection
+
+    def _lock(self, connection: sa.Connection, table_ids: Collection[str]) -> None:
+        if self.shared:
+            # Always in the same order, or two servers' batches could wait for each other.
+            rows = sa.select(tables.c.id).where(tables.c.id.in_(table_ids)).order_by(tables.c.id)
+            connection.execute(rows.with_for_update())
+
+    def write(self, connection: sa.Connection, writes: Sequence[Write]) -> None:
+        for write in writes:
+            if write.new_game:
+                made = {"id": write.table_id, "game": write.new_game, "created": write.rows[0][0].at}
+                connection.execute(tables.insert(), made)
+            if write.device:
+                known = (devices.c.device == write.device, devices.c.table_id == write.table_id)
+                connection.execute(devices.delete().where(*known))
+                connection.execute(devices.insert(), {"device": write.device, "table_id": write.table_id})
+        connection.execute(steps.insert(), [value for write in writes for value in _values(write)])
+        for write in writes:
+            for row, _ in write.rows:
+                if (back_to := row.happening.back_to) is not None:
+                    taken_back = (steps.c.n > back_to, steps.c.n < row.n, steps.c.chapter.is_not(None))
+                    mine = steps.c.table_id == write.table_id
+                    connection.execute(steps.update().where(mine, *taken_back).values(undone=True))
+        self._notify(connection, [Notice(self.sender, write.table_id) for write in writes])
+
+    def _notify(self, connection: sa.Connection, notices: Sequence[Notice]) -> None:
+        if self.shared:
+            notify = sa.text("SELECT pg_notify(:channel, notice) FROM unnest(CAST(:notices AS text[])) AS notice")
+            texts = [msgspec.json.encode(notice).decode() for notice in notices]
+            connection.execute(notify, {"channel": CHANNEL, "notices": texts})
+
+    def announce(self, notices: Sequence[Notice]) -> None:
+        with self.transaction() as connection:
+            self._notify(connection, notices)
+
+    def delete(self, table_id: str) -> None:
+        self.require(table_id)
+        with self.holding(table_id) as connection:
+            for belonging in BELONGINGS:
+                connection.execute(belonging.delete().where(belonging.c.table_id == table_id))
+            connection.execute(tables.delete().where(tables.c.id == table_id))
+            self._notify(connection, [Notice(self.sender, table_id)])
 
     def _select(self, table_id: str, *columns: Any) -> sa.Select[Any]:
         return sa.select(*columns).where(steps.c.table_id == table_id)
 
     def _all(self, query: sa.Select[Any]) -> Sequence[Any]:
-        with self._connection() as connection:
+        with self.transaction() as connection:
             return connection.execute(query).all()
+
+    def count(self) -> int:
+        return int(self._all(sa.select(sa.func.count()).select_from(tables))[0][0])
+
+    def listing(self) -> list[Listed]:
+        """Every table, the latest played first."""
+        at = sa.func.coalesce(_last(steps.c.at, tables.c.id), tables.c.created).label("at")
+        query = sa.select(tables, at, sa.func.coalesce(_last(steps.c.n, tables.c.id), 0))
+        return [Listed(*row) for row in self._all(query.order_by(at.desc(), tables.c.id))]
+
+    def require(self, table_id: str) -> None:
+        if not table_id.isprintable() or not self._all(sa.select(tables.c.id).where(tables.c.id == table_id)):
+            raise Missing("There is no such table.")
+
+    def last_steps(self, table_ids: Collection[str]) -> dict[str, int]:
+        query = sa.select(tables.c.id, _last(steps.c.n, tables.c.id)).where(tables.c.id.in_(table_ids))
+        return dict(self._all(query))
 
     def last_step(self, table_id: str) -> int:
         query = self._select(table_id, steps.c.n).order_by(steps.c.n.desc()).limit(1)
@@ -210,25 +231,33 @@ class Storage:
         return int(found[0][0])
 
     def snapshot(self, table_id: str, n: int) -> bytes:
-        chain = self._select(table_id, steps.c.snapshot).where(steps.c.n.between(n - n % WHOLE_EVERY, n))
+        chain = self._select(table_id, steps.c.n, steps.c.snapshot).where(steps.c.n.between(n - n % WHOLE_EVERY, n))
         data = b""
-        try:
-            for (packed,) in self._all(chain.order_by(steps.c.n)):
-                data = zstandard.ZstdDecompressor(_dictionary(data)).decompress(packed)
-        except zstandard.ZstdError as error:
-            raise Unreadable(f"This table is damaged near step {n}: {error}") from error
+        for number, packed in self._all(chain.order_by(steps.c.n)):
+            data = unpack(number, packed, data)
         return data
 
-    def tail(self, table_id: str) -> list[Row]:
-        found = self._all(self._select(table_id, *_ROW).order_by(steps.c.n.desc()).limit(2 * TAIL))
-        return [row for row in _rows(reversed(found)) if row.happening.entries]
+    def since(self, table_id: str, n: int, data: bytes) -> tuple[list[Row], bytes] | None:
+        """The steps after `n`, whose snapshot is `data`, and the latest snapshot. None if it is best opened afresh."""
+        query = self._select(table_id, steps.c.snapshot, *_ROW).where(steps.c.n >= n)
+        found = self._all(query.order_by(steps.c.n).limit(WHOLE_EVERY))
+        if not 0 < len(found) < WHOLE_EVERY:
+            return None
+        for packed, number, *_ in found[1:]:
+            data = unpack(number, packed, data)
+        return read_rows(row[1:] for row in found[1:]), data
+
+    def tail(self, table_id: str, last: int) -> list[Row]:
+        query = self._select(table_id, *_ROW).where(steps.c.n <= last)
+        found = self._all(query.order_by(steps.c.n.desc()).limit(2 * TAIL))
+        return [row for row in read_rows(reversed(found)) if row.happening.entries]
 
     def rows(self, table_id: str, start: int = 0, limit: int | None = None, mentioning: str = "") -> list[Row]:
         query = self._select(table_id, *_ROW).where(steps.c.n >= start)
         if mentioning:
             needle = '{"id":' + msgspec.json.encode(mentioning).decode()
             query = query.where(steps.c.happening.contains(needle, autoescape=True))
-        return _rows(self._all(query.order_by(steps.c.n).limit(limit)))
+        return read_rows(self._all(query.order_by(steps.c.n).limit(limit)))
 
     def first_after(self, table_id: str, seat: Seat, version: int, last: int) -> int:
         """The first step that took `seat` past `version`. Versions never fall, so this bisects."""
@@ -248,11 +277,11 @@ class Storage:
 
     def command(self, table_id: str, key: str) -> tuple[str, Row] | None:
         found = self._all(self._select(table_id, steps.c.command, *_ROW).where(steps.c.command_key == key))
-        return (found[0][0], _rows([found[0][1:]])[0]) if found else None
+        return (found[0][0], read_rows([found[0][1:]])[0]) if found else None
 
     def add_picture(self, table_id: str, picture_id: str, data: bytes, most: int) -> bool:
         """False if the table already has the `most` pictures."""
-        with self._connection(writes=True) as connection:
+        with self.holding(table_id) as connection:
             held = sa.select(sa.func.count()).where(pictures.c.table_id == table_id)
             if room := connection.execute(held).scalar_one() < most:
                 connection.execute(pictures.insert(), {"table_id": table_id, "id": picture_id, "data": data})
@@ -266,7 +295,6 @@ class Storage:
 
     def tables_on(self, device: str, limit: int) -> list[tuple[str, int]]:
         """Each table's id and the time of its last step, newest first."""
-        mine = steps.c.table_id == devices.c.table_id
-        last = sa.select(steps.c.at).where(mine).order_by(steps.c.n.desc()).limit(1).scalar_subquery().label("last")
+        last = _last(steps.c.at, devices.c.table_id).label("last")
         query = sa.select(devices.c.table_id, last).where(devices.c.device == device).order_by(last.desc())
         return [(table_id, at) for table_id, at in self._all(query.limit(limit))]

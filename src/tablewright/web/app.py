@@ -23,7 +23,7 @@ from litestar.static_files import create_static_files_router
 from tablewright.hosting.club import Club
 from tablewright.hosting.storage import Storage
 from tablewright.registry import find_game, game_ids
-from tablewright.web import access, api, chronicle, errors, home, live, notebook, table_page
+from tablewright.web import access, api, errors, live, page_routes
 from tablewright.web.kit import FRAME, pages_of
 from tablewright.web.settings import MOST_BODY_BYTES, REQUESTS_A_MINUTE, Settings
 
@@ -81,7 +81,7 @@ def create_app(storage: Storage, settings: Settings) -> Litestar:
     games_own = [route for game_id in game_ids() for route in pages_of(find_game(game_id)).routes()]
     pages = Router(
         "/",
-        route_handlers=[*home.routes, *table_page.routes, *chronicle.routes, *notebook.routes, live.live, *games_own],
+        route_handlers=[*page_routes.routes, live.live, *games_own],
         response_headers=_PAGE_HEADERS,
         include_in_schema=False,
     )

@@ -19,8 +19,10 @@ _STATUS: dict[type[errors.Refused], int] = {
     errors.Missing: 404,
     errors.Stale: 409,
     errors.KeyReused: 422,
+    errors.Crowded: 429,
     errors.Broken: 500,
     errors.Unavailable: 503,
+    errors.Away: 503,
 }
 
 

@@ -1,4 +1,4 @@
-"""Alembic runs this inside the transaction that `Storage` has opened."""
+"""Alembic runs this inside the transaction that `upgrades` has opened."""
 
 from alembic import context
 
