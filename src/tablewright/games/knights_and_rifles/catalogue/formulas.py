@@ -1,0 +1,232 @@
+"""Whole-number formulas in content, such as `7 + foe.valor` or `max(1, 2d6 - effect / 2)`.
+
+A formula is parsed here and compiled to closures. Python never evaluates its text.
+"""
+
+import operator
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple, TypeAlias
+
+from tablewright.engine.refusals import Illegal, shown
+
+MOST_CHARACTERS, MOST_DEPTH, MOST_DICE, MOST_SIDES = 240, 12, 20, 100
+LARGEST_NUMBER, LARGEST_RESULT = 10**9, 10**12
+
+_Run: TypeAlias = Callable[[Mapping[str, int], Sequence[int]], int]
+
+_TYPOGRAPHY = str.maketrans({"−": "-", "–": "-", "×": "*", "÷": "/", "≥": ">=", "≤": "<=", "≠": "!=", "\xa0": " "})
+_TOKEN = re.compile(r"\d*d\d+\b|\d+|[a-z_]\w*(?:\.[a-z_]\w*)*|[<>=!]=|\S", re.ASCII)
+_DICE = re.compile(r"(\d*)d(\d+)", re.ASCII)
+_NAME = re.compile(r"[a-z][\w.]*", re.ASCII)
+_EFFECT_DIE = re.compile(r"(?:.*[._])?(?:e|ed|effect|die)")
+_COMPARISONS: dict[str, Callable[[int, int], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "=": operator.eq,
+    "==": operator.eq,
+    "!=": operator.ne,
+}
+_FUNCTIONS = ("min", "max", "abs", "up", "down", "if")
+
+
+class FormulaError(Illegal):
+    def __init__(self, text: str, problem: str) -> None:
+        super().__init__(f"The formula {shown(text, 60)} {problem}.")
+
+
+class Formula(NamedTuple):
+    """`names` are the values that it reads; `dice` has the sides of each die that it needs rolled, in order."""
+
+    text: str
+    names: frozenset[str]
+    dice: tuple[int, ...]
+    run: _Run
+
+    def __call__(self, values: Mapping[str, int], faces: Sequence[int] = ()) -> int:
+        """`values` is only indexed, so it may work each name out on demand."""
+        if len(faces) != len(self.dice):
+            raise FormulaError(self.text, f"needs {len(self.dice)} dice rolled, not {len(faces)}")
+        try:
+            result = self.run(values, faces)
+        except ZeroDivisionError:
+            raise FormulaError(self.text, "divides by zero") from None
+        except KeyError as missing:
+            raise FormulaError(self.text, f"needs a value for {missing}") from None
+        if not -LARGEST_RESULT <= result <= LARGEST_RESULT:
+            raise FormulaError(self.text, "gives too large a number")
+        return result
+
+    def check_names(self, known: Collection[str]) -> None:
+        for name in sorted(self.names):
+            if name not in known:
+                raise FormulaError(self.text, f"uses {shown(name)}, which has no value here")
+
+
+class _Part(NamedTuple):
+    run: _Run
+    die: bool = False
+
+
+class _Parser:
+    """Recursive descent, loosest first: or, and, not, a comparison, sums, products."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.ahead: list[str] = ["", *reversed(_TOKEN.findall(text.translate(_TYPOGRAPHY).lower()))]
+        self.names: set[str] = set()
+        self.dice: list[int] = []
+        self.depth = 0
+        self.rounding = ""
+
+    def take(self, *tokens: str) -> str:
+        return self.ahead.pop() if self.ahead[-1] in tokens else ""
+
+    def unexpected(self, wanted: str) -> FormulaError:
+        found = f"has {shown(self.ahead[-1])}" if self.ahead[-1] else "ends"
+        return FormulaError(self.text, f"{found} where {wanted} should be")
+
+    def either(self) -> _Part:
+        self.depth += 1
+        if self.depth > MOST_DEPTH + 1:
+            raise FormulaError(self.text, f"has brackets more than {MOST_DEPTH} deep")
+        part = self.both()
+        while self.take("or"):
+            part = _combine("or", part, self.both())
+        self.depth -= 1
+        return part
+
+    def both(self) -> _Part:
+        part = self.negation()
+        while self.take("and"):
+            part = _combine("and", part, self.negation())
+        return part
+
+    def negation(self) -> _Part:
+        if self.take("not"):
+            run = self.comparison().run
+            return _Part(lambda values, faces: 0 if run(values, faces) else 1)
+        return self.comparison()
+
+    def comparison(self) -> _Part:
+        part = self.sum()
+        if sign := self.take(*_COMPARISONS):
+            compare, left, right = _COMPARISONS[sign], part.run, self.sum().run
+            return _Part(lambda values, faces: int(compare(left(values, faces), right(values, faces))))
+        return part
+
+    def sum(self) -> _Part:
+        # A leading minus covers the whole product, so `-speed / 50` drops its fraction before it turns negative.
+        part = self.signed(self.product)
+        while sign := self.take("+", "-"):
+            part = _combine(sign, part, self.signed(self.product))
+        return part
+
+    def signed(self, read: Callable[[], _Part]) -> _Part:
+        if self.take("+", "-") != "-":
+            return read()
+        run = read().run
+        return _Part(lambda values, faces: -run(values, faces))
+
+    def product(self) -> _Part:
+        part = self.value()
+        while sign := self.take("*", "/"):
+            if sign == "/":
+                if self.ahead[-1] and not self.ahead[-1].strip("0"):
+                    raise FormulaError(self.text, "divides by zero")
+                sign = self.rounding or ("up" if part.die else "down")
+            part = _combine(sign, part, self.signed(self.value))
+        return part
+
+    def value(self) -> _Part:
+        token = self.ahead[-1]
+        if self.take("("):
+            part = self.either()
+            self.close()
+            return part
+        if dice := _DICE.fullmatch(token):
+            self.ahead.pop()
+            return self.roll(int(dice[1] or 1), int(dice[2]))
+        if token.isascii() and token.isdigit():
+            if (number := int(self.ahead.pop())) > LARGEST_NUMBER:
+                raise FormulaError(self.text, f"has a number above {LARGEST_NUMBER:,}")
+            return _Part(lambda values, faces: number)
+        if not _NAME.fullmatch(token) or token in ("and", "or", "not"):
+            raise self.unexpected("a number or a name")
+        self.ahead.pop()
+        if self.take("("):
+            return self.call(token)
+        self.names.add(token)
+        return _Part(lambda values, faces: values[token], die=bool(_EFFECT_DIE.fullmatch(token)))
+
+    def close(self) -> None:
+        if not self.take(")"):
+            raise self.unexpected("a closing bracket")
+
+    def roll(self, count: int, sides: int) -> _Part:
+        start, end = len(self.dice), len(self.dice) + count
+        if not count or end > MOST_DICE or not 2 <= sides <= MOST_SIDES:
+            raise FormulaError(self.text, f"may roll 1 to {MOST_DICE} dice, of 2 to {MOST_SIDES} sides")
+        self.dice += [sides] * count
+        return _Part(lambda values, faces: sum(faces[start:end]), die=True)
+
+    def call(self, function: str) -> _Part:
+        if function not in _FUNCTIONS:
+            raise FormulaError(self.text, f"calls {shown(function)}; the functions are {', '.join(_FUNCTIONS)}")
+        outer = self.rounding
+        if function in ("up", "down"):
+            self.rounding = function
+        runs = [self.either().run]
+        while self.take(","):
+            runs.append(self.either().run)
+        self.close()
+        self.rounding = outer
+        match function, runs:
+            case "up" | "down", [only]:
+                return _Part(only)
+            case "abs", [only]:
+                return _Part(lambda values, faces: abs(only(values, faces)))
+            case "if", [test, yes, no]:
+                return _Part(lambda values, faces: (yes if test(values, faces) else no)(values, faces))
+            case "min" | "max", [_, _, *_]:
+                pick = min if function == "min" else max
+                return _Part(lambda values, faces: pick([run(values, faces) for run in runs]))
+        wanted = {"if": "three values", "min": "two values or more", "max": "two values or more"}
+        raise FormulaError(self.text, f"must give {function} {wanted.get(function, 'one value')}")
+
+
+def _combine(sign: str, left: _Part, right: _Part) -> _Part:
+    a, b = left.run, right.run
+    match sign:
+        case "+":
+            return _Part(lambda values, faces: a(values, faces) + b(values, faces), left.die and right.die)
+        case "-":
+            return _Part(lambda values, faces: a(values, faces) - b(values, faces))
+        case "*":
+            return _Part(lambda values, faces: a(values, faces) * b(values, faces), left.die or right.die)
+        case "up":
+            return _Part(lambda values, faces: -(-a(values, faces) // b(values, faces)))
+        case "down":
+            return _Part(lambda values, faces: a(values, faces) // b(values, faces))
+        case "and":
+            return _Part(lambda values, faces: 1 if a(values, faces) and b(values, faces) else 0)
+        case _:
+            return _Part(lambda values, faces: 1 if a(values, faces) or b(values, faces) else 0)
+
+
+@lru_cache(maxsize=4096)
+def formula(source: str | int) -> Formula:
+    """Compile a formula, once. A divided die or effect die rounds up, and any other division down."""
+    if isinstance(source, int) and abs(source) > LARGEST_NUMBER:
+        raise FormulaError("…", f"has a number above {LARGEST_NUMBER:,}")
+    text = str(source)
+    if len(text) > MOST_CHARACTERS:
+        raise FormulaError(text[:80], f"is longer than {MOST_CHARACTERS} characters")
+    parser = _Parser(text)
+    run = parser.either().run
+    if parser.ahead[-1]:
+        raise parser.unexpected("an operator")
+    return Formula(text, frozenset(parser.names), tuple(parser.dice), run)
