@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec import Meta, field
 
 from tablewright.games.knights_and_rifles.catalogue.keywords import Keywords, read_keywords
+from tablewright.games.knights_and_rifles.catalogue.periods import Period
 from tablewright.games.knights_and_rifles.catalogue.rows import Amount, Count, Figure, Load, Name, Part, Row, Word
 
 
@@ -50,7 +51,7 @@ class NpcDetail(Row, frozen=True, kw_only=True):
 
 
 class Attack(Part, frozen=True):
-    """Finished figures: Valor and strengths are already in them."""
+    """Finished figures: Valor and strengths are already in them. It loads and handles `like` a catalogue weapon."""
 
     name: Name
     precision: Figure
@@ -58,6 +59,7 @@ class Attack(Part, frozen=True):
     damage: Figure
     range: Count = 3
     ranged: bool = False
+    like: Word = ""
     keywords: Annotated[tuple[Word, ...], Meta(max_length=20)] = ()
 
     def __post_init__(self) -> None:
@@ -71,6 +73,7 @@ class Attack(Part, frozen=True):
 class Npc(Row, frozen=True, kw_only=True):
     """`active` is Valor, Wits and Spirit; `passive` is Defense, Caution and Resolve. `tasks` are whole totals."""
 
+    period: Period = Period.EARLY_FORAGING
     active: Amount
     passive: Figure
     stamina: Annotated[int, Meta(ge=1, le=9999)]

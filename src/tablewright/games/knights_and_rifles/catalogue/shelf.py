@@ -2,6 +2,7 @@
 
 A file holds tables. Each has a `title`, a `kind`, an `about` line, `columns`, and `rows` of cells in that order. The
 cell "-" is empty, and a row may end with a TOML table of further figures. `all` holds what every row shares.
+`short` is the name in the book, where that makes sense only under the table's title.
 """
 
 import tomllib
@@ -56,13 +57,17 @@ class Shelf(Mapping[str, R], Generic[R]):
                 own = cells | table.all | (row[-1] if len(row) > len(table.columns) else {})
                 if "like" in own:
                     own = _variant(entries[own["like"]], own)
-                own["id"], own["kind"] = f"{name}/{own.pop('key', None) or slug(own['name'])}", table.kind
+                key = own.pop("key", None) or slug(own.get("short", own["name"]))
+                own["id"], own["kind"] = f"{name}/{key}", table.kind
                 entries[own["id"]] = own
         return entries
 
     @cached_property
     def _by_id(self) -> dict[str, R]:
-        return {key: msgspec.convert(entry, self._record) for key, entry in self.printed.items()}
+        return {
+            key: msgspec.convert({name: cell for name, cell in entry.items() if name != "short"}, self._record)
+            for key, entry in self.printed.items()
+        }
 
     @cached_property
     def rows(self) -> tuple[R, ...]:

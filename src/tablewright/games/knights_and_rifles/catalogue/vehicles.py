@@ -60,6 +60,7 @@ class Variant(Part, frozen=True):
 
     name: str
     expense: int = 0
+    without: str = ""  # a weapon that it gives up
     passengers: int | None = None
     max_lifting: int | None = None
     max_load: int | None = None
