@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tablewright import Illegal
 from tablewright.engine.cup import Cup
@@ -39,3 +41,14 @@ def test_working_names_each_part():
 def test_refused(text):
     with pytest.raises(Illegal):
         roll_notation(text)
+
+
+@settings(max_examples=500, derandomize=True, deadline=None, database=None)
+@given(st.text(max_size=20) | st.lists(st.sampled_from([*"dD0169+-−% ", "kh", "kl", "2d6"]), max_size=12).map("".join))
+def test_any_text_is_rolled_within_the_limits_or_refused(text):
+    try:
+        dice = roll_notation(text).dice
+    except Illegal:
+        return
+    assert 1 <= len(dice.faces) <= 100
+    assert all(1 <= face <= sides <= 1000 for face, sides in zip(dice.faces, dice.sides, strict=True))

@@ -11,6 +11,7 @@ from tablewright.engine.log import Record, Seat
 from tablewright.engine.odds import OddsRoll
 from tablewright.engine.offers import Move, Offer, random_move
 from tablewright.engine.questions import Form, Json
+from tablewright.engine.reference import Index, Listing
 from tablewright.engine.refusals import Illegal, Unreadable
 
 State = TypeVar("State", bound=Record)
@@ -101,6 +102,12 @@ class Game(Generic[State]):
 
     def rules(self) -> Mapping[str, Rule]:
         return {}
+
+    def reference(self, packs: Sequence[tuple[str, bytes]] = ()) -> Index:
+        """What can be looked up. `packs` are the names and contents of files that people have added."""
+        if packs:
+            raise Illegal(f"{self.title} takes no homebrew files.")
+        return Index(Listing(key, rule.title, "rule", {"text": rule.text}) for key, rule in self.rules().items())
 
     def odds(self) -> Mapping[str, OddsRoll]:
         return {}

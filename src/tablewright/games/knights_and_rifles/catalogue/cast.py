@@ -5,12 +5,13 @@ from typing import Annotated
 
 from msgspec import Meta, field
 
+from tablewright.engine.log import Fixed
 from tablewright.games.knights_and_rifles.catalogue.keywords import Keywords, read_keywords
 from tablewright.games.knights_and_rifles.catalogue.periods import Period
-from tablewright.games.knights_and_rifles.catalogue.rows import Amount, Count, Figure, Load, Name, Part, Row, Word
+from tablewright.games.knights_and_rifles.catalogue.rows import Amount, Count, Figure, Load, Name, Row, Word
 
 
-class Pick(Part, frozen=True):
+class Pick(Fixed, frozen=True):
     """A strength or restriction."""
 
     id: Word
@@ -50,7 +51,7 @@ class NpcDetail(Row, frozen=True, kw_only=True):
     temporary_restriction: str = ""
 
 
-class Attack(Part, frozen=True):
+class Attack(Fixed, frozen=True):
     """Finished figures: Valor and strengths are already in them. It loads and handles `like` a catalogue weapon."""
 
     name: Name
@@ -147,7 +148,7 @@ class Ailment(Row, frozen=True, kw_only=True):
     while_strength: str = ""
 
 
-class Venom(Part, frozen=True):
+class Venom(Fixed, frozen=True):
     caution: int
     damage: int
     lethality: int

@@ -4,11 +4,11 @@ import re
 from functools import lru_cache
 from typing import Any
 
+from tablewright.engine.log import Fixed
 from tablewright.engine.refusals import shown
-from tablewright.games.knights_and_rifles.catalogue.rows import Part
 
 
-class Keywords(Part, frozen=True):
+class Keywords(Fixed, frozen=True):
     """What one keyword implies is filled in: fabric is soft, a heavy shield is a shield, and so on."""
 
     # Armour

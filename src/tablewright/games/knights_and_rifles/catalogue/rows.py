@@ -1,11 +1,12 @@
 """What every entry of the catalogue has."""
 
-import re
-import unicodedata
 from enum import StrEnum
 from typing import Annotated, TypeAlias
 
-from msgspec import Meta, Struct
+from msgspec import Meta
+
+from tablewright.engine.log import Fixed
+from tablewright.engine.reference import words
 
 Figure: TypeAlias = Annotated[int, Meta(ge=-99, le=999)]
 Amount: TypeAlias = Annotated[int, Meta(ge=0, le=999)]
@@ -60,11 +61,7 @@ class RowKind(StrEnum):
     STRENGTH = "strength"
 
 
-class Part(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """Content that never changes, and that a table's state can hold."""
-
-
-class Row(Part, frozen=True, kw_only=True):
+class Row(Fixed, frozen=True, kw_only=True):
     """`id` is `table/name-as-a-slug`. `doubtful` names the figures that are a guess, where the book cannot be read."""
 
     id: Word
@@ -85,6 +82,4 @@ class Row(Part, frozen=True, kw_only=True):
 
 def slug(name: str) -> str:
     """`Patient's Knife (3rd)` gives `patients-knife-3rd`."""
-    if not name.isascii():
-        name = "".join(letter for letter in unicodedata.normalize("NFKD", name) if not unicodedata.combining(letter))
-    return "-".join(re.findall(r"[^\W_]+", re.sub(r"['’]|(?<=\d),(?=\d)", "", name.casefold())))
+    return "-".join(words(name))

@@ -3,8 +3,9 @@
 from enum import StrEnum
 from typing import Literal
 
+from tablewright.engine.log import Fixed
 from tablewright.games.knights_and_rifles.catalogue.periods import Period
-from tablewright.games.knights_and_rifles.catalogue.rows import Part, Row
+from tablewright.games.knights_and_rifles.catalogue.rows import Row
 
 
 class Drive(StrEnum):
@@ -39,7 +40,7 @@ class Propulsion(Row, frozen=True, kw_only=True):
     armor: int | None = None
 
 
-class Mount(Part, frozen=True):
+class Mount(Fixed, frozen=True):
     """`count` weapons that share their arcs. No arcs means all round. `fit` names the variant that has them."""
 
     weapon: str
@@ -49,13 +50,13 @@ class Mount(Part, frozen=True):
     fit: str = ""
 
 
-class Field(Part, frozen=True):
+class Field(Fixed, frozen=True):
     armor: int
     stamina: int
     critical: int
 
 
-class Variant(Part, frozen=True):
+class Variant(Fixed, frozen=True):
     """What a fitting changes. `expense` is added; the other figures replace the vehicle's."""
 
     name: str
