@@ -77,7 +77,7 @@ def brewed(written: Mapping[str, Any], known: Mapping[str, R], *, whole: bool = 
             raise Fault(f"there is no {shown(like)} for it to be like{hint}", "like")
         if isinstance(model, Item):
             figures["like"] = model.id
-    base = model or old
+    base = old if whole else model or old
     kind = kind_called(figures["kind"]) if "kind" in figures else base.kind if base else _likely_kind(figures)
     shape = type(base) if base is not None and kind == base.kind else SHAPES[kind]
     for other in filter(None, (old, model)):
