@@ -4,6 +4,7 @@ import asyncio
 from typing import Any
 from urllib.parse import parse_qsl
 
+import msgspec
 from litestar import MediaType, Response, get, post
 from litestar.params import FromPath, FromQuery
 from litestar.response import Redirect
@@ -76,7 +77,11 @@ async def make_table(request: AnyRequest) -> Redirect:
     count, name = fields.get("seats", ""), seating.NAME.parse(fields.get("name", "").strip() or "The host")
     options = {key.removeprefix("option."): value for key, value in fields.items() if key.startswith("option.")}
     seats = int(count) if count.isdecimal() and len(count) < 4 else None
-    match = Match.begin(game, demo="ready" in fields, seats=seats, options=options)
+    try:
+        setup = msgspec.json.decode(fields.get("setup") or "null")
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Illegal("The table's set-up cannot be read.") from error
+    match = Match.begin(game, demo="ready" in fields, seats=seats, options=options, setup=setup)
 
     def furnish(table: Table) -> str:
         for seat in match.seats:

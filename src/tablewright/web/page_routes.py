@@ -1,5 +1,5 @@
 """The routes of the pages that every game shares."""
 
-from tablewright.web import chronicle, home, notebook, table_page
+from tablewright.web import chronicle, home, notebook, paper, table_page
 
-routes = [*home.routes, *table_page.routes, *chronicle.routes, *notebook.routes]
+routes = [*home.routes, *table_page.routes, *chronicle.routes, *notebook.routes, *paper.routes]

@@ -4,10 +4,10 @@ from msgspec.structs import replace
 
 from tablewright.engine.cup import Cup
 from tablewright.engine.match import Match
-from tablewright.games.drowned_earth import DrownedEarth
-from tablewright.games.drowned_earth.profiles import Profile, Type, Weapon
+from tablewright.games.drowned_earth import DrownedEarth, skills
+from tablewright.games.drowned_earth.profiles import Crew, Profile, Type, Weapon
 from tablewright.games.drowned_earth.state import Battle, Model, Options, Place, Scenario, Side
-from tablewright.games.drowned_earth.terrain import Kind, Piece, Table
+from tablewright.games.drowned_earth.terrain import Kind, Piece, Stance, Table
 
 BOW, PICK = Weapon("Bow", (3, 4), (12, 18)), Weapon("Pick", (2, 3))
 CARD = Profile("", (2, 4), (4, 6), 5, 4, cc=6, agility=6, marksmanship=7, intelligence=7, weapons=(BOW, PICK))
@@ -26,8 +26,10 @@ def box(kind, x0, x1, y0=0, y1=30, top=0):
 
 
 def _model(seat, id, x, y=10, z=0, *, card=None, **state):
-    profile = replace(CARD, name=id.title(), **(card or {}))
+    card = dict(card or {})
+    profile = replace(CARD, name=card.pop("named", id.title()), **card)
     given = {"wounds": profile.wounds, "faction": seat, "place": Place.TABLE, "ap": 2 * (seat == "red")} | state
+    given["stance"] = Stance(given.get("stance", "standing"))
     return Model(id, seat, id.title(), profile, at=at(x, y, z), **given)
 
 
@@ -43,11 +45,11 @@ def armed(*weapons, **card):
     return {"weapons": weapons, **card}
 
 
-def cavalry(make, id, x, **state):
+def cavalry(make, id, x, skills=(), **state):
     """The rider, with 5 Wounds and Toughness 4, and a mount with 4 and 6."""
     mount = {"type": Type.BEAST, "size": "D", "wounds": 4, "toughness": 6, "weapons": ()}
     halves = {"rider": replace(CARD, name=id.title()), "mount": replace(CARD, name="Mount", **mount)}
-    card = {"type": Type.CAVALRY, "size": "E", "speed": (6, 9), **halves}
+    card = {"type": Type.CAVALRY, "size": "E", "speed": (6, 9), "skills": skills, **halves}
     rider = make(id, x, card=card, mounted=True, partner="mount", **state)
     return rider, make("mount", x, card=mount, place=Place.RIDDEN, partner=id, ap=0)
 
@@ -85,7 +87,7 @@ class Staged(Match):
         return not self._cup.script and not self._cup.thrown
 
 
-def scene(*models, terrain=(), dice=(), scenario="couriers", markers=(), turn=1, onlookers=True, **options):
+def scene(*models, terrain=(), dice=(), scenario="couriers", markers=(), turn=1, onlookers=True, kit=None, **options):
     """The first model is active. Two harmless onlookers in a corner keep the Turn from ending."""
     idle = {"agility": None, "marksmanship": None, "weapons": ()}
     extra = [blue(f"idle{n}", 35, 35 - 2 * n, card=idle, ap=1) for n in range(2 * onlookers)]
@@ -95,6 +97,10 @@ def scene(*models, terrain=(), dice=(), scenario="couriers", markers=(), turn=1,
     battle.markers = {marker.id: marker for marker in markers}
     battle.turn, battle.initiative, battle.mover, battle.active = turn, "red", models[0].seat, models[0].id
     models[0].activated = True
+    for seat in sides:
+        taken = kit if kit and seat == kit.get("seat", "red") else {}
+        crew = Crew("Crew", seat, [], 100, "", taken.get("leader", ""), taken.get("cards", ()), taken.get("own", ()))
+        skills.equip(battle, seat, crew)
     return Staged(DrownedEarth(), battle, Cup(1, script=tuple(face for faces in dice for face in faces)))
 
 

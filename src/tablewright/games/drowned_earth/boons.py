@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from msgspec.structs import replace
-
 from tablewright.engine.log import Seat, counted
 from tablewright.engine.offers import Offer, Role
 from tablewright.engine.prompts import decide
@@ -70,5 +68,5 @@ def lose_on_blunder(battle: Battle, model: Model) -> list[str]:
     own = [*(kit.skills[name] for name in model.profile.skills), *([kit.leader] if kit.leader and model.leader else [])]
     lost = [ability for ability in own if ability.lost_on_blunder and not kit.used_up(ability, model.id)]
     for ability in lost:
-        kit.spend(replace(ability, uses=1), model.id)
+        kit.spend(ability, model.id)
     return [ability.name for ability in lost]

@@ -9,11 +9,23 @@ from tablewright.games.drowned_earth.terrain import Figure, Stance
 from tablewright.games.drowned_earth.witness import ruler_of
 
 
+def _lost(*halves: Model) -> list[tuple[Model, int]]:
+    return [(half, half.profile.wounds - half.wounds) for half in halves]
+
+
+def _carry_over(lost: list[tuple[Model, int]]) -> None:
+    """A half keeps the Wounds that it has lost when its card changes. That alone fells nobody."""
+    for half, count in lost:
+        half.wounds = max(1, half.profile.wounds - count) if half.wounds else 0
+
+
 def _separate(battle: Battle, rider: Model) -> Model:
     """Leaves the mount where the model was, and the rider still to be set down."""
     mount = battle.models[rider.partner]
+    lost = _lost(rider, mount)
     rider.mounted, rider.name, rider.place = False, rider.card.rider.name if rider.card.rider else "", Place.RESERVE
     mount.place, mount.at, mount.activated, mount.stealthed = Place.TABLE, rider.at, rider.activated, rider.stealthed
+    _carry_over(lost)
     mount.at, mount.stance = ruler_of(battle).settle(mount, rider.at, charging=True)
     return mount
 
@@ -89,7 +101,9 @@ def remount(battle: Battle, rider: Model) -> None:
     mount = battle.models[rider.partner]
     engaged = bool(ruler_of(battle).engaged(mount))
     ruler_of(battle).note_contact(rider, ruler_of(battle).engaged(mount))
+    lost = _lost(rider, mount)
     rider.mounted, rider.name, mount.place = True, rider.card.name, Place.RIDDEN
+    _carry_over(lost)
     rider.at, rider.stance = ruler_of(battle).settle(rider, mount.at, charging=engaged)
     rider.fire = 0 if rider.stance is Stance.SWIMMING else rider.fire + mount.fire
     rider.blind, rider.stealthed = rider.blind or mount.blind, rider.stealthed and mount.stealthed

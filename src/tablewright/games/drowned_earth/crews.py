@@ -1,5 +1,6 @@
 """Crew files, and the rules for building a crew."""
 
+import re
 import tomllib
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -24,7 +25,7 @@ def wayfarer_limit(points: int) -> int:
     return 1 if points < 125 else 2 if points < 150 else 3
 
 
-def _weapon_faults(weapon: Weapon) -> Iterator[str]:
+def weapon_faults(weapon: Weapon) -> Iterator[str]:
     if weapon.range is not None and weapon.range[0] > weapon.range[1]:
         yield "its Pass range is longer than its Nailed It range"
     if weapon.template in (Template.SMALL, Template.LARGE) and weapon.range is None:
@@ -44,7 +45,7 @@ def card_faults(card: Profile, own: Sequence[Ability] = ()) -> Iterator[str]:
         yield "two of its weapons have the same name"
     yield from (f"there is no skill called {name}" for name in card.skills if not bind(name, "skill", own))
     for weapon in card.weapons:
-        yield from (f"{weapon.name}: {fault}" for fault in _weapon_faults(weapon))
+        yield from (f"{weapon.name}: {fault}" for fault in weapon_faults(weapon))
     if card.type is not Type.CAVALRY:
         if card.rider or card.mount:
             yield "only Cavalry has a rider and a mount"
@@ -52,8 +53,6 @@ def card_faults(card: Profile, own: Sequence[Ability] = ()) -> Iterator[str]:
         yield "Cavalry needs a rider and a mount"
     elif card.mount.type is not Type.BEAST or card.rider.type not in (Type.CHARACTER, Type.TROOP):
         yield "a mount is a Beast, and a rider a Character or Troop"
-    elif (card.wounds, card.toughness, card.armour) != (card.rider.wounds, card.rider.toughness, card.rider.armour):
-        yield "its Wounds, Toughness and Armour must be its rider's"
     else:
         yield from (f"{half.name}: {fault}" for half in (card.rider, card.mount) for fault in card_faults(half, own))
 
@@ -141,17 +140,17 @@ def faults(crew: Crew) -> Iterator[str]:
         yield f"it hires {hired} Wayfarers, and {crew.points} points allow {most}"
 
 
-def crew_from(given: object, source: str) -> Crew:
+def crew_from(given: object, source: str, legal: bool = True) -> Crew:
     try:
         crew = msgspec.convert(given, Crew)
     except (msgspec.ValidationError, RecursionError) as error:
         raise Illegal(f"{source}: {error}.", "crews") from error
-    if found := list(faults(crew)):
+    if legal and (found := list(faults(crew))):
         raise Illegal(f"{source}: {'; '.join(found[:5])}.", "crews")
     return crew
 
 
-def parse_crew(data: bytes | str, source: str = "The crew file") -> Crew:
+def parse_crew(data: bytes | str, source: str = "The crew file", legal: bool = True) -> Crew:
     """Read TOML in UTF-8, or in UTF-16 with a byte order mark. `source` names it in a refusal."""
     if len(data) > LARGEST_FILE:
         raise Illegal(f"{source}: a crew file has at most {LARGEST_FILE:,} bytes.", "crews")
@@ -163,7 +162,16 @@ def parse_crew(data: bytes | str, source: str = "The crew file") -> Crew:
         raise Illegal(f"{source}: byte {error.start + 1} is not {error.encoding.upper()} text.", "crews") from error
     except (ValueError, RecursionError) as error:
         raise Illegal(f"{source} is not TOML: {error}.", "crews") from error
-    return crew_from(given, source)
+    return crew_from(given, source, legal)
+
+
+def looks_like_crew(data: bytes) -> bool:
+    text = data[:LARGEST_FILE].replace(b"\0", b"")
+    return re.search(rb"(?m)^[ \t]*(\[\[ *models *\]\]|faction *=)", text) is not None
+
+
+def write_crew(crew: Crew) -> str:
+    return msgspec.toml.encode(crew).decode()
 
 
 def read_crew(path: Path | str) -> Crew:

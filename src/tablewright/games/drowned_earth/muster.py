@@ -12,8 +12,7 @@ from tablewright.engine.log import Kind, Record, Seat, tell
 from tablewright.engine.questions import Flag, Form, Number, OneOf, Question, labelled
 from tablewright.engine.refusals import Illegal
 from tablewright.games.drowned_earth import crews, skills
-from tablewright.games.drowned_earth.deployment import characters
-from tablewright.games.drowned_earth.profiles import Crew, Profile
+from tablewright.games.drowned_earth.profiles import Crew, Profile, Role, Type
 from tablewright.games.drowned_earth.state import (
     SEATS,
     SIZES,
@@ -132,14 +131,23 @@ def enlist(battle: Battle, seat: Seat, crew: Crew) -> None:
         if card.mount is not None:
             mount = add(f"{model.id}m", card.mount.name, card.mount)
             model.mounted, model.partner, mount.partner, mount.place = True, mount.id, model.id, Place.RIDDEN
+            mount.wounds = mount.profile.wounds
     twin = any(side.name == crew.name for one, side in battle.sides.items() if one != seat)
     battle.sides[seat] = Side(f"{seat.title()} {crew.name}" if twin else crew.name, points=crew.points)
     battle.models = dict(sorted(models.items(), key=lambda item: SEATS.index(item[1].seat)))
     skills.equip(battle, seat, crew)
-    if battle.scenario is Scenario.ASSASSINATE and any(m.leader and m.mounted for m in battle.crew(seat)):
-        raise Illegal(f"{crew.name} have a mounted Leader, which Assassinate does not allow.", "assassinate")
-    if battle.scenario in (Scenario.GRUDGE_MATCH, Scenario.COURIERS) and not characters(battle, seat):
-        raise Illegal(f"{crew.name} have no Character, and {battle.scenario.label} needs one.", battle.scenario)
+    if reason := _unfit(crew, battle.scenario):
+        raise Illegal(reason, battle.scenario)
+
+
+def _unfit(crew: Crew, scenario: Scenario) -> str:
+    if scenario is Scenario.ASSASSINATE and any(card.role is Role.LEADER and card.mount for card in crew.models):
+        return f"{crew.name} have a mounted Leader, which Assassinate does not allow."
+    if scenario in (Scenario.GRUDGE_MATCH, Scenario.COURIERS) and all(
+        c.type is not Type.CHARACTER for c in crew.models
+    ):
+        return f"{crew.name} have no Character, and {scenario.label} needs one."
+    return ""
 
 
 def warn_of_table(table: Table) -> None:
@@ -184,16 +192,17 @@ def begin(start: Start[Battle]) -> Battle:
     if strangers := sorted(set(setup.crews) - set(SEATS)):
         raise Illegal(f"The setup has a crew for {strangers[0]}, and the seats are red and blue.")
     first = wishes.scenario == FIRST_GAME
-    if wishes.scenario == ROLLED:
-        face = rng.randrange(5) + 1
-        scenario = list(Scenario)[face - 1]
-        tell(Kind.DETAIL, f"The D5 for the scenario shows {face}.", rule=scenario)
-    else:
-        scenario = Scenario.SKIRMISH if first else Scenario(wishes.scenario)
     picked: Mapping[Seat, Crew] = {
         seat: _own_crew(setup.crews[seat], seat) if seat in setup.crews else crews.shipped(name)
         for seat, name in zip(SEATS, crews.SHIPPED[4:] if first else wishes.crews, strict=True)
     }
+    if wishes.scenario == ROLLED:
+        # The die is rolled again for a scenario that a crew cannot play.
+        scenario = rng.choice([s for s in list(Scenario)[:5] if not any(_unfit(crew, s) for crew in picked.values())])
+        face = list(Scenario).index(scenario) + 1
+        tell(Kind.DETAIL, f"The D5 for the scenario shows {face}.", rule=scenario)
+    else:
+        scenario = Scenario.SKIRMISH if first else Scenario(wishes.scenario)
     options = wishes.options
     width = LONG_TABLE if max(crew.points for crew in picked.values()) > options.long_table_above else 3600
     mix = Mix(options.terrain_share, options.blocking_share, options.water_share)

@@ -103,9 +103,9 @@ REVEAL = Weapon("Reveal", (0, 0), (8, 14))
 class Profile(Record):
     """`ap` is the gain each Turn and the most held. An attribute that is left out cannot be tested.
 
-    Cavalry has a `rider` and a `mount`, which give each half's Wounds, Toughness and Armour and its card once they
-    part. `version_of` names the person of whom only one version may be in a crew. It costs less beside
-    its `captain`, and can be taken only beside the model that it `needs`.
+    Cavalry has a `rider` and a `mount`, each half's card once they part. A mount's Wounds, Toughness and Armour
+    may differ while it is `ridden`. `version_of` names the person of whom only one version may be in a crew. A model
+    costs less beside its `captain`, and can be taken only beside the one that it `needs`.
     """
 
     name: Name
@@ -132,6 +132,7 @@ class Profile(Record):
     needs: str = ""
     rider: "Profile | None" = None
     mount: "Profile | None" = None
+    ridden: tuple[Annotated[int, Meta(ge=1, le=20)], Figure, Figure] | None = None
 
     def score(self, attribute: Attribute) -> int | None:
         value: int | None = getattr(self, attribute)
@@ -143,7 +144,7 @@ class Crew(Record):
 
     name: Name
     faction: Name
-    models: Annotated[list[Profile], Meta(min_length=1, max_length=30)]
+    models: Annotated[list[Profile], Meta(max_length=30)]
     points: Annotated[int, Meta(ge=1, le=500)] = 100
     about: Annotated[str, Meta(max_length=300)] = ""
     leader_ability: Annotated[str, Meta(max_length=40)] = ""

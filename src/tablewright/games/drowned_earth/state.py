@@ -19,6 +19,7 @@ from functools import cache, cached_property
 from typing import TypeAlias
 
 from msgspec import field
+from msgspec.structs import replace
 
 from tablewright.engine.log import Record, Ref, Seat
 from tablewright.games.drowned_earth.abilities import Ability, Effect
@@ -146,7 +147,10 @@ class Model(Record):
     @property
     def profile(self) -> Profile:
         """The card in use just now."""
-        return self.card if self.mounted or self.card.rider is None else self.card.rider
+        card = self.card
+        if card.ridden and self.place is Place.RIDDEN:
+            return replace(card, wounds=card.ridden[0], toughness=card.ridden[1], armour=card.ridden[2])
+        return card if self.mounted or card.rider is None else card.rider
 
     @property
     def ref(self) -> Ref:

@@ -1,15 +1,16 @@
 """The Drowned Earth's pages: the table from above and in 3D, the crews' cards, and the table editor."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import msgspec
+from litestar.types import ControllerRouterHandler
 from markupsafe import Markup
 
-from tablewright.games.drowned_earth.pages import aiming, editor, places, scenery, tokens
+from tablewright.games.drowned_earth.pages import aiming, builder, cards, editor, places, scenery, tokens
 from tablewright.games.drowned_earth.state import Battle
 from tablewright.games.drowned_earth.terrain import Kind, write_table
-from tablewright.web.kit import Pages, Region, Scene
+from tablewright.web.kit import Pages, Region, Scene, Sheet
 
 
 class DrownedEarthPages(Pages):
@@ -17,10 +18,25 @@ class DrownedEarthPages(Pages):
     stylesheets = ("drowned.css",)
     scripts = ("board.js",)
     cover = "cover.svg"
+    ink = "#0d6b66"
+    prominent = ("own_crew",)
+    links = (("Build a crew", builder.HOME),)
+
+    def routes(self) -> Sequence[ControllerRouterHandler]:
+        return builder.routes
+
+    def sheets(self, scene: Scene) -> Sequence[Sheet]:
+        seats = [scene.seat] if scene.seat else list(scene.names)
+        return [sheet for seat in seats for sheet in cards.crew_sheets(cards.crew_in_play(scene.view, seat))]
+
+    def blank_sheets(self) -> Sequence[Sheet]:
+        return cards.blanks()
 
     def board(self, scene: Scene, region: Region) -> Markup:
         battle: Battle = scene.view
         values = tokens.values(scene)
+        if battle.options.companion:
+            return Markup().join(region(name, self.render(f"{name}.html", **values)) for name in ("score", "companion"))
         terrain = self.remember("terrain.svg", battle.table, lambda: scenery.values(battle.table))
         parts = {name: region(name, self.render(f"{name}.html", **values)) for name in ("score", "tokens", "roster")}
         return self.render("board.html", terrain=region("terrain", terrain), **parts)
@@ -38,6 +54,8 @@ class DrownedEarthPages(Pages):
                 return self.render("roster.html", **tokens.values(scene), titled=True)
             case "objectives":
                 return self.render("objectives.html", **tokens.values(scene))
+            case "places" | "aim" if battle.options.companion:
+                return None
             case "places":
                 return self.render("places.html", places=places.meant(scene, query))
             case "aim":

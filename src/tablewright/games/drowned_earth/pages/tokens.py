@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
-from tablewright.games.drowned_earth.state import Battle, Model, Place, Spot, inches
+from tablewright.games.drowned_earth.pages.cards import explained
+from tablewright.games.drowned_earth.state import Battle, Kit, Model, Place, Spot, inches
 from tablewright.games.drowned_earth.terrain import Stance, describe, levels
 from tablewright.games.drowned_earth.terrain.sight import extent, eye_of
+from tablewright.games.drowned_earth.witness import ruler_of
 from tablewright.web.kit import Scene
 
 _AWAY = {Place.RESERVE: "Not deployed", Place.TAKEN_OUT: "Taken Out", Place.LEFT: "Left the table"}
@@ -48,7 +50,9 @@ def _conditions(battle: Battle, model: Model) -> list[str]:
         (model.slow, "Slowed"),
         (model.jammed, "Jammed"),
     )
-    return [word for flag, word in flags if flag] + [f"Has {marker.name}" for marker in battle.carried(model)]
+    foes = ruler_of(battle).engaged(model) if battle.contacts and model.conscious else []
+    words = [word for flag, word in flags if flag] + [f"Fighting {foe.name}" for foe in foes]
+    return [*words, *model.notes, *(f"Has {marker.name}" for marker in battle.carried(model))]
 
 
 def _token(scene: Scene, model: Model, initials: str) -> Token:
@@ -104,7 +108,7 @@ def card(scene: Scene, model: Model) -> dict[str, object]:
     figures = {
         "AP now": model.ap,
         "AP a Turn": f"{profile.ap[0]}[{profile.ap[1]}]",
-        "Wounds": f"{model.wounds} of {(model.card.rider or profile).wounds}",
+        "Wounds": f"{model.wounds} of {profile.wounds}",
         "Speed": f"{profile.speed[0]}/{profile.speed[1]}",
         "Toughness": profile.toughness,
         "Armour": model.armour,
@@ -115,7 +119,16 @@ def card(scene: Scene, model: Model) -> dict[str, object]:
         "Size": profile.size,
     }
     mount = battle.models[model.partner] if model.mounted else None
-    return {"token": _token(scene, model, ""), "figures": figures.items(), "mount": mount}
+    kit, placed = battle.kits.get(model.seat, Kit()), model.present and not battle.options.companion
+    held = [*(kit.skills[name] for name in profile.skills), *((kit.leader, *kit.cards) if model.leader else ())]
+    skills = [(one.name, explained(one), kit.used_up(one, model.id)) for one in held if one]
+    return {
+        "token": _token(scene, model, ""),
+        "figures": figures.items(),
+        "mount": mount,
+        "skills": skills,
+        "placed": placed,
+    }
 
 
 def relief(scene: Scene) -> dict[str, object]:

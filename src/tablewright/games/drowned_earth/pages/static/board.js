@@ -17,7 +17,8 @@ async function showRelief(shown, modelId) {
 }
 
 // A past turn's board is only looked at.
-if (document.body.matches(".playing")) {
+if (document.body.matches(".playing")) await import("./beside.js");
+if (document.body.matches(".playing") && document.getElementById("view")) {
   const { showAll, zoom } = await import("/static/camera.js");
   on("click", "[data-zoom]", (button) => {
     const factor = Number(button.dataset.zoom);

@@ -1,0 +1,1 @@
+"""Reading the community's BattleScribe files."""
