@@ -101,6 +101,11 @@ class Match(Generic[State]):
         return self._runner.request is not None or self._disputed is not None
 
     @property
+    def rolling(self) -> bool:
+        """Whether it waits for somebody's real dice."""
+        return isinstance(self._runner.request, Throw)
+
+    @property
     def disputed(self) -> bool:
         """Whether today's rules disagree with the journal of the suspended action."""
         return self._disputed is not None
@@ -194,6 +199,10 @@ class Match(Generic[State]):
             return self._step(Step(offer.label, offer.role, False, [Played(seat, offer.id)], []), offer.run)
         step = Step(offer.label, offer.role, False, [], [])
         return self._step(step, lambda: self._land(step, offer.call(value)))
+
+    def use(self, cup: Cup) -> None:
+        """Throw the dice to come from another cup."""
+        self._cup = cup
 
     def add_seat(self) -> Step:
         return self._step(Step("Add a seat", Role.EDIT, True, [Seated()], []), self._runner.apply, Seated())

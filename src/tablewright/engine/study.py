@@ -53,8 +53,8 @@ class Study(Generic[State]):
         possible = [offer for offer in offers if offer.question.possible]
         return [Move(offer.id, offer.question.sample(rng)) for _ in range(3) for offer in possible]
 
-    def settled(self, state: State) -> bool:
-        """Whether `standing` can be trusted here. Search plays on until it can, and no action is suspended."""
+    def settled(self, start: State, state: State) -> bool:
+        """Whether a move made at `start` can be judged by now. Search plays on until then, and to an action's end."""
         return True
 
     def observe(self, state: State, seat: Seat) -> Sequence[float]:

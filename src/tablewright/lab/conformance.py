@@ -26,7 +26,8 @@ from tablewright.hosting import archive, commands, seating, story
 from tablewright.hosting.room import SPECTATOR, Row
 from tablewright.hosting.seating import Caller
 from tablewright.hosting.table import Table, read_snapshot
-from tablewright.lab.bots import BOTS
+from tablewright.lab.bots import BOTS, searching
+from tablewright.lab.search import Level
 from tablewright.registry import registered
 
 Check: TypeAlias = Callable[[Game[Any], int], None]
@@ -36,6 +37,7 @@ SHORTEST_DEMO = 40
 LONGEST_ACTION = 500
 _STEPS, _HOSTED_STEPS = 300, 80
 _EDIT_SHARE, _UNHURRIED_SHARE = 0.15, 0.15
+_BRIEF_SEARCH = searching(Level("Brief", 12))
 WRONG_ANSWERS: tuple[Json, ...] = ("no such thing" * 400, -(10**9), [[]], {"no such field": 1})
 
 
@@ -373,10 +375,10 @@ def _refusals(match: Match[Any], seat: Seat, foreign: str, rng: Random) -> Itera
             trial = match.copy()
 
 
-def _advice(match: Match[Any], seat: Seat) -> dict[str, Json]:
+def _advice(match: Match[Any], seat: Seat, deep: bool) -> dict[str, Json]:
     known = match.imagine(seat, 0)
     moves = [offer for offer in known.moves(seat) if offer.forecast is not None]
-    bots = BOTS.items() if seat in match.waiting else ()
+    bots = {**BOTS, "search": _BRIEF_SEARCH if deep else BOTS["rules"]}.items() if seat in match.waiting else ()
     return {
         "imagined state": encode(known.state),
         "forecast": [offer.foresee(offer.question.sample(Random(0))) for offer in moves],
@@ -390,21 +392,21 @@ def fair_advice(game: Game[Any], seed: int) -> None:
     """Nothing that a seat is shown or advised changes when only an unseen secret does."""
     match, rng, cause = _demo(game, seed), Random(seed), "with a secret that it cannot see"
     for count, choice in enumerate(choices(lambda: match, rng, _HOSTED_STEPS), 1):
-        before, step = match.copy(), _play(match, choice)
+        before, step, deep = match.copy(), _play(match, choice), count % 16 == 0
         for seat in match.seats:
             if not game.secrets:
                 whole = match.seen_by(seat) == msgspec.json.decode(encode(match.state))
                 _require(whole, f"The game says that it has no secrets, but {seat} does not see the whole state.")
                 continue
-            outlook, advice = _outlook(match, seat), _advice(match, seat)
+            outlook, advice = _outlook(match, seat), _advice(match, seat, deep)
             twin = match.imagine(seat, count)
             _require_same(outlook, _outlook(twin, seat), seat, cause)
-            _require_same(advice, _advice(twin, seat), seat, cause)
+            _require_same(advice, _advice(twin, seat, deep), seat, cause)
             # A secret that `redraw` forgets is the same in the twin, and shows only when somebody changes it.
             unheard = step is not None and seat != choice.seat and not any(e.reaches(seat) for e in step.entries)
             lone = step is not None and (step.alone or not (before.suspended or match.suspended))
             if unheard and lone and _outlook(before, seat) == outlook:
-                _require_same(advice, _advice(before, seat), seat, f"after {choice}, which it cannot see")
+                _require_same(advice, _advice(before, seat, deep), seat, f"after {choice}, which it cannot see")
 
 
 @_check

@@ -1,83 +1,142 @@
-"""Playing many games with bots. The seed and the arguments decide the result."""
+"""Playing one game with bots. The job and the game's number decide the result."""
 
-import time
+import traceback
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from random import Random
+from typing import Any
 
+import msgspec
 from msgspec import Struct, field
 
+from tablewright.engine.journal import Saved, Step
+from tablewright.engine.log import Seat
 from tablewright.engine.match import Match
+from tablewright.engine.offers import Move
 from tablewright.engine.questions import Json
-from tablewright.hosting import archive
-from tablewright.lab.bots import find_bot
+from tablewright.engine.study import Fixture, study_of
+from tablewright.lab.bots import find_bot, source_of
 from tablewright.registry import find_game
+
+CRASHES = Path("crashes")
+_STEPS_A_TURN = 500
 
 
 class Job(Struct):
+    """One setting. `sources` holds the files of bots of one's own; `label` and `suffix` tell it from the others."""
+
     game: str
     seed: int
     bots: Sequence[str] = ("random",)
-    max_steps: int = 1000
-    options: Json = None
+    max_steps: int | None = None
+    options: Mapping[str, Json] | None = None
     save: Path | None = None
+    crews: Sequence[str] = ()
+    seats: int | None = None
+    turns: int | None = None
+    sources: Mapping[str, str | None] = field(default_factory=dict)
+    label: str = ""
+    suffix: str = ""
+
+    def fixtures(self) -> Sequence[Fixture]:
+        return study_of(find_game(self.game)).fixtures(self.options or {}, self.crews)
+
+    def fixture(self, fixtures: Sequence[Fixture], number: int) -> Fixture:
+        """Each is kept until every bot has had every seat."""
+        return fixtures[number // len(self.bots) % len(fixtures)]
+
+    def checked(self) -> "Job":
+        """Refuse an unknown bot, option or crew before anything is played."""
+        game, sources = find_game(self.game), {name: source_of(name) for name in self.bots}
+        for name in self.bots:
+            find_bot(name, sources[name])
+        game.options().parse(dict(self.options or {}))
+        for one in self.fixtures()[: None if self.crews else 1]:
+            Match.begin(game, seed=0, seats=self.seats, options=one.options, setup=one.setup)
+        return msgspec.structs.replace(self, sources=sources)
 
 
 class Outcome(Struct):
-    """`winners` are places in the job's list of bots; None if the game was stopped unfinished."""
+    """`dealt` gives each seat's place in the list of bots. `winners` is None if the game was stopped, or crashed."""
 
-    steps: int
-    winners: list[int] | None
-    mix: Counter[str]
-
-
-class Totals(Struct):
-    wins: list[int]
-    games: int = 0
+    number: int
+    scenario: str = ""
+    crews: Mapping[Seat, str] = field(default_factory=dict)
+    dealt: dict[Seat, int] = field(default_factory=dict)
     steps: int = 0
-    seconds: float = 0.0
-    draws: int = 0
-    unfinished: int = 0
+    winners: list[Seat] | None = None
     mix: Counter[str] = field(default_factory=Counter)
+    measures: dict[str, float] = field(default_factory=dict)
+    crash: str = ""
+    # File endings and contents. They come back with the result, since a worker may be on another machine.
+    files: dict[str, bytes] = field(default_factory=dict)
+
+    @property
+    def result(self) -> str:
+        return "crashed" if self.crash else "unfinished" if self.winners is None else "won" if self.winners else "draw"
+
+
+def _archive(start: Saved, match: Match[Any], steps: Sequence[Step]) -> bytes:
+    from tablewright.hosting.archive import FORMAT, Archive, Moment
+
+    moments = [Moment(step.events, step.entries) for step in steps]
+    return msgspec.json.encode(Archive(FORMAT, start.game, start, match.opening, moments, match.save()))
+
+
+def play(job: Job, fixture: Fixture, number: int) -> Outcome:
+    """Bots are dealt to the seats in rotation, starting one further on in each game. It writes nothing."""
+    game, rng = find_game(job.game), Random(f"{job.seed}:{number}")
+    study, outcome = study_of(game), Outcome(number, fixture.scenario, fixture.crews)
+    most = job.max_steps or max(study.most_steps, (job.turns or 0) * _STEPS_A_TURN)
+    steps: list[Step] = []
+    taken: list[str] = []
+    start, seat, move = None, "", None
+    try:
+        seed = rng.getrandbits(53)
+        match = Match.begin(game, seed=seed, demo=True, seats=job.seats, options=fixture.options, setup=fixture.setup)
+        start = match.save()
+        outcome.dealt = {seat: (index + number) % len(job.bots) for index, seat in enumerate(match.seats)}
+        bots = {seat: find_bot(job.bots[n], job.sources.get(job.bots[n])) for seat, n in outcome.dealt.items()}
+        for _ in range(most):
+            if not (waiting := match.waiting):
+                if not match.over:
+                    raise RuntimeError("A dead end: the game is not over, and nobody is waited for.")
+                break
+            if job.turns is not None and game.chapter(match.state) > job.turns:
+                break
+            seat = waiting[int(rng.random() * len(waiting))]
+            move = bots[seat](match, seat, rng)
+            steps.append(match.play(seat, move.offer, move.answer))
+            taken.append(move.offer)
+            move = None
+        outcome.measures = dict(study.measures(match.state))
+        outcome.winners = list(game.winners(match.state) or ()) if match.over else None
+    except (Exception, SystemExit) as error:
+        outcome.crash = f"{type(error).__name__}: {error}".splitlines()[0]
+        outcome.files[".txt"] = _crash_note(len(steps), seat, move).encode(errors="replace")
+    outcome.steps = len(steps)
+    for offer, times in Counter(taken).items():
+        outcome.mix[offer.partition(":")[0]] += times
+    if start is not None and (job.save is not None or outcome.crash):
+        outcome.files[".json"] = _archive(start, match, steps)
+    return outcome
+
+
+def _crash_note(steps: int, seat: Seat, move: Move | None) -> str:
+    doing = f"{seat} played {move.offer!r} with {move.answer!r}" if move else "no move was being played"
+    return f"After {steps} steps, {doing}.\n\n{traceback.format_exc()}"
+
+
+def keep(job: Job, outcome: Outcome) -> None:
+    name = f"{job.game}-{job.seed}-{outcome.number + 1:04}{job.suffix}{'-crash' * bool(outcome.crash)}"
+    for ending, data in outcome.files.items():
+        (folder := job.save or CRASHES).mkdir(parents=True, exist_ok=True)
+        (folder / f"{name}{ending}").write_bytes(data)
 
 
 def play_game(job: Job, number: int) -> Outcome:
-    """Bots are dealt to the seats in rotation, starting one further on in each game."""
-    game, rng = find_game(job.game), Random(f"{job.seed}:{number}")
-    match = Match.begin(game, seed=rng.getrandbits(53), demo=True, options=job.options)
-    dealt = {seat: (index + number) % len(job.bots) for index, seat in enumerate(match.seats)}
-    bots = {seat: find_bot(job.bots[index]) for seat, index in dealt.items()}
-    start, moments = match.save(), []
-    taken: list[str] = []
-    while len(taken) < job.max_steps and (waiting := match.waiting):
-        seat = waiting[int(rng.random() * len(waiting))]
-        offer, answer = bots[seat](match, seat, rng)
-        step = match.play(seat, offer, answer)
-        taken.append(offer)
-        if job.save is not None:
-            moments.append(archive.Moment(step.events, step.entries))
-    if job.save is not None:
-        record = archive.Archive(archive.FORMAT, game.id, start, match.opening, moments, match.save())
-        record.write(job.save / f"{game.id}-{job.seed}-{number + 1:04}.json")
-    winners = game.winners(match.state) if match.over else None
-    return Outcome(len(taken), None if winners is None else sorted({dealt[seat] for seat in winners}), Counter(taken))
-
-
-def simulate(job: Job, numbers: Iterable[int]) -> Totals:
-    for name in job.bots:
-        find_bot(name)
-    if job.save is not None:
-        job.save.mkdir(parents=True, exist_ok=True)
-    totals, began = Totals([0] * len(job.bots)), time.perf_counter()
-    for number in numbers:
-        outcome = play_game(job, number)
-        totals.games += 1
-        totals.steps += outcome.steps
-        totals.mix += outcome.mix
-        totals.unfinished += outcome.winners is None
-        totals.draws += outcome.winners == []
-        for place in outcome.winners or ():
-            totals.wins[place] += 1
-    totals.seconds = time.perf_counter() - began
-    return totals
+    """Play one game of a job here and now, and write its files."""
+    outcome = play(job, job.fixture(job.fixtures(), number), number)
+    keep(job, outcome)
+    return outcome

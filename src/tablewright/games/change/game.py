@@ -31,6 +31,7 @@ class Change(Game[World]):
     usual_seats = 3
     secrets = False
     pages = "tablewright.games.change.pages:ChangePages"
+    study = "tablewright.games.change.study:WorldStudy"
 
     def begin(self, start: Start[World]) -> World:
         return founding.begin(start)

@@ -3,9 +3,14 @@
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 from pathlib import Path
+from random import Random
 
 import msgspec
 
+from tablewright.engine.log import Seat
+from tablewright.engine.offers import Move, Offer
+from tablewright.games.drowned_earth import prospects
+from tablewright.games.drowned_earth.ideas import ideas
 from tablewright.engine.questions import Json
 from tablewright.engine.refusals import Illegal, shown
 from tablewright.engine.study import Fixture, Study
@@ -61,6 +66,15 @@ class BattleStudy(Study[Battle]):
             )
             for s, p in order
         ]
+
+    def standing(self, state: Battle, seat: Seat) -> Mapping[str, float]:
+        return prospects.standing(state, seat) if state.turn else {}
+
+    def ideas(self, state: Battle, seat: Seat, offers: Sequence[Offer], rng: Random) -> Sequence[Move]:
+        return list(ideas(state, seat, offers, rng))
+
+    def settled(self, start: Battle, state: Battle) -> bool:
+        return not state.active or (state.active, state.turn) != (start.active, start.turn)
 
     def measures(self, state: Battle) -> Mapping[str, float]:
         red, blue = (state.sides[seat].score for seat in SEATS)

@@ -29,6 +29,7 @@ class TenMillionAD(Game[War]):
     usual_seats = 4
     chapter_name = "scene"
     pages = "tablewright.games.ten_million_ad.pages:WarPages"
+    study = "tablewright.games.ten_million_ad.study:WarStudy"
 
     def begin(self, start: Start[War]) -> War:
         return founding.begin(start)

@@ -51,6 +51,7 @@ class ToServeTheEarth(Game[World]):
     usual_seats = 4
     chapter_name = "chapter"
     pages = "tablewright.games.to_serve_the_earth.pages:EarthPages"
+    study = "tablewright.games.to_serve_the_earth.study:WorldStudy"
 
     def begin(self, start: Start[World]) -> World:
         return ready_made.begin(start)
