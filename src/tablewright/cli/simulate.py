@@ -15,7 +15,7 @@ from tablewright.cli.options import json_option, print_json, read_pairs
 from tablewright.engine.log import counted
 from tablewright.engine.questions import Flag, Json
 from tablewright.engine.refusals import Illegal
-from tablewright.lab.results import Results, Rows
+from tablewright.lab.results import ALL, Results, Rows
 from tablewright.lab.simulation import CRASHES, Job
 from tablewright.lab.workers import Heat, Lost, cores, hire, run
 from tablewright.registry import find_game
@@ -89,10 +89,12 @@ def _summarise(results: Results) -> None:
     figures = (Column(name, justify="right") for name in ("mean", "95% interval", *["change"] * several))
     table = Table(Column("", overflow="fold"), *figures, box=None, pad_edge=False)
     for finding in results.findings():
-        grouped = len({row.label for row in finding.rows}) > 1
+        # The report has the other figures scenario by scenario.
+        rows = [row for row in finding.rows if finding.is_share or row.label == ALL]
+        grouped = len({row.label for row in rows}) > 1
         if grouped or several:
             table.add_row(finding.topic, style="bold")
-        for row in finding.rows:
+        for row in rows:
             names = [row.label] * grouped + [results.settings[row.setting].job.label] * several
             change = [finding.number(row.change.mean, "+") + " *"[row.change.excludes(0)]] if row.change else []
             label = "  " + ", ".join(names) if names else finding.topic
@@ -109,7 +111,7 @@ def _summarise(results: Results) -> None:
 @click.argument("game")
 @click.option("--games", type=click.IntRange(1), default=10, show_default=True, help="For each setting.")
 @click.option("--seed", type=int, default=0, show_default=True)
-@click.option("--bots", default="random", show_default=True, metavar="A,B", help="random, rules, search, FILE.py:Class.")
+@click.option("--bots", default="random", show_default=True, metavar="A,B", help="random, rules, search or FILE:Class")
 @click.option("--crews", metavar="A,B", help="Names or files. One meets itself; several meet one another.")
 @click.option("--scenario", help="Play only this one. Default: each in turn.")
 @click.option("--seats", type=int, help="How many players.")

@@ -13,7 +13,7 @@ from zlib import crc32
 
 from tablewright.engine.log import Seat
 from tablewright.engine.match import Match
-from tablewright.engine.offers import Move, random_move
+from tablewright.engine.offers import Move, Offer, random_move
 from tablewright.engine.refusals import Illegal, shown
 from tablewright.lab.search import LEVELS, Level, think
 
@@ -77,7 +77,7 @@ def _own(name: str, source: str | None) -> Bot:
         if not isinstance(move, tuple | list) or len(move) != 2:
             raise TypeError(f"{title}.choose gave {shown(move)}, and must give a pair: (offer, answer).")
         offer, answer = move
-        return Move(getattr(offer, "id", offer), answer)
+        return Move(offer.id if isinstance(offer, Offer) else offer, answer)
 
     return bot
 

@@ -6,12 +6,11 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 _Z = NormalDist().inv_cdf(0.975)
-# Student's t, for the degrees of freedom at which the series below is poor.
-_FEW = {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776}
+_FEWEST_GAMES = 5
 
 
 class Estimate(NamedTuple):
-    """One game gives a mean no interval: `low` and `high` are then None."""
+    """Under five games give a mean no interval: `low` and `high` are then None."""
 
     games: int
     mean: float
@@ -23,9 +22,10 @@ class Estimate(NamedTuple):
 
 
 def _t(freedom: int) -> float:
+    """Student's t, by the Cornish-Fisher series."""
     z, n = _Z, freedom
     second, third = (5 * z**5 + 16 * z**3 + 3 * z) / 96, (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384
-    return _FEW.get(n) or z + (z**3 + z) / 4 / n + second / n**2 + third / n**3
+    return z + (z**3 + z) / 4 / n + second / n**2 + third / n**3
 
 
 def _mean(seen: Counter[float]) -> float:
@@ -35,7 +35,7 @@ def _mean(seen: Counter[float]) -> float:
 def mean(seen: Counter[float]) -> Estimate:
     """Student's interval. `seen` counts how often each value came up."""
     games, middle = seen.total(), _mean(seen)
-    if games < 2:
+    if games < _FEWEST_GAMES:
         return Estimate(games, middle, None, None)
     variance = fsum((value - middle) ** 2 * times for value, times in seen.items()) / (games - 1)
     reach = _t(games - 1) * sqrt(variance / games)

@@ -115,7 +115,9 @@ class _Search:
         self.steps -= 1
         steps = [world.play(self.seat, *idea.move)]
         for _ in range(_HORIZON):
-            if not (waiting := world.waiting) or (not world.suspended and self.study.settled(self.known.state, world.state)):
+            if not (waiting := world.waiting) or (
+                not world.suspended and self.study.settled(self.known.state, world.state)
+            ):
                 break
             if time.monotonic() > self.deadline:
                 return
@@ -144,7 +146,12 @@ class _Search:
                 best = max(running, key=lambda idea: idea.mean)
                 rivals = sorted(running[1:], key=lambda idea: -idea.mean)[: max(1, len(running) // 2)]
                 running[1:] = [idea for idea in rivals if idea.mean + 2.5 * idea.doubt(best) >= best.mean]
-                if best is not usual and running[1:] == [best] and best.mean - usual.mean > 3 * best.doubt(usual) and number >= _STRATA:
+                if (
+                    best is not usual
+                    and running[1:] == [best]
+                    and best.mean - usual.mean > 3 * best.doubt(usual)
+                    and number >= _STRATA
+                ):
                     return
                 rounds = _STRATA if number < _STRATA else number + _STRATA
 

@@ -196,7 +196,7 @@ def run(
     try:
         while begun < count or running:
             while begun < count and len(running) < workers.room():
-                settings = [(job, job.fixture(fixtures, begun)) for job, fixtures in rounds]
+                settings: Settings = [(job, job.fixture(fixtures, begun)) for job, fixtures in rounds]
                 running[workers.submit(settings, begun)] = settings, begun
                 due.append(begun)
                 begun += 1

@@ -98,7 +98,9 @@ class Prospects:
                     for one in (seat, other(seat))
                 )
                 held = 1 - theirs * (1 - 0.6 * ours) if marker.control == seat else ours * (1 - 0.5 * theirs)
-                points += held * (0.9 if marker.control == other(seat) else 1) * (3 if marker.owner == other(seat) else 1)
+                points += (
+                    held * (0.9 if marker.control == other(seat) else 1) * (3 if marker.owner == other(seat) else 1)
+                )
         return points
 
     def couriers(self, seat: Seat) -> float:

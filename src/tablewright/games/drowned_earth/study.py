@@ -9,12 +9,12 @@ import msgspec
 
 from tablewright.engine.log import Seat
 from tablewright.engine.offers import Move, Offer
-from tablewright.games.drowned_earth import prospects
-from tablewright.games.drowned_earth.ideas import ideas
 from tablewright.engine.questions import Json
 from tablewright.engine.refusals import Illegal, shown
 from tablewright.engine.study import Fixture, Study
+from tablewright.games.drowned_earth import prospects
 from tablewright.games.drowned_earth.crews import SHIPPED, read_crew, shipped
+from tablewright.games.drowned_earth.ideas import ideas
 from tablewright.games.drowned_earth.muster import FIRST_GAME
 from tablewright.games.drowned_earth.profiles import Crew
 from tablewright.games.drowned_earth.state import SEATS, Battle, Place, Scenario
