@@ -16,8 +16,7 @@ def asked(monkeypatch):
     """Nothing is served, and the socket is on loopback whatever is asked for. Gives the hosts asked for."""
     hosts, listen = [], serve._listen
     monkeypatch.setattr(serve, "_listen", lambda host, port: hosts.append(host) or listen("127.0.0.1", 0))
-    monkeypatch.setattr(serve.uvicorn.Server, "run", lambda self, sockets: None)
-    monkeypatch.setattr(serve.logging, "basicConfig", lambda **_: None)
+    monkeypatch.setattr(serve.process, "run", lambda *_: None)
     return hosts
 
 
@@ -93,6 +92,8 @@ def test_file_that_is_no_database_is_left_alone(run, asked, tmp_path):
     ("option", "value", "cause"),
     [
         ("--port", "70000", "--port"),
+        ("--proxy", "nginx", "--proxy"),
+        ("--most-tables", "0", "--most-tables"),
         ("--bot-pause", "nan", "--bot-pause"),
         *(("--public-url", url, "--public-url") for url in ("games.example", "https://a.example/b", "http://a:b")),
         ("--database", "nonsense", "database URL"),

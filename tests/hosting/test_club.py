@@ -111,7 +111,7 @@ def test_failed_commit_is_not_acknowledged_and_not_shown(tmp_path):
 
 def with_club(folder, scenario):
     async def run(storage):
-        club = Club(storage, lambda table_id: None, 0)
+        club = Club(storage, 0)
         ids = [(await club.create(tablewright.new("change", demo=True), lambda table: None))[0] for _ in range(3)]
         try:
             await scenario(club, ids)
@@ -123,7 +123,11 @@ def with_club(folder, scenario):
 
 
 def test_one_tables_failure_spares_the_others_in_its_transaction(tmp_path):
+    async def at_once(kind, work, *arguments):
+        return work(*arguments)
+
     async def scenario(club, ids):
+        club.chores.usually_light = at_once
         commit, sizes = club.storage.commit, []
 
         def fussy(writes):
@@ -156,7 +160,7 @@ def test_table_keeps_one_lock_while_people_queue_for_it_after_a_failure(tmp_path
         async def fail_then_go_on():
             with pytest.raises(Unavailable):
                 await say()
-            club.present("another")
+            club.shelf.tidy(())
             await say()
 
         club.storage.commit = fail_once

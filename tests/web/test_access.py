@@ -6,7 +6,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from tests.hosting.tables import browser, here, refusal
+from tests.hosting.tables import browser, here, inside, refusal
 from tests.servers import Server
 
 PUBLIC = "https://games.example"
@@ -16,7 +16,7 @@ NEW = {"game": "change", "demo": True}
 @pytest.fixture(scope="module")
 def public(tmp_path_factory):
     """It listens on loopback, as it would behind a proxy."""
-    running = Server(tmp_path_factory.mktemp("public"), "--public-url", PUBLIC)
+    running = Server(tmp_path_factory.mktemp("public"), "--public-url", PUBLIC, "--most-requests", "100")
     yield running
     running.stop()
 
@@ -110,11 +110,36 @@ def statuses(server, count, client):
 
 def test_public_server_limits_each_client_behind_its_proxy(public):
     greedy = {"X-Forwarded-For": "127.0.0.7"}
-    assert list(statuses(public, 1201, greedy)) == [200] * 1200 + [429]
+    assert list(statuses(public, 101, greedy)) == [200] * 100 + [429]
     assert refusal(public.http.get("/api/games", headers=greedy)) == (429, "too_many_requests")
     assert public.http.get("/healthz", headers=greedy).status_code == 200
     assert public.http.get("/api/games").status_code == 200
 
 
-def test_private_server_has_no_rate_limit(server):
-    assert set(statuses(server, 1201, {})) == {200}
+def test_private_server_has_no_rate_limit(tmp_path):
+    with inside(tmp_path, most_requests=1) as server:
+        assert [server.http.get("/api/games").status_code for _ in range(3)] == [200] * 3
+
+
+@pytest.mark.parametrize(
+    ("host", "status"),
+    [
+        *((name, 200) for name in ("games.example", "GAMES.example:443", "192.168.1.20:8000", "den", "den.local")),
+        *((name, 403) for name in ("other.example", "games.example.other.example", "")),
+    ],
+)
+def test_public_server_answers_to_its_own_name_and_to_local_ones(public, host, status):
+    assert public.http.get("/api/games", headers={"Host": host}).status_code == status
+
+
+def test_plain_http_page_of_the_same_name_cannot_act(public):
+    headers = {"Host": "games.example", "Origin": "http://games.example"}
+    assert refusal(public.http.get("/api/games", headers=headers)) == (403, "forbidden")
+
+
+@pytest.mark.parametrize("path", ["/", "/schema", "/nowhere", "/join/a/b", "/api/games", "/static/icon.svg"])
+def test_every_reply_forbids_inline_script_and_keeps_its_path_out_of_referers(server, path):
+    headers = server.http.get(path, headers={"Accept": "text/html"}).headers
+    assert "default-src 'self'" in headers["content-security-policy"] and "unsafe" not in headers["content-security-policy"]
+    assert (headers["referrer-policy"], headers["x-content-type-options"]) == ("strict-origin", "nosniff")
+    assert headers["cache-control"] == ("max-age=60" if "static" in path else "no-store")

@@ -155,7 +155,7 @@ def test_chunked_body_within_the_limit_is_read(server):
         ("GET", "/api/tables/" + "a" * 5000, 404),
         ("GET", "/static/" + "a" * 5000, 404),
         ("GET", "/api/tables", 405),
-        ("DELETE", "/api/tables/{}", 405),
+        ("PATCH", "/api/tables/{}", 405),
         ("PUT", "/api/tables/{}/commands", 405),
         ("POST", "/healthz", 405),
     ],

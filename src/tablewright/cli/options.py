@@ -55,7 +55,9 @@ def base_url(url: str) -> str:
     with suppress(ValueError):
         parts = urlsplit(url)
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and parts.path in ("", "/"):
-            return f"{parts.scheme}://{parts.netloc}"
+            # As a browser spells it in its Host and Origin headers.
+            host = parts.netloc.lower().encode("idna").decode()
+            return f"{parts.scheme}://{host.removesuffix(':443' if parts.scheme == 'https' else ':80')}"
     raise Illegal(f"--public-url should look like https://games.example.org, with no path, not {shown(url)}.")
 
 

@@ -1,27 +1,28 @@
 import ipaddress
-import logging
 import math
 import os
+import re
 import socket
 import sys
 import threading
 import webbrowser
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import closing, suppress
 from pathlib import Path
 
 import click
 import ifaddr
 import segno
-import uvicorn
 
-from tablewright.cli.options import base_url, data_folder, json_option, open_storage, print_json, storage_options
-from tablewright.engine.refusals import Illegal
+from tablewright.cli.options import F, base_url, data_folder, json_option, open_storage, print_json, storage_options
+from tablewright.engine.refusals import Illegal, shown
 from tablewright.hosting.room import new_token
+from tablewright.hosting.storage import Storage
+from tablewright.web import logs, process
 from tablewright.web.app import create_app
 from tablewright.web.settings import Settings, is_loopback
 
 _EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
-_SOCKET_MESSAGE_BYTES = 1024
 
 
 def lan_address() -> str:
@@ -45,8 +46,14 @@ def _listen(host: str, port: int) -> socket.socket:
         raise Illegal(f"Cannot listen on {host} port {port}: {cause.lower()}. Try another --port or --host.") from error
 
 
-def _server_key(folder: Path) -> str:
-    """Kept in the data folder, so that it outlasts a restart."""
+def _server_key(storage: Storage, folder: Path) -> str:
+    """It outlasts a restart, and servers that share a database have the same one."""
+    if given := os.environ.get("TABLEWRIGHT_KEY", "").strip():
+        if not re.fullmatch(r"[\w.~-]{16,200}", given, re.ASCII):
+            raise Illegal("TABLEWRIGHT_KEY should be 16 to 200 letters, digits, dots, dashes or underscores.")
+        return given
+    if storage.shared:
+        return storage.setting("server-key", new_token())
     path = folder / "server-key"
     if not path.exists() or not path.read_text().strip():
         folder.mkdir(parents=True, exist_ok=True, mode=0o700)
@@ -68,6 +75,11 @@ def _announce(own_url: str, settings: Settings, stored: str) -> None:
             segno.make(settings.share_url, micro=False).terminal(compact=True, border=2)
 
 
+def _limit(name: str, default: int, about: str) -> Callable[[F], F]:
+    most = click.IntRange(1, 10**9)
+    return click.option(f"--most-{name}", type=most, default=default, show_default=True, metavar="N", help=about)
+
+
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets in others on your network.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 picks a free one.")
@@ -76,6 +88,11 @@ def _announce(own_url: str, settings: Settings, stored: str) -> None:
 @click.option(
     "--bot-pause", type=click.FloatRange(0, 60), default=Settings.bot_pace, show_default=True, metavar="SECONDS"
 )
+@click.option("--proxy", multiple=True, metavar="ADDRESS", help="A proxy to believe about clients' addresses.")
+@_limit("tables", Settings.most_tables, "Stored tables.")
+@_limit("connections", Settings.most_connections, "Sockets, and requests in progress.")
+@_limit("requests", Settings.most_requests, "From one address in a minute, when open to others.")
+@click.option("--log-level", type=click.Choice(logs.LEVELS), default="info", help="debug logs every request.")
 @storage_options
 @json_option
 def serve(
@@ -84,6 +101,11 @@ def serve(
     public_url: str | None,
     no_browser: bool,
     bot_pause: float,
+    proxy: tuple[str, ...],
+    most_tables: int,
+    most_connections: int,
+    most_requests: int,
+    log_level: str,
     data: Path | None,
     database: str | None,
     as_json: bool,
@@ -91,31 +113,23 @@ def serve(
     """Start the server."""
     if math.isnan(bot_pause):
         raise Illegal("--bot-pause should be a number of seconds.")
+    for address in proxy:
+        try:
+            ipaddress.ip_network(address)
+        except ValueError:
+            raise Illegal(f"--proxy should be an IP address or network, not {shown(address)}.") from None
     share_url = base_url(public_url) if public_url else ""
     host = host or "0.0.0.0"
-    with _listen(host, port) as listener:
+    with _listen(host, port) as listener, closing(open_storage(data, database)) as storage:
         port = listener.getsockname()[1]
-        # Connections inherit this. Without uvloop nothing else sets it, and small writes would wait 40 ms.
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        storage = open_storage(data, database)
         if not share_url and not is_loopback(host):
             address = lan_address() if host in _EVERYWHERE else host
             share_url = _url(address, port) if address else ""
-        key = _server_key(data_folder(data)) if public_url or not is_loopback(host) else ""
-        settings = Settings(key, share_url, bot_pause)
+        key = _server_key(storage, data_folder(data)) if public_url or not is_loopback(host) else ""
+        settings = Settings(key, share_url, bot_pause, most_tables, most_connections, most_requests)
         # The same address as without --host, so that the browser's cookie still finds its tables.
         own_url = _url(_EVERYWHERE.get(host, host), port)
-        logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
-        # No access log: invitations are in the paths. Compressing socket messages costs more than it saves.
-        config = uvicorn.Config(
-            create_app(storage, settings),
-            log_config=None,
-            access_log=False,
-            ws_per_message_deflate=False,
-            ws_max_size=_SOCKET_MESSAGE_BYTES,
-            timeout_graceful_shutdown=5,
-            timeout_keep_alive=30,
-        )
+        server = process.server(create_app(storage, settings), settings, proxy)
         if as_json:
             print_json({"url": own_url, "share_url": share_url or None, "key": key or None})
         else:
@@ -124,6 +138,4 @@ def serve(
             opener = threading.Timer(0.5, webbrowser.open, [f"{own_url}/?key={key}" if key else own_url])
             opener.daemon = True
             opener.start()
-        with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
-    storage.close()
+        process.run(server, listener, log_level)

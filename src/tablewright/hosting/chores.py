@@ -12,6 +12,7 @@ T = TypeVar("T")
 # Changing threads costs about a fifth of a millisecond, so only kinds of work that have lately been slow do it.
 _SLOW_SECONDS = 0.02
 _FORGETTING = 0.98
+_MOST_KINDS = 5000
 
 
 async def finished(future: asyncio.Future[T]) -> T:
@@ -30,7 +31,7 @@ class Chores:
     def __init__(self) -> None:
         self._waiters = ThreadPoolExecutor(12, "database")
         # Each more would take a further share of the interpreter from the event loop.
-        self._thinkers = ThreadPoolExecutor(3, "heavy")
+        self._thinkers = ThreadPoolExecutor(6, "heavy")
         self._slowest: dict[Hashable, float] = {}
 
     def close(self) -> None:
@@ -55,4 +56,6 @@ class Chores:
                 spent = min(time.thread_time() - began, 10 * _SLOW_SECONDS)
                 self._slowest[kind] = max(spent, self._slowest.get(kind, 0) * _FORGETTING)
 
+        if len(self._slowest) > _MOST_KINDS:
+            self._slowest.clear()
         return timed() if self._slowest.get(kind, _SLOW_SECONDS) < _SLOW_SECONDS else await self.heavy(timed)

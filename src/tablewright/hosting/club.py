@@ -1,15 +1,12 @@
-"""The running server's tables: loading them, storing each change before anybody sees it, and moving the bots."""
+"""The running server's tables: storing each change before anybody sees it, and moving the bots."""
 
 import asyncio
 import logging
-import re
-import secrets
-import time
 from collections import Counter
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Hashable
 from contextlib import asynccontextmanager
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgspec
 
@@ -18,21 +15,23 @@ from tablewright.engine.match import Match
 from tablewright.engine.questions import Json
 from tablewright.engine.refusals import Illegal, Unreadable
 from tablewright.hosting import commands, stand_ins
+from tablewright.hosting.chores import Chores, finished
 from tablewright.hosting.committer import Committer
 from tablewright.hosting.database import Clash
-from tablewright.hosting.errors import Broken, KeyReused, Missing, Refused, Unavailable
+from tablewright.hosting.errors import Broken, Full, KeyReused, Missing, Refused, Unavailable
 from tablewright.hosting.room import hashed
+from tablewright.hosting.rounds import Rounds
 from tablewright.hosting.seating import Caller
-from tablewright.hosting.storage import Storage, Write
+from tablewright.hosting.shelf import Place, Shelf
+from tablewright.hosting.storage import Storage, Write, new_id
 from tablewright.hosting.table import Table
 
 T = TypeVar("T")
 log = logging.getLogger("tablewright")
 
-_ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
-_IDLE_SECONDS = 600
 # Bots may be left with nobody to wait for, in a game that has no end. After this many moves they rest.
 MOST_UNATTENDED_MOVES = 3000
+MOST_TABLES = 10_000
 
 
 class Command(msgspec.Struct, forbid_unknown_fields=True):
@@ -51,172 +50,263 @@ class _Sent(msgspec.Struct, array_like=True):
     body: msgspec.Raw
 
 
-class _Place:
-    """A table's lock, and the table if it is in memory. Readers take the lock too, so they see only what is stored."""
+class _Change(NamedTuple, Generic[T]):
+    """`work` may be run more than once, and on any thread. `label` adds to its write whatever else is stored."""
 
-    def __init__(self) -> None:
-        self.lock = asyncio.Lock()
-        self.table: Table | None = None
-        self.present: Counter[str] = Counter()
-        self.driver: asyncio.Task[None] | None = None
-        self.used = 0.0
-        self.visitors = 0
-        self.unattended = 0
+    kind: Hashable
+    work: Callable[[Table], T]
+    label: Callable[[Write], Write] = lambda write: write
 
 
 class Club:
-    """`notify` is told the id of each table that changed. `pace` is the pause, in seconds, before a bot's move."""
+    """`pace` is the pause, in seconds, before a bot's move. Make it on a running event loop."""
 
-    def __init__(self, storage: Storage, notify: Callable[[str], None], pace: float) -> None:
-        self.storage, self._notify, self._pace = storage, notify, pace
+    def __init__(self, storage: Storage, pace: float, most_tables: int = MOST_TABLES) -> None:
+        self.storage, self._pace, self._most_tables = storage, pace, most_tables
+        self.chores = Chores()
+        self.shelf = Shelf(storage, self.chores, self._changed)
+        self._rounds = Rounds(storage, self.chores, self.shelf, self._wake_all)
+        self.audience = self._rounds.audience
+        self.steps: Counter[str] = Counter()
+        self.races = 0
         self._committer = Committer(storage)
-        self._places: dict[str, _Place] = {}
+        self._making = asyncio.Lock()
+        self._closing = False
 
     async def close(self) -> None:
-        for place in self._places.values():
-            if place.driver is not None:
-                place.driver.cancel()
+        self._closing = True
+        drivers = [place.driver for place in self.shelf.places.values() if place.driver is not None]
+        for driver in drivers:
+            driver.cancel()
+        await asyncio.gather(*drivers, self._rounds.close(), return_exceptions=True)
         await self._committer.close()
+        self.chores.close()
 
-    def present(self, table_id: str) -> Counter[str]:
-        """How many open pages each member has."""
-        return self._place(table_id).present
+    @property
+    def trouble(self) -> str:
+        """Why nothing can be saved, while that is so."""
+        return self._rounds.trouble
 
-    def _place(self, table_id: str) -> _Place:
-        now = time.monotonic()
-        if table_id not in self._places:
-            for other, idle in list(self._places.items()):
-                if not idle.visitors and not idle.present and (not idle.table or now - idle.used > _IDLE_SECONDS):
-                    del self._places[other]
-        place = self._places.setdefault(table_id, _Place())
-        place.used = now
-        return place
+    def present(self, table_id: str) -> frozenset[str]:
+        """The members who have a page open, at any server."""
+        return self.audience.present(table_id)
 
     @asynccontextmanager
     async def table(self, table_id: str) -> AsyncIterator[Table]:
-        """The table, to look at. Keep nothing of it past the block."""
-        if not re.fullmatch(r"[a-z0-9]{1,32}", table_id):
-            raise Missing("There is no such table.")
-        place = self._place(table_id)
-        place.visitors += 1
-        try:
-            async with place.lock:
-                if place.table is None:
-                    place.table = await asyncio.to_thread(self._load, table_id)
-                    self._wake(place.table)
-                yield place.table
-        finally:
-            place.visitors -= 1
+        """The table, for a quick look. Keep nothing of it past the block. Every other table waits: see `read`."""
+        async with self.shelf.holding(table_id) as (_, table):
+            yield table
 
-    def _load(self, table_id: str) -> Table:
-        return commands.stored_table(self.storage, table_id)
+    async def read(self, table_id: str, work: Callable[[Table], T], kind: Hashable, check: bool = True) -> T:
+        """For a look that may take long: work of a `kind` that has lately been slow is done on a thread.
+
+        Without `check`, the database is asked for later steps only if there has been word of some.
+        """
+        async with self.shelf.holding(table_id, check) as (_, table):
+            return await self.chores.usually_light((table.game.id, kind), work, table)
 
     async def create(self, match: Match[Any], furnish: Callable[[Table], T], device: str = "") -> tuple[str, T]:
         """`furnish` seats the first people."""
-        table_id = "".join(secrets.choice(_ID_LETTERS) for _ in range(12))
+        table_id = new_id()
         table = commands.new_table(table_id, match, partial(self.storage.snapshot, table_id))
-        with table.transaction("") as rows:
-            table.record(match.opening)
-            result = furnish(table)
-            table.record()
-        await self._committer.commit(
-            Write(table_id, b"", rows, new_game=match.game.id, device=device and hashed(device))
-        )
-        table.accept(row for row, _ in rows)
-        self._place(table_id).table = table
-        self._wake(table)
+
+        def begin() -> tuple[Write, T]:
+            with table.transaction("") as rows:
+                table.record(match.opening)
+                result = furnish(table)
+                table.record()
+            return Write(table_id, b"", rows, new_game=match.game.id, device=device and hashed(device)), result
+
+        write, result = await self.chores.usually_light((match.game.id, "create"), begin)
+        async with self._making:
+            if await self.chores.waiting(self.storage.count) >= self._most_tables:
+                raise Full(f"This server holds {self._most_tables:,} tables at most. Delete one to make another.")
+            await self._commit(write)
+        place = self.shelf.place(table_id)
+        place.table = table
+        self._stored(place, table, write)
+        log.info("Table made", extra={"table": table_id, "game": match.game.id})
         return table_id, result
 
+    async def delete(self, table_id: str, allow: Callable[[Table], object]) -> None:
+        """`allow` raises if the caller may not."""
+        async with self.shelf.holding(table_id) as (place, table):
+            allow(table)
+            place.table = None
+            await self.chores.waiting(self.storage.delete, table_id)
+        self.audience.tell(table_id)
+        log.info("Table deleted", extra={"table": table_id})
+
     async def change(self, table_id: str, work: Callable[[Table], T], device: str = "") -> T:
-        """Run `work`, and store the steps that it records. `device` is a browser that it has let in."""
-        async with self.table(table_id) as table:
+        """Run `work`, and store the steps that it records. `device` is a browser that it has let in.
+
+        If another server gets in first, `work` is run again on the table as it then stands.
+        """
+        kind = getattr(work, "__qualname__", "change")
+        change = _Change(kind, work, lambda write: write._replace(device=device and hashed(device)))
+        async with self.shelf.holding(table_id) as (place, table):
             try:
-                return await self._apply(table, "", work, device=device)
+                return await self._apply(place, table, change)
             except Clash:
-                raise Unavailable("Another server changed this table just then. Try again.") from None
+                return await self._insist(place, change)
 
     async def command(self, table_id: str, identify: Callable[[Table], Caller], command: Command) -> int:
         """Give the seat's version afterwards. A key that is already stored gets its first reply again."""
         if not 1 <= len(command.key) <= 200:
             raise Illegal("A command's key is 1 to 200 characters.")
-        async with self.table(table_id) as table:
+        async with self.shelf.holding(table_id) as (place, table):
             caller = identify(table)
             # Not `caller.seat`: where the request names no seat, the command itself may change which one it gets.
             key = hashed(f"{caller.member.id}:{caller.named_seat}:{command.key}")
             body = msgspec.json.encode((command.version, command.offer, command.answer), order="sorted")
-            sent = msgspec.json.encode(_Sent(caller.seat, msgspec.Raw(body))).decode()
-            self._place(table_id).unattended = 0
+            place.unattended = 0
 
             def work(table: Table) -> int:
+                nonlocal caller
+                caller = identify(table)
+                table.speaker = caller.member.name
                 commands.execute(table, caller, command.version, command.offer, command.answer)
                 return table.version(caller.seat)
 
+            def label(write: Write) -> Write:
+                sent = msgspec.json.encode(_Sent(caller.seat, msgspec.Raw(body)))
+                return write._replace(key=key, command=sent.decode())
+
+            change = _Change(("command", command.offer.partition(":")[0][:40]), work, label)
             # Repeats are rare, so the key is looked up only once the command has been refused or has clashed.
             try:
-                return await self._apply(table, caller.member.name, work, key, sent)
-            except (Illegal, Refused, Clash) as error:
-                first = await asyncio.to_thread(self.storage.command, table_id, key)
-                if first is None and isinstance(error, Clash):
-                    raise Unavailable("Another server changed this table just then. Try again.") from None
-                if first is None:
+                try:
+                    return await self._apply(place, table, change)
+                except Clash:
+                    return await self._insist(place, change)
+            except Unavailable:
+                raise
+            except (Illegal, Refused, Clash):
+                if (first := await self.chores.waiting(self.storage.command, table_id, key)) is None:
                     raise
                 earlier = msgspec.json.decode(first[0], type=_Sent)
                 if bytes(earlier.body) != body:
                     raise KeyReused("That key was already used for a different command.") from None
                 return first[1].happening.version(earlier.seat)
 
-    async def _apply(
-        self,
-        table: Table,
-        speaker: str,
-        work: Callable[[Table], T],
-        key: str | None = None,
-        body: str | None = None,
-        device: str = "",
-    ) -> T:
-        before = table.snapshot
+    async def _apply(self, place: Place, table: Table, change: _Change[T]) -> T:
+        """Run the change, and store it together with other tables'. It clashes if somebody else stored one first."""
+        n, before = table.n, table.snapshot
         try:
-            with table.transaction(speaker) as rows:
-                result = work(table)
-        except (Illegal, Refused, Unreadable):
+            write, result = await self.chores.usually_light((table.game.id, change.kind), lambda: _run(table, change))
+            if write.rows:
+                await self._commit(write)
+        except BaseException:
+            _take_back(place, n, before)
             raise
-        except Exception as error:
-            log.exception("A rule of %s failed at table %s", table.game.id, table.id)
-            raise Broken("That ran into a fault in Tablewright. Nothing has changed; try another way.") from error
-        if rows:
-            try:
-                await self._committer.commit(Write(table.id, before, rows, key, body, device=device and hashed(device)))
-            except BaseException:
-                self._place(table.id).table = None
-                raise
-            table.accept(row for row, _ in rows)
-            self._notify(table.id)
-            self._wake(table)
+        self._stored(place, table, write)
         return result
 
-    def _wake(self, table: Table) -> None:
-        place = self._place(table.id)
-        automatic = any(chair.bot or chair.standing_pass or chair.away_until for chair in table.room.chairs.values())
-        if automatic and (place.driver is None or place.driver.done()):
-            place.driver = asyncio.create_task(self._drive(table.id))
+    async def _insist(self, place: Place, change: _Change[T]) -> T:
+        """After a clash, run the change with the table's row locked, so that no server can lose every race."""
+
+        def attempt() -> tuple[Table, Write, T]:
+            with self.storage.holding(place.id) as connection:
+                table = self.shelf.catch_up(place)
+                starts.append((table.n, table.snapshot))
+                write, result = _run(table, change)
+                if write.rows:
+                    self.storage.write(connection, [write])
+            return table, write, result
+
+        starts: list[tuple[int, bytes]] = []
+        imports = place.imports
+        try:
+            table, write, result = await self.chores.waiting(attempt)
+        except BaseException:
+            if starts:
+                _take_back(place, *starts[0])
+            raise
+        finally:
+            if place.imports != imports:
+                self.races += 1
+                self._changed(place)
+        self._stored(place, table, write)
+        return result
+
+    async def _commit(self, write: Write) -> None:
+        try:
+            await finished(self._committer.commit(write))
+        except Unavailable as error:
+            self._rounds.failed(error)
+            raise
+        self._rounds.saved()
+
+    def _stored(self, place: Place, table: Table, write: Write) -> None:
+        if write.rows:
+            table.accept(row for row, _ in write.rows)
+            place.n = table.n
+            self.steps[table.game.id] += len(write.rows)
+            self._changed(place)
+
+    def _changed(self, place: Place) -> None:
+        self.audience.tell(place.id)
+        self._wake(place)
+
+    def _wake_all(self) -> None:
+        for place in self.shelf.places.values():
+            self._wake(place, anyway=True)
+
+    def _wake(self, place: Place, anyway: bool = False) -> None:
+        """`anyway` is for a caller without the lock, who may not look at the chairs."""
+        if place.table is None or self._closing or (place.driver is not None and not place.driver.done()):
+            return
+        if anyway or any(c.bot or c.standing_pass or c.away_until for c in place.table.room.chairs.values()):
+            place.driver = asyncio.create_task(self._drive(place.id))
 
     async def _drive(self, table_id: str) -> None:
-        rested = False
+        """Every server that has the table open does this. A move that loses the race is dropped, not tried again."""
+        rested_at = None
         try:
             while True:
-                async with self.table(table_id) as table:
-                    place = self._place(table_id)
-                    if place.unattended >= MOST_UNATTENDED_MOVES or (due := stand_ins.next_automatic(table)) is None:
+                async with self.shelf.holding(table_id) as (place, table):
+                    if place.unattended >= MOST_UNATTENDED_MOVES:
                         return
-                    if rested or not due.watched:
-                        place.unattended += 1
-                        await self._apply(table, "", partial(_play_for, due.seat, *due.move))
-                        rested = False
+                    due = await self.chores.usually_light((table.game.id, "bot"), stand_ins.next_automatic, table)
+                    if due is None:
+                        return
+                    if rested_at == place.imports or not due.watched:
+                        place.unattended, rested_at = place.unattended + 1, None
+                        kind = "command", due.move.offer.partition(":")[0]
+                        try:
+                            await self._apply(place, table, _Change(kind, partial(_play_for, due.seat, *due.move)))
+                        except Clash:
+                            self.races += 1
                         continue
+                    rested_at = place.imports
                 await asyncio.sleep(self._pace)
-                rested = True
+        except Unavailable as error:
+            self._rounds.failed(error)
+        except Missing:
+            return
         except Exception:
-            log.exception("A bot stopped at table %s; it tries again after the next command", table_id)
+            log.exception("A bot stopped; it tries again after the next command", extra={"table": table_id})
+
+
+def _run(table: Table, change: _Change[T]) -> tuple[Write, T]:
+    before = table.snapshot
+    try:
+        with table.transaction("") as rows:
+            result = change.work(table)
+    except (Illegal, Refused, Unreadable):
+        raise
+    except Exception as error:
+        log.exception("A rule failed", extra={"table": table.id, "game": table.game.id})
+        raise Broken("That ran into a fault in Tablewright. Nothing has changed; try another way.") from error
+    return change.label(Write(table.id, before, rows)), result
+
+
+def _take_back(place: Place, n: int, before: bytes) -> None:
+    """Forget steps that were not confirmed. They may have been stored all the same, so the database is asked."""
+    if (table := place.table) is not None and table.n != n:
+        place.table, place.doubtful = None, True
+        table.reopen(n, before)
+        place.table = table
 
 
 def _play_for(seat: Seat, offer: str, answer: Json, table: Table) -> None:

@@ -14,12 +14,12 @@ class Committer:
         self._queue: list[tuple[Write, asyncio.Future[None]]] = []
         self._task: asyncio.Task[None] | None = None
 
-    async def commit(self, write: Write) -> None:
+    def commit(self, write: Write) -> asyncio.Future[None]:
         done: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._queue.append((write, done))
         if self._task is None or self._task.done():
             self._task = asyncio.create_task(self._drain())
-        await done
+        return done
 
     async def close(self) -> None:
         if self._task is not None:

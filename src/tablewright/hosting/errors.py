@@ -48,6 +48,16 @@ class Away(Unavailable):
 
 
 class Crowded(Refused):
-    """A limit on tables, connections or requests has been reached."""
+    """A limit on connections or requests has been reached. It is worth trying again after `seconds`."""
 
     code = "too_many_requests"
+
+    def __init__(self, message: str, seconds: int = 5) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+
+
+class Full(Refused):
+    """The server holds as many tables as it may."""
+
+    code = "server_full"

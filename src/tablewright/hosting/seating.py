@@ -10,7 +10,7 @@ from tablewright.engine.log import Seat
 from tablewright.engine.offers import Offer, Role
 from tablewright.engine.questions import Flag, Form, OneOf, Option, Question, Text, labelled
 from tablewright.engine.refusals import Illegal
-from tablewright.hosting.errors import Forbidden
+from tablewright.hosting.errors import Forbidden, Missing
 from tablewright.hosting.room import SPECTATOR, Chair, Invitation, Member, hashed, new_token
 from tablewright.hosting.table import Table
 
@@ -97,6 +97,17 @@ def let_back_in(table: Table, member: Member) -> str:
     member.token, member.devices = "", []
     room.invitations = {key: kept for key, kept in room.invitations.items() if kept.member != member.id}
     return invite(table, new_token(), member=member.id)
+
+
+def replace_link(table: Table, host: Member, member_id: str) -> str:
+    """The link opens that person's secrets, so everybody is told."""
+    if (member := table.room.members.get(member_id)) is None:
+        raise Missing("Nobody at this table has that id.")
+    if member.host:
+        raise Illegal("The host's own link is replaced by whoever runs the server.")
+    token = let_back_in(table, member)
+    table.say(f"{host.name} made a new link for {member.name}; the old one has ended.")
+    return token
 
 
 def host_of(table: Table) -> Member:

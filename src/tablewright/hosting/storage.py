@@ -1,6 +1,7 @@
 """Stored tables. A table is its steps; each holds a snapshot, compressed against the one before."""
 
 import secrets
+import sqlite3
 import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -111,6 +112,7 @@ class Storage(Database):
 
     def __init__(self, url: str | sa.URL, backups: Path | None = None) -> None:
         super().__init__(url)
+        self._glancer: sqlite3.Connection | None = None
         self.sender = secrets.token_hex(6)
         if self.file is not None:
             backups = backups or self.file.parent / "backups"
@@ -128,6 +130,22 @@ class Storage(Database):
         except (OSError, Unavailable) as error:
             why = error.strerror if isinstance(error, OSError) else cause(error.__cause__ or error)
             raise Unavailable(f"The data folder {folder} cannot be written: {why}.") from error
+
+    def close(self) -> None:
+        if self._glancer is not None:
+            self._glancer.close()
+        super().close()
+
+    def glance(self, table_id: str) -> int | None:
+        """The table's last step, if that can be learned without waiting, as with SQLite. For one thread only."""
+        if self.file is None:
+            return None
+        try:
+            self._glancer = self._glancer or sqlite3.connect(self.file, timeout=0, check_same_thread=False)
+            ((last,),) = self._glancer.execute("SELECT max(n) FROM steps WHERE table_id = ?", [table_id])
+        except sqlite3.Error:
+            return None
+        return None if last is None else int(last)
 
     def ping(self) -> None:
         self._all(sa.select(tables.c.id).limit(1))

@@ -1,7 +1,9 @@
 """Who is asking, and whether they may."""
 
+import ipaddress
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from hmac import compare_digest
 from typing import Any, TypeAlias
 from urllib.parse import urlsplit
@@ -22,6 +24,7 @@ Connection: TypeAlias = ASGIConnection[Any, Any, Any, Any]
 Identify: TypeAlias = Callable[[Table], Caller]
 
 DEVICE_COOKIE, KEY_COOKIE = "tablewright-device", "tablewright-key"
+_LOCAL_NAMES = (".localhost", ".local", ".lan", ".home", ".home.arpa", ".internal")
 _COOKIE_SECONDS = 400 * 24 * 3600
 
 
@@ -43,15 +46,36 @@ def _split(url: str) -> tuple[str, str]:
         return "", ""
 
 
-# Litestar would hand a plain function to a thread, on every request.
-async def same_site_only(connection: Connection, _: BaseRouteHandler) -> None:
-    """Other sites' pages may not act here: neither from their own origin, nor by pointing their name at loopback."""
-    settings, (host, hostname) = settings_of(connection), _split(f"//{connection.headers.get('host', '')}")
+@lru_cache(256)
+def _check_site(settings: Settings, given_host: str, origin: str | None) -> None:
+    (host, hostname), shared = _split(f"//{given_host}"), _split(settings.share_url)
     if not settings.key and not is_loopback(hostname):
         raise Forbidden("This server answers only to localhost. Start it with --host or --public-url for other names.")
-    origin = connection.headers.get("origin")
-    if origin is not None and _split(origin)[0] not in {host, _split(settings.share_url)[0] or host}:
+    if hostname != shared[1] and not _is_local(hostname):
+        raise Forbidden("This server does not answer to that name. Start it with that address as its --public-url.")
+    # A page that came by plain HTTP may have been changed on its way.
+    own = (
+        {f"http://{host}", f"https://{host}"}
+        if hostname != shared[1] or settings.share_url.startswith("http:")
+        else {f"https://{host}"}
+    )
+    if origin is not None and origin.lower() not in own | ({settings.share_url.lower()} - {""}):
         raise Forbidden("Requests from other sites are not accepted.")
+
+
+def _is_local(hostname: str) -> bool:
+    """Whether it is a name that nobody on the internet could point here."""
+    try:
+        ipaddress.ip_address(hostname)
+    except ValueError:
+        return bool(hostname) and ("." not in hostname or hostname.endswith(_LOCAL_NAMES))
+    return True
+
+
+# Litestar would hand a plain function to a thread, on every request.
+async def same_site_only(connection: Connection, _: BaseRouteHandler) -> None:
+    """Other sites' pages may not act here: neither from their own origin, nor by pointing their name at us."""
+    _check_site(settings_of(connection), connection.headers.get("host", ""), connection.headers.get("origin"))
 
 
 def bearer(connection: Connection) -> str:
@@ -64,9 +88,9 @@ def is_key(connection: Connection, given: str) -> bool:
     return not key or compare_digest(hashed(given.strip()), hashed(key))
 
 
-def require_key(connection: Connection, given: str) -> None:
+def require_key(connection: Connection, given: str, deed: str = "Making a table") -> None:
     if not is_key(connection, given):
-        raise NoToken("Making a table here needs the server key, which the server prints when it starts.")
+        raise NoToken(f"{deed} here needs the server key, which the server prints when it starts.")
 
 
 def device_of(connection: Connection) -> str:
@@ -76,7 +100,9 @@ def device_of(connection: Connection) -> str:
 
 
 def cookie(connection: Connection, name: str, value: str) -> Cookie:
-    secure = connection.url.scheme == "https"
+    # A proxy on another machine is not believed about the scheme.
+    public = f"https://{connection.headers.get('host')}" == settings_of(connection).share_url
+    secure = public or connection.url.scheme == "https"
     return Cookie(name, value=value, max_age=_COOKIE_SECONDS, httponly=True, samesite="lax", secure=secure)
 
 
@@ -97,13 +123,24 @@ def by_token(connection: Connection, seat: str | None) -> Identify:
 
 
 def by_cookie(connection: Connection, member_id: str, seat: str | None) -> Identify:
+    device = device_of(connection)
+
     def identify(table: Table) -> Caller:
-        for member in seating.on_device(table, device_of(connection)):
+        for member in seating.on_device(table, device):
             if member.id == member_id:
                 return _caller(connection, table, member, seat)
         raise Forbidden("This browser has no place at that table. Ask the host for an invitation.")
 
     return identify
+
+
+def as_host(identify: Identify) -> Identify:
+    def checked(table: Table) -> Caller:
+        if not (caller := identify(table)).member.host:
+            raise Forbidden("Only the host can do that.")
+        return caller
+
+    return checked
 
 
 def join_url(connection: Connection, table_id: str, token: str) -> str:

@@ -7,14 +7,11 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from litestar import Litestar, Request, Router
-from litestar.channels import ChannelsPlugin
-from litestar.channels.backends.memory import MemoryChannelsBackend
+from litestar import Litestar, Request, Response, Router, get
 from litestar.config.compression import CompressionConfig
 from litestar.datastructures import CacheControlHeader, State
 from litestar.exceptions import NotFoundException
 from litestar.handlers import BaseRouteHandler
-from litestar.middleware.rate_limit import RateLimitConfig
 from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin, OpenAPIRenderPlugin
 from litestar.openapi.spec import Components, SecurityScheme
@@ -23,16 +20,12 @@ from litestar.static_files import create_static_files_router
 from tablewright.hosting.club import Club
 from tablewright.hosting.storage import Storage
 from tablewright.registry import find_game, game_ids
-from tablewright.web import access, api, errors, live, page_routes
+from tablewright.web import access, api, errors, host_page, live, page_routes
+from tablewright.web.gate import Gate
 from tablewright.web.kit import FRAME, pages_of
-from tablewright.web.settings import MOST_BODY_BYTES, REQUESTS_A_MINUTE, Settings
-
-_PAGE_HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
-    "Referrer-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-store",
-}
+from tablewright.web.limits import Limits
+from tablewright.web.metrics import MEDIA_TYPE, Metrics
+from tablewright.web.settings import MOST_BODY_BYTES, Settings
 
 
 class _Reference(OpenAPIRenderPlugin):
@@ -61,38 +54,31 @@ def _static_routes() -> list[Router]:
 
 
 def create_app(storage: Storage, settings: Settings) -> Litestar:
-    # A notification says only that a table changed, so one waiting is as good as many. The old one is
-    # dropped, since unsubscribing would otherwise wait for ever for room in a queue that nobody reads.
-    channels = ChannelsPlugin(
-        MemoryChannelsBackend(),
-        arbitrary_channels_allowed=True,
-        subscriber_max_backlog=1,
-        subscriber_backlog_strategy="dropleft",
-    )
+    metrics = Metrics()
 
     @asynccontextmanager
     async def run_club(app: Litestar) -> AsyncIterator[None]:
-        app.state.club = Club(storage, lambda table_id: channels.publish(b"", table_id), settings.bot_pace)
+        app.state.club = Club(storage, settings.bot_pace, settings.most_tables)
+        metrics.watch(app.state.club)
         try:
             yield
         finally:
             await app.state.club.close()
 
+    @get("/metrics", include_in_schema=False)
+    async def show_metrics(request: api.AnyRequest) -> Response[bytes]:
+        access.require_key(request, access.bearer(request), "Reading the metrics")
+        return Response(metrics.text(), media_type=MEDIA_TYPE)
+
     games_own = [route for game_id in game_ids() for route in pages_of(find_game(game_id)).routes()]
     pages = Router(
-        "/",
-        route_handlers=[*page_routes.routes, live.live, *games_own],
-        response_headers=_PAGE_HEADERS,
-        include_in_schema=False,
+        "/", route_handlers=[*page_routes.routes, *host_page.routes, live.live, *games_own], include_in_schema=False
     )
-    limit = RateLimitConfig(("minute", REQUESTS_A_MINUTE), exclude=["^/static", "^/games", "^/healthz"])
-    return Litestar(
-        [api.health, api.routes, pages, *_static_routes()],
+    app = Litestar(
+        [api.health, show_metrics, api.routes, pages, *_static_routes()],
         state=State({"settings": settings}),
-        plugins=[channels],
-        lifespan=[channels, run_club],
+        lifespan=[run_club],
         guards=[access.same_site_only],
-        middleware=[limit.middleware] if settings.key else [],
         exception_handlers={Exception: errors.respond},
         request_max_body_size=MOST_BODY_BYTES,
         compression_config=CompressionConfig("gzip", 1400, 5, exclude=["^/api", "woff2$"]),
@@ -107,3 +93,6 @@ def create_app(storage: Storage, settings: Settings) -> Litestar:
             render_plugins=[_Reference(path="/"), JsonRenderPlugin()],
         ),
     )
+    # Litestar's own middleware would miss the requests that match no route.
+    app.asgi_handler = Gate(app.asgi_handler, Limits(settings), metrics)
+    return app

@@ -18,6 +18,7 @@ _STATUS: dict[type[errors.Refused], int] = {
     errors.Forbidden: 403,
     errors.Missing: 404,
     errors.Stale: 409,
+    errors.Full: 409,
     errors.KeyReused: 422,
     errors.Crowded: 429,
     errors.Broken: 500,
@@ -67,6 +68,8 @@ def _describe(error: Exception) -> tuple[int, Problem]:
 def respond(request: Request[Any, Any, Any], error: Exception) -> Response[Any]:
     status, problem = _describe(error)
     headers = dict(getattr(error, "headers", None) or {}) | ({"WWW-Authenticate": "Bearer"} if status == 401 else {})
+    if isinstance(error, errors.Crowded | errors.Unavailable):
+        headers["Retry-After"] = str(getattr(error, "seconds", 1))
     if "text/html" in request.headers.get("accept", "") and not request.scope["path"].startswith("/api/"):
         page = FRAME.render("problem.html", message=problem.message)
         return Response(page, status_code=status, media_type=MediaType.HTML, headers=headers)

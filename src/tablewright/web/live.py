@@ -6,21 +6,26 @@ from typing import Any
 
 import msgspec
 from litestar import WebSocket, websocket
-from litestar.channels import ChannelsPlugin, Subscriber
 from litestar.exceptions import WebSocketDisconnect
 from litestar.params import FromPath, FromQuery
 from markupsafe import Markup
 
 from tablewright.engine.refusals import Unreadable
 from tablewright.hosting.club import log
-from tablewright.hosting.errors import Forbidden, Missing, Refused
+from tablewright.hosting.errors import Crowded, Forbidden, Missing, Refused, Unavailable
 from tablewright.hosting.seating import Caller
 from tablewright.hosting.table import Table
 from tablewright.web import access, frame
+from tablewright.web.gate import TRY_AGAIN_LATER
+from tablewright.web.settings import MOST_PAGES_OF_A_MEMBER
 
 # The page takes a longer silence for a lost connection.
 HEARTBEAT_SECONDS = 5
-_NO_PLACE = 4403
+# A page that takes nothing for this long is dropped. It gets everything afresh when it comes back.
+PATIENCE_SECONDS = 15
+_BETWEEN_MESSAGES = 0.05
+_NO_PLACE, _FAULT = 4403, 1011
+_encode = msgspec.json.Encoder().encode
 
 
 class Screen:
@@ -64,64 +69,88 @@ class Screen:
         }
 
 
-async def _push(
-    socket: WebSocket[Any, Any, Any], table_id: str, member_id: str, screen: Screen, news: Subscriber
-) -> None:
-    club, identify = access.club_of(socket), access.by_cookie(socket, member_id, None)
-    news.put_nowait(b"")
-    async for _ in news.iter_events():
-        async with club.table(table_id) as table:
-            update = screen.update(table, identify(table))
-        if update is not None:
-            await socket.send_text(msgspec.json.encode(update).decode())
+class _Line:
+    """One page's socket. News that comes while it is being sent to is folded into the next update."""
 
+    def __init__(self, socket: WebSocket[Any, Any, Any], table_id: str, member_id: str, seat: str) -> None:
+        self._socket, self._table_id, self._member_id = socket, table_id, member_id
+        self._club, self._identify = access.club_of(socket), access.by_cookie(socket, member_id, None)
+        self._screen, self._news = Screen(seat), asyncio.Event()
+        self._wanted: str | None = None
 
-async def _beat(socket: WebSocket[Any, Any, Any]) -> None:
-    while True:
-        await asyncio.sleep(HEARTBEAT_SECONDS)
-        await socket.send_text("{}")
+    async def send(self, message: dict[str, Any]) -> None:
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            await self._socket.send({"type": "websocket.send", "text": _encode(message).decode(), "bytes": None})
 
-
-async def _listen(socket: WebSocket[Any, Any, Any], screen: Screen, news: Subscriber) -> None:
-    """All that a page ever says is which of its seats to show."""
-    while True:
-        screen.seat, screen.follows = await socket.receive_text(), False
-        news.put_nowait(b"")
-
-
-@websocket("/t/{table_id:str}/{member_id:str}/live")
-async def live(
-    socket: WebSocket[Any, Any, Any], table_id: FromPath[str], member_id: FromPath[str], seat: FromQuery[str] = ""
-) -> None:
-    club, channels = access.club_of(socket), socket.app.plugins.get(ChannelsPlugin)
-    await socket.accept()
-    try:
-        async with club.table(table_id) as table:
-            access.by_cookie(socket, member_id, None)(table)
-    except (Refused, Unreadable) as error:
-        await socket.close(_NO_PLACE if isinstance(error, Forbidden | Missing) else 1011)
-        return
-    present, screen = club.present(table_id), Screen(seat)
-    present[member_id] += 1
-    try:
-        async with channels.start_subscription(table_id) as news:
-            channels.publish(b"", table_id)
-            jobs = (_push(socket, table_id, member_id, screen, news), _listen(socket, screen, news), _beat(socket))
-            tasks = [asyncio.create_task(job) for job in jobs]
+    async def run(self) -> None:
+        audience = self._club.audience
+        async with self._club.table(self._table_id) as table:
+            self._identify(table)
+        if audience.here(self._table_id).count(self._member_id) >= MOST_PAGES_OF_A_MEMBER:
+            raise Crowded(f"You have this table open {MOST_PAGES_OF_A_MEMBER} times, which is the limit. Close one.")
+        with audience.watching(self._table_id, self._member_id, self._news.set):
+            self._news.set()
+            tasks = [asyncio.create_task(self._push()), asyncio.create_task(self._listen())]
             try:
                 ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             finally:
                 for task in tasks:
                     task.cancel()
                 await asyncio.gather(*tasks, return_exceptions=True)
-            failure = ended.pop().exception()
-            if failure is not None and not isinstance(failure, Refused | WebSocketDisconnect | OSError):
-                log.error("Live updates stopped at table %s", table_id, exc_info=failure)
-            with suppress(WebSocketDisconnect, OSError, RuntimeError):
-                await socket.close(_NO_PLACE if isinstance(failure, Forbidden) else 1011)
-    finally:
-        present[member_id] -= 1
-        if not present[member_id]:
-            del present[member_id]
-        with suppress(RuntimeError):
-            channels.publish(b"", table_id)
+            ended.pop().result()
+
+    def _update(self, table: Table) -> dict[str, Any] | None:
+        return self._screen.update(table, self._identify(table))
+
+    async def _push(self) -> None:
+        loop, told, beat = asyncio.get_running_loop(), "", 0.0
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout_at(beat):
+                    await self._news.wait()
+            update, failure = None, ""
+            if self._news.is_set() or told:
+                self._news.clear()
+                if self._wanted is not None:
+                    self._screen.seat, self._screen.follows, self._wanted = self._wanted, False, None
+                try:
+                    update = await self._club.read(self._table_id, self._update, "screen", check=False)
+                except (Unavailable, Crowded) as error:
+                    failure = error.message
+            trouble = self._club.trouble or failure
+            if update is not None or trouble != told or loop.time() >= beat:
+                await self.send((update or {}) | ({"trouble": trouble} if trouble else {}))
+                told, beat = trouble, loop.time() + HEARTBEAT_SECONDS
+
+    async def _listen(self) -> None:
+        """All that a page ever says is which of its seats to show."""
+        while (message := await self._socket.receive())["type"] == "websocket.receive":
+            self._wanted = str(message.get("text") or "")
+            self._news.set()
+            await asyncio.sleep(_BETWEEN_MESSAGES)
+
+
+@websocket("/t/{table_id:str}/{member_id:str}/live")
+async def live(
+    socket: WebSocket[Any, Any, Any], table_id: FromPath[str], member_id: FromPath[str], seat: FromQuery[str] = ""
+) -> None:
+    await socket.accept()
+    line, code, trouble = _Line(socket, table_id, member_id, seat), _FAULT, ""
+    try:
+        await line.run()
+    except (Forbidden, Missing):
+        code = _NO_PLACE
+    except (Refused, Unreadable) as error:
+        code, trouble = TRY_AGAIN_LATER, str(error)
+    except TimeoutError:
+        log.info("A page stopped reading, and was dropped", extra={"table": table_id})
+        return
+    except (WebSocketDisconnect, OSError):
+        return
+    except Exception:
+        log.exception("Live updates stopped", extra={"table": table_id})
+    with suppress(WebSocketDisconnect, OSError, RuntimeError):
+        if trouble:
+            await line.send({"trouble": trouble})
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            await socket.close(code)

@@ -6,16 +6,24 @@ const SILENCE_MS = 12000;
 const NO_PLACE = 4403;
 const unanswered = shelf("sessionStorage");
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-const troubles = new Set();
+// Replies that settle nothing: the command may or may not have been stored.
+const TRY_AGAIN = [429, 502, 503, 504];
+const LOST = "The connection is lost.";
+const troubles = new Map();
 let socket;
 
-function trouble(name, present) {
-  troubles[present ? "add" : "delete"](name);
-  document.getElementById("offline").hidden = !troubles.size;
+function trouble(name, cause) {
+  if (cause) troubles.set(name, cause);
+  else troubles.delete(name);
+  const notice = document.getElementById("offline");
+  const told = [...troubles.values()].find((known) => known !== LOST) ?? LOST;
+  const text = `${told} Trying again: nothing is saved until ${told === LOST ? "it is back" : "that is put right"}.`;
+  if (notice.textContent !== text) notice.textContent = text;
+  notice.hidden = !troubles.size;
 }
 
 export function connect(onUpdate) {
-  let silence;
+  let silence, cause;
   const own = (socket = new WebSocket(location.origin.replace("http", "ws") + address("live")));
   const lost = (event) => {
     clearTimeout(silence);
@@ -23,8 +31,8 @@ export function connect(onUpdate) {
     own.onmessage = own.onclose = null;
     own.close();
     if (event?.code === NO_PLACE) return location.assign(page.here);
-    trouble("socket", true);
-    setTimeout(() => connect(onUpdate), 700 + Math.random() * 800);
+    trouble("socket", cause ?? LOST);
+    setTimeout(() => connect(onUpdate), (cause ? 3000 : 700) + Math.random() * 800);
   };
   silence = setTimeout(lost, SILENCE_MS);
   addEventListener("offline", lost);
@@ -32,8 +40,8 @@ export function connect(onUpdate) {
   own.onmessage = ({ data }) => {
     clearTimeout(silence);
     silence = setTimeout(lost, SILENCE_MS);
-    trouble("socket", false);
     const update = JSON.parse(data);
+    trouble("socket", (cause = update.trouble));
     if (update.regions) onUpdate(update);
   };
 }
@@ -56,13 +64,16 @@ async function deliver(parcel) {
     try {
       const response = await post("commands", parcel.command, parcel.seat);
       const reply = await response.json();
-      unanswered.set("commands", others());
-      trouble(key, false);
-      return { ...reply, ok: response.ok };
+      if (!TRY_AGAIN.includes(response.status)) {
+        unanswered.set("commands", others());
+        trouble(key, null);
+        return { ...reply, ok: response.ok };
+      }
+      trouble(key, reply.message ?? LOST);
     } catch {
-      trouble(key, true);
-      await pause(1000);
+      trouble(key, LOST);
     }
+    await pause(1000);
   }
 }
 

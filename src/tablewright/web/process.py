@@ -1,0 +1,76 @@
+"""Running the application under uvicorn, in a process that is fit for many tables."""
+
+import gc
+import logging
+import signal
+import socket
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+
+import uvicorn
+from litestar import Litestar
+
+from tablewright.web import logs
+from tablewright.web.settings import Settings
+
+log = logging.getLogger("tablewright")
+
+_SOCKET_MESSAGE_BYTES = 1024
+_UNREAD_MILLISECONDS = 30_000
+_DRAIN_SECONDS = 5
+
+
+def _most_open(settings: Settings) -> int:
+    """Browsers also keep idle connections, which the application never hears of."""
+    return 3 * settings.most_connections + 100
+
+
+def server(app: Litestar, settings: Settings, proxies: Sequence[str]) -> uvicorn.Server:
+    # No access log: invitations are in the paths. Compressing socket messages costs more than it saves.
+    config = uvicorn.Config(
+        app,
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        forwarded_allow_ips=["127.0.0.1", "::1", *proxies],
+        ws_per_message_deflate=False,
+        ws_max_size=_SOCKET_MESSAGE_BYTES,
+        limit_concurrency=_most_open(settings),
+        timeout_graceful_shutdown=_DRAIN_SECONDS,
+        timeout_keep_alive=30,
+    )
+    return uvicorn.Server(config)
+
+
+def _allow_open_files(count: int) -> None:
+    """The usual allowance of 1,024 would run out long before the limit on connections."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            wanted = count if hard == resource.RLIM_INFINITY else min(count, hard)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+
+
+def run(server: uvicorn.Server, listener: socket.socket, log_level: str) -> None:
+    """Until SIGTERM or Ctrl+C, after which requests in progress are finished and stored."""
+    logs.configure(log_level)
+    _allow_open_files((server.config.limit_concurrency or 0) + 200)
+    # Connections inherit these. Without uvloop nothing else sets the first, and small writes would wait 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if sys.platform == "linux":
+        with suppress(OSError):
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _UNREAD_MILLISECONDS)
+    # After each system call the event loop waits this long for a busy thread to give the interpreter back.
+    sys.setswitchinterval(0.0005)
+    # Full collections stop every table, and need not look at what was imported.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(10_000)
+    # uvicorn raises the signal again once it has drained, which would end the process with the database still open.
+    signal.signal(signal.SIGTERM, lambda *_: setattr(server, "should_exit", True))
+    with suppress(KeyboardInterrupt):
+        server.run([listener])
+    log.info("Stopped")
