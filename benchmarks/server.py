@@ -152,7 +152,9 @@ async def running(game: str, seconds: float) -> AsyncIterator[Server]:
     """`seconds` is how long the part means to play; one that hangs is stopped some time after."""
     with tempfile.TemporaryDirectory() as data:
         command = [sys.executable, "-m", "tablewright", "serve", "--no-browser", "--json", "--port", "0"]
-        with subprocess.Popen([*command, "--host", HOST, "--data", data], stdout=subprocess.PIPE) as process:
+        with subprocess.Popen(
+            [*command, "--host", HOST, "--data", data, "--log-level", "error"], stdout=subprocess.PIPE
+        ) as process:
             try:
                 port = urlsplit(msgspec.json.decode(process.stdout.readline())["url"]).port
                 async with asyncio.timeout(seconds + 4 * PATIENCE_SECONDS):

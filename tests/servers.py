@@ -9,15 +9,23 @@ import httpx
 
 
 class Server:
-    def __init__(self, data, *arguments):
+    """`prelude` is Python for its process to run first, `wrapper` a command that starts it, and `log` a file."""
+
+    key = None
+
+    def __init__(self, data, *arguments, prelude="", wrapper=(), log=None):
         self.data, self.arguments, self.port = data, arguments, 0
+        self.program = [*wrapper, sys.executable, "-c", f"{prelude}\nfrom tablewright.cli import main\nmain()"]
+        self.log = log
         self.start()
 
     def start(self):
         """Starting again after `stop` or `kill` keeps the port and the data."""
-        command = [sys.executable, "-m", "tablewright", "serve", "--no-browser", "--json", "--bot-pause", "0"]
+        command = [*self.program, "serve", "--no-browser", "--json", "--bot-pause", "0"]
         self.process = subprocess.Popen(
-            [*command, "--port", str(self.port), "--data", str(self.data), *self.arguments], stdout=subprocess.PIPE
+            [*command, "--port", str(self.port), "--data", str(self.data), *self.arguments],
+            stdout=subprocess.PIPE,
+            stderr=self.log,
         )
         announced = json.loads(self.process.stdout.readline())
         self.url, self.key = announced["url"], announced["key"]
@@ -39,7 +47,8 @@ class Server:
 
     def demo(self, **more):
         """Make a demo table of CHANGE, and give its host and its seats."""
-        made = self.http.post("/api/tables", json={"game": "change", "demo": True, **more}).raise_for_status().json()
+        body, key = {"game": "change", "demo": True, **more}, {"Authorization": f"Bearer {self.key or 'none'}"}
+        made = self.http.post("/api/tables", json=body, headers=key).raise_for_status().json()
         seats = [Player(self, made["id"], seat["token"], seat["url"]) for seat in made["seats"]]
         return Player(self, made["id"], made["host_token"]), seats
 

@@ -140,6 +140,9 @@ def test_plain_http_page_of_the_same_name_cannot_act(public):
 @pytest.mark.parametrize("path", ["/", "/schema", "/nowhere", "/join/a/b", "/api/games", "/static/icon.svg"])
 def test_every_reply_forbids_inline_script_and_keeps_its_path_out_of_referers(server, path):
     headers = server.http.get(path, headers={"Accept": "text/html"}).headers
-    assert "default-src 'self'" in headers["content-security-policy"] and "unsafe" not in headers["content-security-policy"]
+    assert (
+        "default-src 'self'" in headers["content-security-policy"]
+        and "unsafe" not in headers["content-security-policy"]
+    )
     assert (headers["referrer-policy"], headers["x-content-type-options"]) == ("strict-origin", "nosniff")
     assert headers["cache-control"] == ("max-age=60" if "static" in path else "no-store")

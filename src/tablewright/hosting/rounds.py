@@ -101,7 +101,9 @@ class Rounds:
 
     async def _ask(self, question: Callable[[], T]) -> T:
         """A database that hangs raises nothing, and the players must be told all the same."""
-        alarm = asyncio.get_running_loop().call_later(SILENCE_SECONDS, self.failed, Away("The database is not answering."))
+        alarm = asyncio.get_running_loop().call_later(
+            SILENCE_SECONDS, self.failed, Away("The database is not answering.")
+        )
         try:
             return await self._chores.waiting(question)
         finally:

@@ -45,5 +45,7 @@ settings = sa.Table(
     sa.Column("name", sa.String(32), primary_key=True),
     sa.Column("value", sa.Text, nullable=False),
 )
+# Begins the names of the settings that are people's own data, which backups carry.
+SHELVED = "+"
 # All that belongs to one table of play, beside its row in `tables`.
 BELONGINGS = (steps, devices, pictures)

@@ -18,7 +18,7 @@ from tablewright.hosting import upgrades
 from tablewright.hosting.database import Database, cause
 from tablewright.hosting.errors import Missing, Unavailable
 from tablewright.hosting.room import Happening, Row
-from tablewright.hosting.schema import BELONGINGS, devices, pictures, settings, steps, tables
+from tablewright.hosting.schema import BELONGINGS, SHELVED, devices, pictures, settings, steps, tables
 from tablewright.hosting.table import TAIL
 
 # Every so many steps a snapshot stands alone, so that opening a table reads no more than this many.
@@ -26,6 +26,9 @@ WHOLE_EVERY = 50
 FILE_NAME = "tablewright.sqlite"
 CHANNEL = "tablewright"
 
+_INSERT_SETTING = "INSERT INTO settings (name, value) VALUES (:name, :value) ON CONFLICT (name)"
+SET_IF_UNSET = sa.text(f"{_INSERT_SETTING} DO NOTHING")
+_SET = sa.text(f"{_INSERT_SETTING} DO UPDATE SET value = excluded.value")
 _ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 _MOST_SNAPSHOT_BYTES = 64 * 1024**2
 _ROW = (steps.c.n, steps.c.at, steps.c.happening, steps.c.chapter, steps.c.undone)
@@ -153,14 +156,21 @@ class Storage(Database):
     def probe(self) -> None:
         """Raise unless the database takes a write."""
         with self.transaction(writes=True) as connection:
-            connection.execute(settings.delete().where(settings.c.name == "probed"))
-            connection.execute(settings.insert(), {"name": "probed", "value": str(time.time())})
+            connection.execute(_SET, {"name": "probed", "value": str(time.time())})
+
+    def shelved(self, name: str) -> str | None:
+        found = self._all(sa.select(settings.c.value).where(settings.c.name == SHELVED + name))
+        return str(found[0][0]) if found else None
+
+    def shelve(self, name: str, text: str) -> None:
+        """Keep something that belongs to no table, in place of what had that `name`, of up to 30 characters."""
+        with self.transaction(writes=True) as connection:
+            connection.execute(_SET, {"name": SHELVED + name, "value": text})
 
     def setting(self, name: str, otherwise: str) -> str:
         """The first server to ask sets it for all."""
         with self.transaction(writes=True) as connection:
-            insert = "INSERT INTO settings (name, value) VALUES (:name, :value) ON CONFLICT DO NOTHING"
-            connection.execute(sa.text(insert), {"name": name, "value": otherwise})
+            connection.execute(SET_IF_UNSET, {"name": name, "value": otherwise})
             return str(connection.execute(sa.select(settings.c.value).where(settings.c.name == name)).scalar_one())
 
     def commit(self, writes: Sequence[Write]) -> None:

@@ -18,8 +18,8 @@ from tablewright.hosting import commands, seating, upgrades
 from tablewright.hosting.archive import FORMAT, Archive, Hosted, Moment, StoredStep
 from tablewright.hosting.database import Clash
 from tablewright.hosting.errors import Unavailable
-from tablewright.hosting.schema import BELONGINGS, REVISION, devices, pictures, steps, tables
-from tablewright.hosting.storage import Storage, Write, new_id, read_rows, unpack
+from tablewright.hosting.schema import BELONGINGS, REVISION, SHELVED, devices, pictures, settings, steps, tables
+from tablewright.hosting.storage import SET_IF_UNSET, Storage, Write, new_id, read_rows, unpack
 from tablewright.hosting.table import load_match, read_snapshot
 from tablewright.registry import find_game
 
@@ -174,6 +174,8 @@ def restore_backup(storage: Storage, backup: Storage) -> tuple[list[str], list[s
                 upgrades.copy_rows(source, tables.select().where(tables.c.id == table_id), target, tables)
                 for part in BELONGINGS:
                     upgrades.copy_rows(source, part.select().where(part.c.table_id == table_id), target, part)
+            for kept in source.execute(settings.select().where(settings.c.name.startswith(SHELVED))).mappings():
+                target.execute(SET_IF_UNSET, dict(kept))
     except Clash:
         raise Unavailable("Somebody else restored the same tables just then. Nothing was changed.") from None
     return wanted, [table_id for table_id in found if table_id in here]

@@ -16,7 +16,7 @@ import sqlalchemy as sa
 from tablewright.engine.refusals import Unreadable
 from tablewright.hosting.database import Database, cause
 from tablewright.hosting.errors import Unavailable
-from tablewright.hosting.schema import REVISION
+from tablewright.hosting.schema import REVISION, SHELVED
 
 _UPGRADE_LOCK = 0x7461626C
 _ROWS_AT_ONCE = 50
@@ -118,6 +118,7 @@ def _copy_to_sqlite(database: Database, path: Path) -> None:
     ):
         migrate(target, revision_of(source) or REVISION)
         schema = sa.MetaData()
-        schema.reflect(target, only=lambda name, _: name not in ("alembic_version", "settings"))
+        schema.reflect(target, only=lambda name, _: name != "alembic_version")
         for table in schema.sorted_tables:
-            copy_rows(source, table.select(), target, table)
+            wanted = table.c.name.startswith(SHELVED) if table.name == "settings" else sa.true()
+            copy_rows(source, table.select().where(wanted), target, table)

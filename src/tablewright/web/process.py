@@ -17,7 +17,8 @@ from tablewright.web.settings import Settings
 log = logging.getLogger("tablewright")
 
 _SOCKET_MESSAGE_BYTES = 1024
-_UNREAD_MILLISECONDS = 30_000
+# What the system puts up with from a client that has stopped reading.
+_UNREAD_MILLISECONDS, _UNSENT_BYTES = 30_000, 128 * 1024
 _DRAIN_SECONDS = 5
 
 
@@ -63,6 +64,7 @@ def run(server: uvicorn.Server, listener: socket.socket, log_level: str) -> None
     if sys.platform == "linux":
         with suppress(OSError):
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _UNREAD_MILLISECONDS)
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _UNSENT_BYTES)
     # After each system call the event loop waits this long for a busy thread to give the interpreter back.
     sys.setswitchinterval(0.0005)
     # Full collections stop every table, and need not look at what was imported.
