@@ -112,7 +112,8 @@ class Cluster(Workers):
 
     def __init__(self, address: str) -> None:
         self.dask, self.address = require("distributed", "--scheduler"), address
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        for name in ("distributed", "distributed.client"):
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         try:
             self.client: Any = self.dask.Client(address, timeout=PATIENCE, set_as_default=False)
         except Exception as error:
