@@ -34,6 +34,8 @@ class Feature(StrEnum):
     HELD_IN_ONE_HAND = "held in one hand"
     HELD_IN_BOTH_HANDS = "held in both hands"  # and standing still
     SCOPE = "scope"
+    CRUDE_SCOPE = "crude scope"  # 1 less to aim
+    FINE_SCOPE = "fine scope"  # 1 more
     EXTRA_SENSITIVE_VISION = "extra sensitive vision"
     WIDE_SPECTRUM_VISION = "wide spectrum vision"
     STABILIZED = "stabilized"
@@ -77,6 +79,8 @@ class Feature(StrEnum):
     MAY_USE_TRIPOD = "may use tripod"
     EXPLOSION_ONLY = "explosion only"
     EXTRA_BURNING = "extra burning"
+    SILENCED = "silenced"
+    STUN_SETTING = "stun setting"
     FLASH = "flash"
     SMOKE = "smoke"
     IRRITANT = "irritant"
@@ -87,6 +91,8 @@ class Use(StrEnum):
     """What gear is for, which decides the tasks that its Grade helps."""
 
     OTHER = "other"
+    AMMUNITION = "ammunition"
+    PARTS = "parts"
     CLOTHING = "clothing"
     CAMPING = "camping"
     CLIMBING = "climbing"
@@ -204,6 +210,9 @@ class Weapon(_WithKeywords, frozen=True, kw_only=True):
     blast_impact: Amount = 0
     blast_radius: Count = 0
     radiation: Count = 0
+    bane: Word = ""  # the sort of monster against which it has these two bonuses
+    bane_impact: Amount = 0
+    bane_damage: Amount = 0
 
     @property
     def ranged(self) -> bool:
@@ -250,6 +259,10 @@ class Gear(Item, frozen=True, kw_only=True):
     stealth: Figure = 0
     spirit: Amount = 0  # when it works by itself
     expense_from_defense: Figure | None = None  # a remedy costs the ailment's Defense and this
+    serves: Word = ""  # the task of a program, the ailment of a remedy, the weapon of a reload, a library's subject
+    complexity: Amount = 0
+    security: Amount = 0
+    people: Amount = 1
     stamina: Count = 0
     critical: Amount = 0
     armor: Amount = 0

@@ -37,7 +37,7 @@ _HEADINGS = {name.replace("_", ""): name for name in COLUMNS} | {
     "notes": "note",
     "description": "note",
 }
-_TEXT = {*_LAST, "name", "kind", "period", "material", "ammunition", "use", "expertise", "signal"}
+_TEXT = {*_LAST, "name", "kind", "period", "material", "ammunition", "use", "expertise", "signal", "serves", "bane"}
 _LISTS = {"keywords", "features", "two_hands", "temperatures"}
 _LARGE = {"range", "blast_radius", "radiation", "rope", "hours", "days", "stamina", "uses"}
 _METRES = {"range", "blast_radius", "rope", "depth"}
