@@ -29,3 +29,26 @@ def samples():
     if not folder or not Path(folder).is_dir():
         pytest.skip("TABLEWRIGHT_SAMPLES does not name a folder of sample files.")
     return Path(folder)
+
+
+def needs(program, name):
+    if program is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"This needs {name} to be installed.")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    from tests import services
+
+    needs(services.INITDB, "PostgreSQL")
+    running = services.Postgres()
+    yield running
+    running.close()
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database(request, tmp_path):
+    """The URL of an empty database of each kind."""
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path / 'empty.sqlite'}"
+    return request.getfixturevalue("postgres").database()

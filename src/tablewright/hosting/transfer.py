@@ -18,6 +18,7 @@ from tablewright.hosting import commands, seating, upgrades
 from tablewright.hosting.archive import FORMAT, Archive, Hosted, Moment, StoredStep
 from tablewright.hosting.database import Clash
 from tablewright.hosting.errors import Unavailable
+from tablewright.hosting.room import SPECTATOR
 from tablewright.hosting.schema import BELONGINGS, REVISION, SHELVED, devices, pictures, settings, steps, tables
 from tablewright.hosting.storage import SET_IF_UNSET, Storage, Write, new_id, read_rows, unpack
 from tablewright.hosting.table import load_match, read_snapshot
@@ -76,6 +77,10 @@ def check(archive: Archive) -> None:
     """Raise unless the archive's table would open."""
     if archive.table is None:
         return
+    for n, step in enumerate(archive.table.steps):
+        did = step.happening
+        if SPECTATOR not in did.versions or not (did.back_to is None or 0 <= did.back_to < n):
+            raise Unreadable(f"This archive has been altered: step {n} of its table makes no sense.")
     snapshot = read_snapshot(_ends(archive.table)[1])
     load_match(snapshot)
     stored, told = (msgspec.json.decode(msgspec.json.encode(saved)) for saved in (snapshot.match, archive.end))
