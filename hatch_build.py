@@ -51,6 +51,9 @@ class VendorHook(BuildHookInterface):
                 shutil.copy(source / "LICENSE", vendor / f"{source.name}.LICENSE.txt")
                 for file in files:
                     shutil.copy(source / file, vendor)
+            # The tests' accessibility checker stays out of the package.
+            (root / "tests/vendor").mkdir(parents=True, exist_ok=True)
+            shutil.copy(Path(scratch, "node_modules/axe-core/axe.min.js"), root / "tests/vendor")
         (vendor / "stamp").write_text(self._stamp())
 
     def _stamp(self) -> str:

@@ -32,7 +32,7 @@ def test_import_settle_a_doubt_build_print_and_play(server, visit, samples):
     page.locator("#files").set_input_files([path for path in folder.iterdir() if path.suffix != ".md"])
     expect(page.locator("#report summary")).to_contain_text("95 models imported")
     add(seat, "Nix", "Slethssk", "Pathfinder")
-    expect(page.locator("#candidates")).to_contain_text("Nix and Nix Mounted are versions of one model")
+    expect(page.locator("#candidates")).to_contain_text("a crew has exactly one Leader, not 2")
     seat.press("Add Kalhana")
     seat.dialog.get_by_label("Marksmanship").fill("58")
     seat.press("Save")

@@ -230,10 +230,10 @@ def test_the_map_biographies_history_and_chronicle(server, visit):
     expect(me.log).to_contain_text("Archers (+) gave way to Marksmen (+)")
 
     me.open("More")
-    me.touch(me.dialog.get_by_text("Look back"))
+    me.touch(me.dialog.get_by_text("Replay"))
     expect(me.trait("Marksmen").or_(me.page.locator(".trait.placeholder"))).to_be_visible()
-    me.page.get_by_role("slider").press("ArrowLeft")
-    expect(me.page.locator("#when")).to_have_text("As turn 1 began")
+    me.page.get_by_role("slider").press("Home")
+    expect(me.page.locator("#when")).to_contain_text("step 0 of")
     expect(me.trait("Archers")).to_have_class(re.compile("ready"))
     me.touch(me.page.get_by_text("Back to the table"))
     me.press("Chronicle")

@@ -61,5 +61,5 @@ def test_the_story_keeps_up_with_quick_play_and_the_library_export_and_history_o
         me.press("Export SVG")
     assert "Zero Prime" in download.value.path().read_text(encoding="utf-8")
     me.press("Map history")
-    me.page.locator("#chapter").fill("1")
+    me.page.locator("#step").fill("1")
     expect(hex_at(me, "A22").locator("> title")).to_contain_text("Cultivated plains")

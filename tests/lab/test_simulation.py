@@ -9,6 +9,7 @@ from tablewright.lab import bots, estimates
 from tablewright.lab.results import BY_BOT, BY_SEAT, Results
 from tablewright.lab.simulation import Job, play_game
 from tablewright.lab.workers import Workers, run
+from tablewright.registry import game_ids
 from tests.lab.auction import Auction
 
 
@@ -82,3 +83,9 @@ def test_interval_of_a_share():
     assert estimates.share(Counter({1: 50, 0: 50})) == pytest.approx((100, 0.5, 0.4038, 0.5962), abs=1e-4)
     # With no wins the upper end is z² / (n + z²).
     assert estimates.share(Counter({0: 10})) == pytest.approx((10, 0, 0, 3.8415 / 13.8415), abs=1e-4)
+
+
+@pytest.mark.parametrize("game", game_ids())
+def test_a_game_played_without_a_record_is_the_same_game(game, tmp_path):
+    quick, recorded = (play_game(Job(game, 5, max_steps=150, save=save), 1) for save in (None, tmp_path))
+    assert (quick.mix, quick.measures, quick.crash) == (recorded.mix, recorded.measures, "")

@@ -23,6 +23,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:The base_url")
 
 STEPS, STEPS_BETWEEN_TOURS = 75, 25
 PAGES = ("", "/people", "/menu", "/recap", "/chronicle", "/chronicle.md", "/history", "/history?chapter=1")
+PAGES += ("/history?at=3", "/history?at=20")
 
 
 class Evening:

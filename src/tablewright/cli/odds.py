@@ -1,16 +1,11 @@
-import re
-
 import click
 
 from tablewright.cli.options import json_option, print_json, read_pairs
+from tablewright.engine.odds import in_order
 from tablewright.engine.refusals import Illegal, shown
 from tablewright.registry import find_game
 
 _BAR_WIDTH = 30
-
-
-def _natural(name: str) -> list[str]:
-    return [part.zfill(9) if part.isdigit() else part for part in re.split(r"(\d+)", name)]
 
 
 @click.command()
@@ -31,7 +26,7 @@ def odds(game: str, roll: str | None, parameters: tuple[str, ...], as_json: bool
         problem = "Name a roll" if roll is None else f"There is no roll {shown(roll)}"
         raise Illegal(f"{problem}; the rolls are {', '.join(rolls)}.")
     chances = rolls[roll].form.parse(read_pairs(parameters)).chances
-    exact = {name: f"{chances[name].numerator}/{chances[name].denominator}" for name in sorted(chances, key=_natural)}
+    exact = {name: f"{chances[name].numerator}/{chances[name].denominator}" for name in in_order(chances)}
     if as_json:
         print_json({"outcomes": exact})
         return

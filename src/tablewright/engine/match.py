@@ -15,7 +15,7 @@ from tablewright.engine.dice import Throw
 from tablewright.engine.game import Game, Start, State
 from tablewright.engine.journal import Event, Played, Redrawn, Saved, Seated, Step, Suspended, Thrown
 from tablewright.engine.log import Entry, Kind, Seat, pending, tell
-from tablewright.engine.offers import Move, Offer, Role, random_move
+from tablewright.engine.offers import Move, Offer, Role, random_move, random_offer
 from tablewright.engine.prompts import Prompt
 from tablewright.engine.questions import Json, Number
 from tablewright.engine.real_dice import dice_offers
@@ -191,6 +191,29 @@ class Match(Generic[State]):
         self._actions += request is None and not alone
         self._moves[seat] = self._moves.get(seat, 0) + found.plays
         return step
+
+    def rush(self, rng: Random, most: int, until: int | None = None) -> list[str]:
+        """Play up to `most` random steps, or to the end of chapter `until`. Gives the offers taken.
+
+        It is `play` with no snapshots, journal or log, so afterwards the match can only be looked at.
+        """
+        runner, game, face, entries = self._runner, self.game, self._cup.face, list[Entry]()
+        taken: list[str] = []
+        token = pending.set(entries)
+        try:
+            for _ in range(most):
+                if not (waiting := self.waiting) or (until is not None and game.chapter(runner.state) > until):
+                    break
+                seat = waiting[int(rng.random() * len(waiting))]
+                turn, owed = runner.turn_offers(seat), game.owed(runner.state, seat)
+                offer = random_offer([*turn, *owed] if owed else turn, rng)
+                value = None if offer.ask is None else offer.question.parse(offer.question.sample(rng))
+                runner.rush(seat, offer, bool(owed) and any(one is offer for one in owed), value, face)
+                taken.append(offer.id)
+                entries.clear()
+        finally:
+            pending.reset(token)
+        return taken
 
     def _play_own(self, seat: Seat, offer: Offer, answer: Json) -> Step:
         """The engine's own offers: real dice, and the ways out of a disputed action."""

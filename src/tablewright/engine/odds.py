@@ -1,6 +1,7 @@
 """Exact chances."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+import re
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Generic, Literal, TypeVar
 
@@ -58,6 +59,17 @@ class OddsRoll(Struct):
 
     summary: str
     form: Form[Odds[str]]
+
+
+def in_order(outcomes: Iterable[str]) -> list[str]:
+    """Sorted so that `lost_10` comes after `lost_9`, and −2 before −1."""
+
+    def natural(name: str) -> list[str | int]:
+        return [
+            int(part) if n % 2 else part for n, part in enumerate(re.split(r"((?<![a-z0-9])-?[0-9]+|[0-9]+)", name))
+        ]
+
+    return sorted(outcomes, key=natural)
 
 
 def percent(chance: Fraction) -> str:

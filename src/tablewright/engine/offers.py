@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from enum import StrEnum
+from operator import attrgetter
 from random import Random
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from tablewright.engine.odds import Forecast
 from tablewright.engine.questions import Json, Nothing, Question, Schema
 
 _NOTHING = Nothing("")
+_weight = attrgetter("weight")
 
 
 class Role(StrEnum):
@@ -74,6 +76,15 @@ class Move(NamedTuple):
     answer: Json = None
 
 
+def random_offer(offers: Sequence[Offer], rng: Random) -> Offer:
+    if len(offers) > 1:
+        left = rng.random() * sum(map(_weight, offers))
+        for offer in offers:
+            if (left := left - offer.weight) < 0:
+                return offer
+    return offers[-1]
+
+
 def random_move(offers: Sequence[Offer], rng: Random) -> Move:
-    offer = offers[0] if len(offers) == 1 else rng.choices(offers, [offer.weight for offer in offers])[0]
+    offer = random_offer(offers, rng)
     return Move(offer.id, offer.question.sample(rng))

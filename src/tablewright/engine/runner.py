@@ -1,6 +1,6 @@
 """Drives actions with `send()`, one event at a time. Live play, reopening and verifying all come through here."""
 
-from collections.abc import Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from random import Random
 from types import CoroutineType
 from typing import Any, Generic
@@ -18,6 +18,7 @@ from tablewright.engine.refusals import Illegal, shown
 
 # How many throws, or prompts that wait for nobody, make an action count as endless.
 MOST_UNASKED = 10_000
+_UNRECORDED = Played("", "")
 
 
 class Runner(Generic[State]):
@@ -102,6 +103,23 @@ class Runner(Generic[State]):
                 self._resume(None)
             else:
                 self._finish()
+
+    def rush(self, seat: Seat, offer: Offer, alone: bool, value: object, face: Callable[[int], int]) -> None:
+        """`play`, and then the dice. It keeps nothing to rebuild from, and logs no roll."""
+        if alone:
+            self.play(_UNRECORDED, offer, alone, value)
+        elif self._action is not None:
+            self._resume(Reply(seat, offer, value))
+        elif isinstance(result := offer.call(value), CoroutineType):
+            self._action = result
+            self._resume(None)
+        else:
+            self._turn_offers = {}
+        for _ in range(MOST_UNASKED):
+            if type(request := self.request) is not Throw:
+                return
+            self._resume(tuple(map(face, request.sides)))
+        raise RuntimeError("An endless action: it keeps rolling and asks nobody.")
 
     def _land(self, event: Thrown) -> None:
         request = self.request

@@ -30,6 +30,10 @@ class Study(Generic[State]):
     # Where `simulate` stops a game unless told otherwise.
     most_steps: ClassVar[int] = 1000
 
+    @property
+    def searches(self) -> bool:
+        return type(self).standing is not Study.standing
+
     def fixtures(self, options: Mapping[str, Json], crews: Sequence[str]) -> Sequence[Fixture]:
         """What `simulate` goes round, given the table options and the crews that were asked for."""
         if crews:
@@ -57,11 +61,11 @@ class Study(Generic[State]):
         """Whether a move made at `start` can be judged by now. Search plays on until then, and to an action's end."""
         return True
 
-    def observe(self, state: State, seat: Seat) -> Sequence[float]:
-        """For learning agents: numbers from -1 to 1, always as many."""
+    def observe(self, state: Any, seat: Seat) -> Sequence[float]:
+        """For learning agents: numbers from -1 to 1, always as many. It is given what `seat` sees, as is `describe`."""
         return ()
 
-    def describe(self, state: State, seat: Seat, move: Move) -> Sequence[float]:
+    def describe(self, state: Any, seat: Seat, move: Move) -> Sequence[float]:
         """The same for an answer, such as the place that it names."""
         return ()
 

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Hashable
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
 from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -12,6 +12,7 @@ import msgspec
 
 from tablewright.engine.log import Seat
 from tablewright.engine.match import Match
+from tablewright.engine.offers import Move
 from tablewright.engine.questions import Json
 from tablewright.engine.refusals import Illegal, Unreadable
 from tablewright.hosting import commands, stand_ins
@@ -64,6 +65,8 @@ class Club:
     def __init__(self, storage: Storage, pace: float, most_tables: int = MOST_TABLES) -> None:
         self.storage, self._pace, self._most_tables = storage, pace, most_tables
         self.chores = Chores()
+        # Given a saved match, a seat, a level and a seed, it may find a move and a reason.
+        self.adviser: Callable[[bytes, Seat, str, int], Awaitable[tuple[Move, str] | None]] | None = None
         self.shelf = Shelf(storage, self.chores, self._changed)
         self._rounds = Rounds(storage, self.chores, self.shelf, self._wake_all)
         self.audience = self._rounds.audience
@@ -262,6 +265,7 @@ class Club:
     async def _drive(self, table_id: str) -> None:
         """Every server that has the table open does this. A move that loses the race is dropped, not tried again."""
         rested_at = None
+        thought: tuple[tuple[Seat, int], Move] | None = None
         try:
             while True:
                 async with self.shelf.holding(table_id) as (place, table):
@@ -270,7 +274,11 @@ class Club:
                     due = await self.chores.usually_light((table.game.id, "bot"), stand_ins.next_automatic, table)
                     if due is None:
                         return
-                    if rested_at == place.imports or not due.watched:
+                    occasion = due.seat, table.version(due.seat)
+                    saved = msgspec.json.encode(table.match.save()) if due.level and self.adviser else b""
+                    if thought is not None and thought[0] == occasion:
+                        due, saved, thought = due._replace(move=thought[1]), b"", None
+                    if not saved and (rested_at == place.imports or not due.watched):
                         place.unattended, rested_at = place.unattended + 1, None
                         kind = "command", due.move.offer.partition(":")[0]
                         try:
@@ -279,7 +287,12 @@ class Club:
                             self.races += 1
                         continue
                     rested_at = place.imports
-                await asyncio.sleep(self._pace)
+                pause = asyncio.sleep(self._pace * due.watched)
+                if saved and self.adviser:
+                    advice, _ = await asyncio.gather(self.adviser(saved, due.seat, due.level, occasion[1]), pause)
+                    thought = occasion, advice[0] if advice else due.move
+                else:
+                    await pause
         except Unavailable as error:
             self._rounds.failed(error)
         except Missing:

@@ -44,6 +44,7 @@ class Chair(Record):
     bot: bool = False
     standing_pass: bool = False
     real_dice: bool = False
+    level: str = "normal"
     away_until: int = 0
     sits_out: bool = False
 

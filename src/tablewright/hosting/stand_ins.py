@@ -9,20 +9,23 @@ from tablewright.engine.log import Seat, counted
 from tablewright.engine.offers import Move, Offer, Role
 from tablewright.engine.questions import Flag, Form, Number, OneOf, Question, labelled
 from tablewright.engine.refusals import Illegal
+from tablewright.engine.study import study_of
 from tablewright.hosting.seating import Caller
 from tablewright.hosting.table import Table
 
 GRACE_SECONDS = 30
 # For a turn, a defence or a name, where somebody may well be writing.
 LONG_GRACE_SECONDS = 300
+LEVELS = {"easy": "Easy", "normal": "Normal", "hard": "Hard", "hardest": "Hardest"}
 
 
 class Automatic(NamedTuple):
-    """`watched` is a move that people need a moment to take in."""
+    """`watched` is a move that people need a moment to take in. With a `level`, a search may find a better one."""
 
     seat: Seat
     move: Move
     watched: bool
+    level: str = ""
 
 
 def suggestion(table: Table, seat: Seat) -> Move | None:
@@ -48,7 +51,8 @@ def next_automatic(table: Table) -> Automatic | None:
             move = (passing if chair.sits_out and not chair.bot else None) or suggestion(table, seat)
             if move is not None:
                 waved_through = move == passing and match.prompt is not None and match.prompt.takes_standing_passes
-                return Automatic(seat, move, not hurry and not waved_through)
+                level = chair.level * (chair.bot and chair.level != "normal" and not hurry)
+                return Automatic(seat, move, not hurry and not waved_through, level)
         elif chair.standing_pass and passing and match.prompt is not None and match.prompt.passes_for(seat):
             return Automatic(seat, passing, False)
     return None
@@ -92,6 +96,14 @@ def offers(table: Table, caller: Caller) -> list[Offer]:
     if others and (seat or member.host) and not match.disputed:
         whom = OneOf[Seat]("For whom?", labelled(others))
         offer("pass_for", "Pass for an absent player", partial(_pass_for, table, caller), whom, _passed_for)
+    if member.host and study_of(table.game).searches and (bots := [c for c in table.room.chairs.values() if c.bot]):
+
+        def set_level(level: str) -> None:
+            for chair in table.room.chairs.values():
+                chair.level = level
+            table.say(f"The bots now play at the level {LEVELS[level]}.", seat)
+
+        offer("bot_level", "How well the bots play", set_level, OneOf("Level", labelled(LEVELS), initial=bots[0].level))
     if not seat:
         return found
     chair = table.room.chairs[seat]

@@ -86,6 +86,13 @@ def _archive(start: Saved, match: Match[Any], steps: Sequence[Step]) -> bytes:
 
 def play(job: Job, fixture: Fixture, number: int) -> Outcome:
     """Bots are dealt to the seats in rotation, starting one further on in each game. It writes nothing."""
+    # Random play needs no record. A game that crashes is played again, the same, to make one.
+    hurried = job.save is None and set(job.bots) == {"random"}
+    outcome = _play(job, fixture, number, hurried)
+    return _play(job, fixture, number, False) if hurried and outcome.crash else outcome
+
+
+def _play(job: Job, fixture: Fixture, number: int, hurried: bool) -> Outcome:
     game, rng = find_game(job.game), Random(f"{job.seed}:{number}")
     study, outcome = study_of(game), Outcome(number, fixture.scenario, fixture.crews)
     most = job.max_steps or max(study.most_steps, (job.turns or 0) * _STEPS_A_TURN)
@@ -95,10 +102,12 @@ def play(job: Job, fixture: Fixture, number: int) -> Outcome:
     try:
         seed = rng.getrandbits(53)
         match = Match.begin(game, seed=seed, demo=True, seats=job.seats, options=fixture.options, setup=fixture.setup)
-        start = match.save()
+        start = None if hurried else match.save()
         outcome.dealt = {seat: (index + number) % len(job.bots) for index, seat in enumerate(match.seats)}
         bots = {seat: find_bot(job.bots[n], job.sources.get(job.bots[n])) for seat, n in outcome.dealt.items()}
-        for _ in range(most):
+        if hurried:
+            taken = match.rush(rng, most, job.turns)
+        for _ in range(most - len(taken)):
             if not (waiting := match.waiting):
                 if not match.over:
                     raise RuntimeError("A dead end: the game is not over, and nobody is waited for.")
@@ -115,7 +124,7 @@ def play(job: Job, fixture: Fixture, number: int) -> Outcome:
     except (Exception, SystemExit) as error:
         outcome.crash = f"{type(error).__name__}: {error}".splitlines()[0]
         outcome.files[".txt"] = _crash_note(len(steps), seat, move).encode(errors="replace")
-    outcome.steps = len(steps)
+    outcome.steps = len(taken)
     for offer, times in Counter(taken).items():
         outcome.mix[offer.partition(":")[0]] += times
     if start is not None and (job.save is not None or outcome.crash):

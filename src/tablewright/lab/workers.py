@@ -61,7 +61,7 @@ class Workers:
         """Stop whatever is still being played."""
 
 
-def _serve() -> None:
+def serve() -> None:
     """A worker leaves Ctrl-C to its parent, and does not outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
@@ -76,7 +76,7 @@ def _serve() -> None:
 class Processes(Workers):
     def __init__(self, count: int) -> None:
         self.count, self.others = count, set(multiprocessing.active_children())
-        self.pool = ProcessPoolExecutor(count, initializer=_serve)
+        self.pool = ProcessPoolExecutor(count, initializer=serve)
 
     def room(self) -> int:
         return 2 * self.count
@@ -86,14 +86,14 @@ class Processes(Workers):
             return self.pool.submit(play_heat, settings, number)
         except BrokenExecutor:
             self.pool.shutdown()
-            self.pool = ProcessPoolExecutor(self.count, initializer=_serve)
+            self.pool = ProcessPoolExecutor(self.count, initializer=serve)
             return self.pool.submit(play_heat, settings, number)
 
     def collect(self, future: Future[Heat], settings: Settings, number: int) -> Heat:
         """One death fails every game under way, so each is tried again alone, to see whether it was to blame."""
         with suppress(BrokenExecutor):
             return future.result()
-        alone = ProcessPoolExecutor(1, initializer=_serve)
+        alone = ProcessPoolExecutor(1, initializer=serve)
         try:
             return alone.submit(play_heat, settings, number).result()
         except BrokenExecutor:

@@ -19,6 +19,7 @@ from litestar.static_files import create_static_files_router
 
 from tablewright.hosting.club import Club
 from tablewright.hosting.storage import Storage
+from tablewright.lab.thinker import Thinker
 from tablewright.registry import find_game, game_ids
 from tablewright.web import access, api, errors, host_page, live, page_routes
 from tablewright.web.gate import Gate
@@ -59,10 +60,13 @@ def create_app(storage: Storage, settings: Settings) -> Litestar:
     @asynccontextmanager
     async def run_club(app: Litestar) -> AsyncIterator[None]:
         app.state.club = Club(storage, settings.bot_pace, settings.most_tables)
+        thinker = Thinker()
+        app.state.club.adviser = thinker.advise
         metrics.watch(app.state.club)
         try:
             yield
         finally:
+            thinker.close()
             await app.state.club.close()
 
     @get("/metrics", include_in_schema=False)

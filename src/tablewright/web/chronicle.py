@@ -6,16 +6,14 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from litestar import MediaType, Response, get
-from litestar.params import FromPath, FromQuery
 from msgspec.structs import replace
 
 from tablewright.engine.log import Kind, Ref
 from tablewright.hosting import story
 from tablewright.hosting.story import Line
-from tablewright.hosting.table import read_snapshot
-from tablewright.web import access, frame
+from tablewright.web import access, frame, paper
 from tablewright.web.api import AnyRequest
-from tablewright.web.kit import Pages, Scene, Section, pages_of, whole
+from tablewright.web.kit import Pages, Scene, Section, pages_of
 from tablewright.web.table_page import HERE, render, visit
 
 
@@ -91,16 +89,16 @@ def markdown(title: str, pages: Pages, scene: Scene, lines: Sequence[Line]) -> s
     return "\n\n".join(blocks) + "\n"
 
 
-async def _whole_story(request: AnyRequest, table_id: str) -> list[Line]:
+async def whole_story(request: AnyRequest) -> list[Line]:
     async with visit(request) as (table, caller):
-        count, seat = table.n + 1, caller.seat
+        table_id, count, seat = table.id, table.n + 1, caller.seat
     storage = access.club_of(request).storage
     return await asyncio.to_thread(lambda: story.lines(storage.rows(table_id, 0, count), seat))
 
 
 @get(f"{HERE}/chronicle", media_type=MediaType.HTML)
-async def chronicle(request: AnyRequest, table_id: FromPath[str]) -> str:
-    lines = await _whole_story(request, table_id)
+async def chronicle(request: AnyRequest) -> str:
+    lines = await whole_story(request)
     async with visit(request) as (table, caller):
         scene, pages = frame.scene_of(table, caller), pages_of(table.game)
         return render(
@@ -117,32 +115,13 @@ async def chronicle(request: AnyRequest, table_id: FromPath[str]) -> str:
 
 
 @get(f"{HERE}/chronicle.md")
-async def download(request: AnyRequest, table_id: FromPath[str]) -> Response[Any]:
-    lines = await _whole_story(request, table_id)
+async def download(request: AnyRequest) -> Response[Any]:
+    lines = await whole_story(request)
     async with visit(request) as (table, caller):
         scene, pages = frame.scene_of(table, caller), pages_of(table.game)
         title = frame.title_of(table, scene)
         text = markdown(title, pages, scene, lines)
-    name = "-".join(re.findall("[a-z0-9]+", title.lower())) or "chronicle"
-    return Response(
-        text, media_type="text/markdown", headers={"Content-Disposition": f'attachment; filename="{name}.md"'}
-    )
+    return Response(text, media_type="text/markdown", headers=paper.attachment(title, "md"))
 
 
-@get(f"{HERE}/history", media_type=MediaType.HTML)
-async def history(request: AnyRequest, table_id: FromPath[str], chapter: FromQuery[int | None] = None) -> str:
-    async with visit(request) as (table, caller):
-        game, last = table.game, table.game.chapter(table.match.state)
-    storage = access.club_of(request).storage
-    wanted = last if chapter is None else max(0, min(chapter, last))
-    step = await asyncio.to_thread(storage.chapter_start, table_id, wanted)
-    saved = read_snapshot(await asyncio.to_thread(storage.snapshot, table_id, step or 0)).match
-    state = game.decode(saved.state, saved.format)
-    names = {seat: game.seat_name(state, seat) for seat in game.seats(state)}
-    seat = caller.seat if caller.seat in names else None
-    here = f"/t/{table_id}/{caller.member.id}"
-    board = pages_of(game).board(Scene(seat, game.seen_by(state, seat), names, here=here), whole)
-    return render(table, caller, "history.html", title="History", board=board, chapter=wanted, last=last)
-
-
-routes = [chronicle, download, history]
+routes = [chronicle, download]

@@ -1,11 +1,13 @@
 """The frame around every game's board: the seats, "your move" and the story."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from markupsafe import Markup
 
 from tablewright.engine.offers import Role
+from tablewright.engine.study import study_of
 from tablewright.hosting import commands, story
 from tablewright.hosting.seating import Caller
 from tablewright.hosting.story import Line
@@ -54,6 +56,12 @@ def people(table: Table, caller: Caller, scene: Scene) -> list[dict[str, Any]]:
             {
                 "seat": seat,
                 "name": scene.names[seat],
+                "called": scene.names[seat]
+                + (
+                    f" ({holder.name})"
+                    if holder and re.search(r"\d$", scene.names[seat]) and holder.name != scene.names[seat]
+                    else ""
+                ),
                 "colour": scene.colour(seat),
                 "player": holder.name if holder else "",
                 "bot": table.minded(seat),
@@ -95,6 +103,7 @@ def regions(table: Table, caller: Caller, scene: Scene, region: Region) -> dict[
             (proposal, [table.room.members[m].name for m in proposal.waiting if m in table.room.members])
             for proposal in table.room.proposals
         ],
+        "hints": study_of(table.game).searches,
         "out_of_reach": pages.out_of_reach(scene),
         "real_dice": scene.offer("table.real_dice") is not None and caller.seat not in match.real_dice,
         "backdrop": lambda: pages.backdrop(scene),

@@ -19,6 +19,7 @@ from tablewright.hosting.table import Table
 from tablewright.registry import find_game, game_ids
 from tablewright.web import access, frame
 from tablewright.web.api import AnyRequest
+from tablewright.web.guide import course_of
 from tablewright.web.kit import FRAME, pages_of
 from tablewright.web.table_page import table_page
 
@@ -40,6 +41,8 @@ async def _own_tables(request: AnyRequest) -> list[dict[str, Any]]:
         try:
             async with club.table(table_id) as table:
                 for member in seating.on_device(table, device):
+                    if member.screen:
+                        continue
                     seats = table.room.seats_of(member.id)
                     scene = frame.scene_of(table, Caller(member, next(iter(seats), "")))
                     chapter = table.game.chapter(table.match.state)
@@ -49,13 +52,15 @@ async def _own_tables(request: AnyRequest) -> list[dict[str, Any]]:
                             "title": frame.title_of(table, scene),
                             "progress": f"{table.game.title}, {table.game.chapter_name} {chapter}" * bool(chapter),
                             "seats": [scene.names[seat] for seat in seats],
+                            "cover": (cover := pages_of(table.game).cover) and f"/games/{table.game.id}/{cover}",
+                            "over": table.match.over,
                             "up": any(seat in scene.waiting for seat in seats),
                             "waiting": [scene.names[seat] for seat in scene.waiting],
                         }
                     )
         except (Unreadable, Illegal) as error:
             found.append({"url": "", "title": f"A table cannot be opened. {error}"})
-    return found
+    return sorted(found, key=lambda table: not table.get("up"))
 
 
 @get("/", media_type=MediaType.HTML)
@@ -63,7 +68,7 @@ async def home(request: AnyRequest, key: FromQuery[str] = "") -> Response[Any]:
     if key:
         access.require_key(request, key)
         return Redirect("/", status_code=303, cookies=[access.cookie(request, access.KEY_COOKIE, key.strip())])
-    games = [(game, pages_of(game)) for game in map(find_game, game_ids())]
+    games = [(game, pages_of(game), course_of(pages_of(game))) for game in map(find_game, game_ids())]
     locked = not access.is_key(request, request.cookies.get(access.KEY_COOKIE, ""))
     page = FRAME.render("home.html", games=games, tables=await _own_tables(request), locked=locked)
     return Response(page, media_type=MediaType.HTML)
@@ -81,17 +86,21 @@ async def make_table(request: AnyRequest) -> Redirect:
         setup = msgspec.json.decode(fields.get("setup") or "null")
     except (msgspec.DecodeError, RecursionError) as error:
         raise Illegal("The table's set-up cannot be read.") from error
-    match = Match.begin(game, demo="ready" in fields, seats=seats, options=options, setup=setup)
+    course = course_of(pages_of(game)) if "guided" in fields else None
+    match = Match.begin(
+        game, demo="ready" in fields, seats=seats, options=course.options if course else options, setup=setup
+    )
+    own = [course.seat] if course and course.seat else match.seats[: None if company == "myself" else 1]
 
     def furnish(table: Table) -> str:
         for seat in match.seats:
             table.room.chairs[seat] = Chair(bot=company == "bots")
-        host = seating.admit(table, name, match.seats if company == "myself" else match.seats[:1], host=True)
+        host = seating.admit(table, name, own, host=True)
         seating.add_device(host, device)
         return host.id
 
     table_id, member_id = await access.club_of(request).create(match, furnish, device)
-    return _to_table(request, device, f"/t/{table_id}/{member_id}")
+    return _to_table(request, device, f"/t/{table_id}/{member_id}" + "?guide" * bool(course))
 
 
 @get("/join/{table_id:str}/{token:str}", media_type=MediaType.HTML)
@@ -109,6 +118,7 @@ async def open_link(request: AnyRequest, table_id: FromPath[str], token: FromPat
                 game=table.game,
                 pages=pages_of(table.game),
                 host=host.name,
+                screen=invitation.screen,
                 seat=table.name(invitation.seat) if invitation.seat else "",
                 member=table.room.members[invitation.member].name if invitation.member else "",
             )

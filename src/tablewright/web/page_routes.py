@@ -1,5 +1,6 @@
 """The routes of the pages that every game shares."""
 
-from tablewright.web import chronicle, home, notebook, paper, table_page
+from tablewright.web import book, chronicle, guide, home, notebook, odds_page, paper, replay, screen, table_page
 
-routes = [*home.routes, *table_page.routes, *chronicle.routes, *notebook.routes, *paper.routes]
+_MODULES = home, table_page, chronicle, notebook, replay, guide, screen, paper, book, odds_page
+routes = [route for module in _MODULES for route in module.routes]

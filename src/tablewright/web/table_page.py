@@ -33,10 +33,10 @@ _RECAP_CHAPTERS = 4
 async def visit(request: AnyRequest) -> AsyncIterator[tuple[Table, Caller]]:
     """The table in the request's path, and the browser's place at it."""
     async with access.club_of(request).table(request.path_params["table_id"]) as table:
-        yield table, _identify(request)(table)
+        yield table, identify(request)(table)
 
 
-def _identify(request: AnyRequest) -> access.Identify:
+def identify(request: AnyRequest) -> access.Identify:
     return access.by_cookie(request, request.path_params["member_id"], request.query_params.get("seat"))
 
 
@@ -46,17 +46,24 @@ def render(table: Table, caller: Caller, template: str, /, **values: object) -> 
     return pages.render(template, game=table.game, pages=pages, here=here, seat=caller.seat, **values)
 
 
+def qr_code(url: str) -> Markup:
+    return Markup(segno.make(url, error="l").svg_inline(omitsize=True, border=2))
+
+
 def table_page(request: AnyRequest, table: Table, caller: Caller, device: str) -> Response[Any]:
     caller = frame.follow_the_move(table, caller)
     scene, room = frame.scene_of(table, caller), table.room
     guests_to_come = any(not chair.holder and not chair.bot for chair in room.chairs.values())
-    opening = "recap" if room.moved_at and time.time() - room.moved_at > _BREAK_SECONDS else ""
+    opening = (
+        "recap" if room.moved_at and time.time() - room.moved_at > _BREAK_SECONDS and not caller.member.screen else ""
+    )
     page = render(
         table,
         caller,
         "table.html",
         title=frame.title_of(table, scene),
         version=table.version(caller.seat),
+        screen=caller.member.screen,
         regions=frame.regions(table, caller, scene, whole),
         log=frame.log_html(table, scene, frame.recent_lines(table, caller)),
         opening="invitations" if caller.member.host and guests_to_come and not room.invitations else opening,
@@ -72,7 +79,7 @@ async def show(request: AnyRequest) -> Response[Any]:
 
 @post(f"{HERE}/commands", status_code=200)
 async def command(request: AnyRequest, table_id: FromPath[str], data: JSONBody[Command]) -> Accepted:
-    return Accepted(await access.club_of(request).command(table_id, _identify(request), data))
+    return Accepted(await access.club_of(request).command(table_id, identify(request), data))
 
 
 class Draft(msgspec.Struct):
@@ -136,6 +143,8 @@ async def menu(request: AnyRequest) -> str:
             edits=[offer for offer in offers if offer.role is Role.EDIT and not offer.id.startswith("notebook.")],
             notebook=pages_of(table.game).notebook(frame.scene_of(table, caller)) is not None,
             corrections=[offer for offer in offers if offer.role is Role.CORRECTION],
+            host=caller.member.host,
+            levels=any(offer.id == "table.bot_level" for offer in commands.offers(table, caller)),
             can_undo=consent.undo_target(table, caller.seat) is not None,
             tally=sorted(table.room.tally.items()),
         )
@@ -147,7 +156,7 @@ async def invitations(request: AnyRequest, table_id: FromPath[str], own: FromQue
     device = access.device_of(request)
 
     def work(table: Table) -> str:
-        caller, serial = _identify(request)(table), table.room.serial
+        caller, serial = identify(request)(table), table.room.serial
         if own:
             token = seating.invite(table, device, member=caller.member.id)
             ways = [Way(None, caller.member.name, token, access.join_url(request, table_id, token))]
@@ -157,7 +166,7 @@ async def invitations(request: AnyRequest, table_id: FromPath[str], own: FromQue
             raise Forbidden("Only the host can invite.")
         if table.room.serial != serial:
             table.record()
-        codes = [Markup(segno.make(way.url, error="l").svg_inline(omitsize=True, border=2)) for way in ways]
+        codes = [qr_code(way.url) for way in ways]
         local = not access.settings_of(request).key
         return render(
             table, caller, "dialogs/invitations.html", ways=zip(ways, codes, strict=True), own=own, local=local
@@ -213,20 +222,32 @@ async def file(request: AnyRequest, name: FromPath[str]) -> Response[bytes]:
 
 
 @get(f"{HERE}/recap", media_type=MediaType.HTML)
-async def recap(request: AnyRequest) -> str:
+async def recap(request: AnyRequest, since: FromQuery[int | None] = None) -> Response[str]:
+    """The last few chapters, or what has happened `since` a version."""
     async with visit(request) as (table, caller):
         lines = [line for line in story.lines(table.tail, caller.seat) if not line.undone]
         headings = [index for index, line in enumerate(lines) if line.entry.kind is Kind.HEADING]
         told = lines[headings[-_RECAP_CHAPTERS] if len(headings) >= _RECAP_CHAPTERS else 0 :]
-        return render(
+        kinds = Kind.HEADING, Kind.EVENT, Kind.STORY
+        if since is not None:
+            told = [
+                line
+                for line in lines
+                if line.version > since and line.entry.kind in (*kinds, Kind.CHAT, Kind.CORRECTION)
+            ]
+            if not told:
+                return Response("", status_code=204)
+        html = render(
             table,
             caller,
             "dialogs/recap.html",
-            lines=[line for line in told if line.entry.kind in (Kind.HEADING, Kind.EVENT, Kind.STORY)],
+            since=since,
+            lines=told if since is not None else [line for line in told if line.entry.kind in kinds],
             names=story.names_in(lines),
             scene=frame.scene_of(table, caller),
             suspended=table.match.suspended,
         )
+    return Response(html, media_type=MediaType.HTML)
 
 
 routes = [show, command, forecast, form, people, menu, invitations, card, panel, posted_panel, file, recap]

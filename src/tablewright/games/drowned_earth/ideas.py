@@ -60,10 +60,10 @@ def _answers(offer: Offer, rng: Random) -> list[Move]:
 def ideas(battle: Battle, seat: Seat, offers: Sequence[Offer], rng: Random) -> Iterator[Move]:
     """Setting up, and the order of activation, are left to the `rules` bot: their fruit is too far off to see."""
     ids = [offer.id for offer in offers]
-    if battle.agenda or "activate" in ids or "take_initiative" in ids:
+    if battle.agenda or battle.options.companion or "activate" in ids or "take_initiative" in ids:
         return
     for offer in offers:
-        if "end" not in ids or offer.id == "end" or offer.id.startswith(_ACTIONS):
+        if ("end" not in ids and offer.id != "move") or offer.id == "end" or offer.id.startswith(_ACTIONS):
             answers = _answers(offer, rng)
             yield from answers if len(answers) <= _MOST_OPTIONS else rng.sample(answers, _MOST_OPTIONS)
         elif offer.id == "move":

@@ -12,7 +12,7 @@ from tablewright.engine.offers import Move, Offer
 from tablewright.engine.questions import Json
 from tablewright.engine.refusals import Illegal, shown
 from tablewright.engine.study import Fixture, Study
-from tablewright.games.drowned_earth import prospects
+from tablewright.games.drowned_earth import prospects, senses
 from tablewright.games.drowned_earth.crews import SHIPPED, read_crew, shipped
 from tablewright.games.drowned_earth.ideas import ideas
 from tablewright.games.drowned_earth.muster import FIRST_GAME
@@ -75,6 +75,12 @@ class BattleStudy(Study[Battle]):
 
     def settled(self, start: Battle, state: Battle) -> bool:
         return not state.active or (state.active, state.turn) != (start.active, start.turn)
+
+    def observe(self, state: Battle, seat: Seat) -> Sequence[float]:
+        return senses.observe(state, seat)
+
+    def describe(self, state: Battle, seat: Seat, move: Move) -> Sequence[float]:
+        return senses.describe_move(state, move)
 
     def measures(self, state: Battle) -> Mapping[str, float]:
         red, blue = (state.sides[seat].score for seat in SEATS)

@@ -32,6 +32,25 @@ export function answerOf(form) {
   return field ? read(field) : null;
 }
 
+// The reverse of `read`.
+export function write(field, value) {
+  const input = field.querySelector("input, textarea, select");
+  const kind = field.dataset.q;
+  if (kind === "form") parts(field).forEach((part) => write(part, value?.[part.dataset.key]));
+  else if (kind === "list_of") {
+    parts(field).forEach((part, n) => {
+      if (part.parentElement.matches("details")) part.parentElement.open = n < value?.length;
+      write(part, value?.[n]);
+    });
+  } else if (kind === "flag") input.checked = Boolean(value);
+  else if (kind === "text" || kind === "number") input.value = value ?? "";
+  else if (kind === "point" || kind === "path" || input.matches("select")) input.value = value == null && !input.matches("select") ? "" : JSON.stringify(value ?? null);
+  else if (kind !== "picture") {
+    const wanted = [value ?? []].flat().map((one) => JSON.stringify(one));
+    for (const box of all("input", field)) Object.assign(box, { checked: wanted.includes(box.value), pickedAt: wanted.indexOf(box.value) });
+  }
+}
+
 export function prefill(form, values) {
   for (const [key, value] of Object.entries(values)) {
     const field = form.querySelector(`[data-key="${key}"]`);

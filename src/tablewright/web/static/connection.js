@@ -67,6 +67,7 @@ async function deliver(parcel) {
       if (!TRY_AGAIN.includes(response.status)) {
         unanswered.set("commands", others());
         trouble(key, null);
+        if (response.ok) document.dispatchEvent(new CustomEvent("table:sent", { detail: parcel.command.offer }));
         return { ...reply, ok: response.ok };
       }
       trouble(key, reply.message ?? LOST);

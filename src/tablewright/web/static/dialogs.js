@@ -12,7 +12,7 @@ export async function open(path, prefill = {}) {
     try { failure = JSON.parse(detail.xhr.responseText).message; } catch { failure = "The server cannot be reached."; }
   };
   body.addEventListener("htmx:afterRequest", note, { once: true });
-  const method = path.startsWith("invitations") ? "POST" : "GET";
+  const method = /^(invitations|screen)/.test(path) ? "POST" : "GET";
   await htmx.ajax(method, address(path), { source: body, target: body }).catch(() => {});
   if (failure) return toast(failure);
   if (!dialog.open) dialog.showModal();

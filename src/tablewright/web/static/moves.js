@@ -1,7 +1,7 @@
 // "Your move": its tabs, tapping things on the board, and the odds as they change.
-import { answerOf, changed, dress, restoreDraft } from "./answers.js";
+import { answerOf, changed, dress, restoreDraft, write } from "./answers.js";
 import { post } from "./connection.js";
-import { all, on, page, shelf, toast } from "./page.js";
+import { address, all, on, page, shelf, toast } from "./page.js";
 
 const dock = document.getElementById("dock");
 const board = document.querySelector("main");
@@ -100,6 +100,30 @@ on("click", "[data-move]", (tab) => {
   revealPickable();
 });
 
+// Fills in a move that the server proposes, and leaves it to be confirmed.
+export async function suggest(path) {
+  const version = page.version;
+  const { offer, answer, reason, message } = await fetch(address(path)).then((response) => response.json(), () => ({ message: "The server cannot be reached." }));
+  if (version !== page.version) return;
+  const quoted = CSS.escape(offer ?? "");
+  dock.querySelector(`[data-move="${quoted}"]`)?.click();
+  const field = dock.querySelector(`form[data-offer="${quoted}"] [data-q]`);
+  if (field) {
+    write(field, answer);
+    activate(active);
+  }
+  const button = field ? active.querySelector(".primary") : all(`[data-do="${quoted}"]`, dock).find((one) => one.offsetParent);
+  for (const other of all(".suggested", dock)) other.classList.remove("suggested");
+  button?.classList.add("suggested");
+  button?.focus();
+  toast(message ?? `${field ? "Filled in: confirm it, or change it first" : `Try “${button?.textContent}”`}. ${reason ?? ""}`);
+}
+
+on("click", "[data-hint]", async (button) => {
+  [button.disabled, button.textContent] = [true, "Thinking…"];
+  await suggest("hint");
+  [button.disabled, button.textContent] = [false, "Hint"];
+});
 on("click", "[data-show]", (button) => revealPickable(button.closest(".chips")));
 on("click", "[data-reason]", (button) => toast(button.dataset.reason));
 

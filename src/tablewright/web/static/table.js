@@ -2,6 +2,8 @@
 import { answerOf, dress, dropDraft, prefill, restoreDraft, saveDraft } from "./answers.js";
 import { connect, send, sendLeftovers, showSeat } from "./connection.js";
 import { dialog, open } from "./dialogs.js";
+import "./absence.js";
+import "./keypad.js";
 import { refreshMoves } from "./moves.js";
 import { address, all, element, on, page, shelf, toast } from "./page.js";
 
@@ -206,11 +208,13 @@ new ResizeObserver(() => {
   logHeight = log.clientHeight;
 }).observe(log);
 
+if (location.search === "?guide") notes.set("guide", []);
+if (notes.get("guide")) import("./guide.js");
+if (document.body.matches(".screen")) import("./screen.js");
 history.replaceState(null, "", page.here);
 log.scrollTop = log.scrollHeight;
 refreshMoves();
 connect(apply);
-if (page.opening) open(page.opening);
 sendLeftovers((reply, draft) => {
   if (reply.ok && draft) dropDraft(draft);
   if (reply.ok && draft === "chat") chat.text.value = "";

@@ -8,10 +8,10 @@ from markupsafe import Markup
 from tablewright.engine.log import counted
 from tablewright.games.change.founding import describe_options
 from tablewright.games.change.institutions import held
-from tablewright.games.change.pages import sheets, stage
-from tablewright.games.change.state import ROWS, Column, World
+from tablewright.games.change.pages import paper, sheets, stage
+from tablewright.games.change.state import World
 from tablewright.games.change.world_sheet import nameable
-from tablewright.web.kit import Pages, Region, Scene, Section
+from tablewright.web.kit import Pages, Region, Scene, Section, Sheet
 
 
 class ChangePages(Pages):
@@ -69,6 +69,16 @@ class ChangePages(Pages):
         world: World = scene.view
         return self.backdrop(scene) if world.places or world.lines else Markup()
 
+    def sheets(self, scene: Scene) -> Sequence[Sheet]:
+        world: World = scene.view
+        return [
+            *(paper.group_sheet(world.groups[seat]) for seat in world.order),
+            paper.world_sheet(world, self.figure(scene)),
+        ]
+
+    def blank_sheets(self) -> Sequence[Sheet]:
+        return [paper.group_sheet(), paper.world_sheet(map=self.render("map.svg", places=(), lines=()))]
+
     def out_of_reach(self, scene: Scene) -> Mapping[str, str]:
         if scene.offer("challenge") is None or scene.offer("institution") is not None:
             return {}
@@ -105,11 +115,9 @@ class ChangePages(Pages):
         world: World = scene.view
         sections = []
         for group in map(world.groups.__getitem__, world.order):
-            cells = [[trait.label if trait else "" for trait in group.column(column)] for column in Column]
-            rows = [[str(row + 1), *(column[row] for column in cells)] for row in range(ROWS)]
             made = ", ".join(f"{i.name} (power {i.power})" for i in group.institutions)
             paragraphs = [text for text in (group.about, made and f"Institutions: {made}.") if text]
-            sections.append(Section(group.name, paragraphs, [["Row", *(column.title() for column in Column)], *rows]))
+            sections.append(Section(group.name, paragraphs, paper.traits(group)))
         for arena in world.arenas:
             holders = [
                 f"{scene.names[seat]} hold {counted(n, 'Segment')}."

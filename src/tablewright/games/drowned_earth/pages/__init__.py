@@ -10,7 +10,7 @@ from markupsafe import Markup
 from tablewright.games.drowned_earth.pages import aiming, builder, cards, editor, places, scenery, tokens
 from tablewright.games.drowned_earth.state import Battle
 from tablewright.games.drowned_earth.terrain import Kind, write_table
-from tablewright.web.kit import Pages, Region, Scene, Sheet
+from tablewright.web.kit import Pages, Region, Scene, Section, Sheet
 
 
 class DrownedEarthPages(Pages):
@@ -28,6 +28,25 @@ class DrownedEarthPages(Pages):
     def sheets(self, scene: Scene) -> Sequence[Sheet]:
         seats = [scene.seat] if scene.seat else list(scene.names)
         return [sheet for seat in seats for sheet in cards.crew_sheets(cards.crew_in_play(scene.view, seat))]
+
+    def figure(self, scene: Scene) -> Markup:
+        battle: Battle = scene.view
+        return (
+            Markup()
+            if battle.options.companion
+            else self.render("plan.svg", table=battle.table, **tokens.values(scene))
+        )
+
+    def title(self, scene: Scene) -> str:
+        battle: Battle = scene.view
+        return f"{battle.scenario.label} at {battle.table.name}" if battle.table.name else ""
+
+    def appendix(self, scene: Scene) -> Sequence[Section]:
+        battle: Battle = scene.view
+        return [
+            Section(f"{side.name}: {side.score} VP", [f"{award.points} VP: {award.reason}." for award in side.awards])
+            for side in battle.sides.values()
+        ]
 
     def blank_sheets(self) -> Sequence[Sheet]:
         return cards.blanks()

@@ -6,8 +6,9 @@ from pathlib import Path
 from markupsafe import Markup
 
 from tablewright.games.ten_million_ad import attempts, characters, damage, floor, rolls, state, threats, vocabulary
+from tablewright.games.ten_million_ad.pages import paper
 from tablewright.games.ten_million_ad.state import MC, War
-from tablewright.web.kit import Pages, Region, Scene, Section
+from tablewright.web.kit import Pages, Region, Scene, Section, Sheet
 
 
 class WarPages(Pages):
@@ -15,6 +16,7 @@ class WarPages(Pages):
     stylesheets = ("war.css",)
     scripts = ("lore.js",)
     cover = "cover.svg"
+    ink = "#14695f"
 
     def __init__(self) -> None:
         super().__init__()
@@ -63,6 +65,12 @@ class WarPages(Pages):
             return Markup()
         heading = Markup('<h2 id="dialog-title" class="unseen">{}</h2>').format(pc.name)
         return heading + self.render("sheet.html", **self._sheet(scene, pc), edit=False)
+
+    def sheets(self, scene: Scene) -> Sequence[Sheet]:
+        return [paper.character(scene.view, pc) for pc in scene.view.characters.values()]
+
+    def blank_sheets(self) -> Sequence[Sheet]:
+        return [paper.blank()]
 
     def title(self, scene: Scene) -> str:
         war: War = scene.view

@@ -9,9 +9,9 @@ from msgspec import msgpack
 
 from tablewright.games.to_serve_the_earth import land
 from tablewright.games.to_serve_the_earth.atlas import COLUMNS, ROWS
-from tablewright.games.to_serve_the_earth.pages import chart, library, panels
+from tablewright.games.to_serve_the_earth.pages import chart, library, panels, paper
 from tablewright.games.to_serve_the_earth.state import FACTION_TURN, PURPOSE, Phase, World
-from tablewright.web.kit import Pages, Region, Scene, Section
+from tablewright.web.kit import Pages, Region, Scene, Section, Sheet
 
 _CARDS_SHOWN, _MAPS_KEPT = 60, 100
 
@@ -21,6 +21,7 @@ class EarthPages(Pages):
     stylesheets = ("earth.css",)
     scripts = ("map.js",)
     cover = "cover.svg"
+    ink = "#17695a"
     prominent = ("begin", "award", "deal", "strike", "capital")
     on_return = ("habits",)
 
@@ -122,6 +123,15 @@ class EarthPages(Pages):
         found = [card for card in library.every_card(scene.view) if kind in ("", card.kind) and card.matches(words)]
         values = {"cards": found[:_CARDS_SHOWN], "count": len(found), "kinds": library.KINDS, "purpose": PURPOSE}
         return self.render("library.html", scene=scene, **values)
+
+    def sheets(self, scene: Scene) -> Sequence[Sheet]:
+        cards = [
+            paper.printed(card) for card in library.every_card(scene.view) if card.kind not in ("Territory", "Fact")
+        ]
+        return [Sheet("The map", self.title(scene) or PURPOSE, picture=self.figure(scene)), *cards]
+
+    def blank_sheets(self) -> Sequence[Sheet]:
+        return [paper.printed(card, blank=True) for card in paper.BLANKS]
 
     def title(self, scene: Scene) -> str:
         world: World = scene.view

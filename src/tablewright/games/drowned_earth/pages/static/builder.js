@@ -146,7 +146,8 @@ function showReport() {
 const rank = ({ profile }) => (profile.role === "leader" ? 0 : 1 + (profile.faction === crew().faction ? 0 : 1 + NEUTRAL.indexOf(profile.faction)));
 
 async function refresh() {
-  const factions = [...new Set(listings().flatMap((one) => one.factions))];
+  const named = (some) => some.flatMap((one) => one.factions).sort();
+  const factions = [...new Set([...named(collection().models ?? []), ...named(listings())])];
   if (!crew()) store.current = store.crews.push({ name: "New crew", faction: factions[0], points: 100, models: [] }) - 1;
   const own = Object.assign(crew(), { abilities: ownRecords(), points: crew().points ?? 100, models: crew().models ?? [] });
   keep(store);

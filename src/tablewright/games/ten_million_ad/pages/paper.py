@@ -1,0 +1,47 @@
+"""The sheets of 10 Million A.D., for print."""
+
+from tablewright.games.ten_million_ad import characters, damage
+from tablewright.games.ten_million_ad.state import Character, War, signed
+from tablewright.games.ten_million_ad.vocabulary import Effect, Line, Stat
+from tablewright.web.kit import Section, Sheet
+
+_WEAPONS = ("Weapon", "Range", "Tags")
+_STORES = ("EP", "Hold", "Medi-kits")
+
+
+def _damage(pc: Character | None) -> Section:
+    counts = {line: pc.count(Effect.SCRATCH) if pc else 1 for line in Line if line == "scratch"}
+    boxes = [
+        (f"{line.label} ({damage.LINE_EFFECTS[line]})", bool(pc and pc.marked.count(line) > n))
+        for line in Line
+        for n in range(counts.get(line, 1))
+    ]
+    return Section("Damage", boxes=boxes)
+
+
+def character(war: War, pc: Character) -> Sheet:
+    origin = [("Species", war.species[pc.species].name), ("People", war.peoples[pc.people].name)]
+    stores = zip(_STORES, map(str, (pc.ep, pc.hold, pc.kits)), strict=True)
+    weapons = [(weapon.name, weapon.range, ", ".join(weapon.tags) or "–") for weapon in pc.weapons]
+    trust = [(other.name, signed(pc.trust[other.seat].rating)) for other in war.members if other.seat in pc.trust]
+    sections = [
+        Section("", entries=[*origin, ("Look", " ".join([pc.look, *pc.altered]))]),
+        Section("Stats", figures=[*((stat.label, signed(pc.stat(stat))) for stat in Stat), *stores]),
+        _damage(pc),
+        Section("Traits", entries=[(trait.name, characters.describe(trait)) for trait in pc.traits]),
+        Section("Arms and gear", table=[_WEAPONS, *weapons], entries=[("Gear", ", ".join(pc.gear))]),
+        Section("Trust", figures=trust, entries=[("Notes", "\n" * 3)]),
+    ]
+    return Sheet("Lieutenant" if pc.lieutenant else "Corporal", pc.name, sections)
+
+
+def blank() -> Sheet:
+    sections = [
+        Section("", entries=[("Species", ""), ("People", ""), ("Look", "")]),
+        Section("Stats", figures=[(name, "") for name in (*(stat.label for stat in Stat), *_STORES)]),
+        _damage(None),
+        Section("Traits", entries=[("", "\n" * 3)]),
+        Section("Arms and gear", table=[_WEAPONS, *[("", "", "")] * 3], entries=[("Gear", "")]),
+        Section("Trust", table=[("Comrade", "Trust", "Why"), *[("", "", "")] * 4]),
+    ]
+    return Sheet("Character", "", sections)

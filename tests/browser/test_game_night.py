@@ -1,0 +1,244 @@
+"""What every game has: a guided first play, a replay, paper, and pages that everybody can use."""
+
+import gzip
+import io
+import json
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+from pypdf import PdfReader
+
+from tablewright.registry import find_game, game_ids
+from tablewright.web.guide import course_of
+from tablewright.web.kit import pages_of
+from tests.browser.entering import enter
+from tests.browser.seats import FOXES, OWLS, table
+from tests.servers import play_suggestions
+
+AXE = Path(__file__).parents[1] / "vendor" / "axe.min.js"
+each_game = pytest.mark.parametrize("game", game_ids())
+
+
+def faults(seat):
+    """What axe-core finds serious, in either theme."""
+    seat.page.evaluate(AXE.read_text())
+    found = []
+    for theme in ("dark", "light"):
+        seat.page.emulate_media(color_scheme=theme)
+        for fault in seat.page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]:
+            if fault["impact"] in ("serious", "critical"):
+                found += [
+                    f"{theme} {fault['id']} {node['target']}: {node['failureSummary'][25:170]}"
+                    for node in fault["nodes"][:4]
+                ]
+    return found + ["It overflows"] * seat.overflows()
+
+
+def mover(seats):
+    return next((seat, move) for seat in seats if (move := seat.suggestion()))
+
+
+def under_way(server, game, steps=25):
+    _, seats = server.demo(game=game)
+    play_suggestions(seats, steps)
+    return seats
+
+
+def settled(seat, player):
+    expect(seat.page.locator("body")).to_have_attribute("data-version", str(player.look()["version"]))
+    expect(seat.dock).not_to_have_attribute("aria-busy", "true")
+
+
+@each_game
+def test_the_guide_teaches_by_doing(server, visit, game):
+    seat = visit(server.url, phone=True).choose_game(find_game(game).title)
+    seat.press("Learn by playing")
+    guide = seat.live().page.locator("#guide")
+    seat.press("Begin", guide)
+    for _ in range(40):
+        if re.search(r"[2-9] of \d learnt|heart of it", guide.inner_text()):
+            break
+        expect(seat.dock).not_to_have_attribute("aria-busy", "true")
+        with seat.page.expect_response(lambda response: "/example" in response.url):
+            seat.touch(guide.get_by_role("button", name="Show me"))
+        with seat.page.expect_response(lambda response: "/commands" in response.url) as sent:
+            seat.touch(seat.dock.locator(".suggested"))
+        assert sent.value.ok or sent.value.status == 409, sent.value.text()
+    else:
+        pytest.fail("Two lessons were not learnt in 40 moves.")
+    seat.page.reload()
+    seat.press("Leave the guide", guide)
+    expect(guide).to_be_empty()
+
+
+@each_game
+def test_every_lesson_is_about_a_real_move(game):
+    source = "".join(path.read_text() for path in pages_of(find_game(game)).folder.parent.rglob("*.py"))
+    lessons = course_of(pages_of(find_game(game))).lesson
+    assert [kind for one in lessons for kind in one.offers if kind not in source] == []
+    assert len(lessons) > 3
+
+
+@each_game
+def test_by_touch_alone_with_nothing_serious_for_axe(server, visit, game):
+    seats, pages = under_way(server, game), {}
+    for _ in range(8):
+        player, move = mover(seats)
+        seat = pages.get(player.url) or pages.setdefault(player.url, visit(player.url, phone=True).live())
+        settled(seat, player)
+        enter(seat, move["offer"], move["answer"])
+        assert not seat.overflows()
+    assert faults(seat) == []
+    seat.open("More")
+    assert faults(seat) == []
+    desk = visit(mover(seats)[0].url).live()
+    assert faults(desk) == []
+    for path in ("history", "chronicle"):
+        seat.page.goto(f"{server.url}{seat.page.locator('body').get_attribute('data-here')}/{path}")
+        assert faults(seat) == []
+
+
+@each_game
+def test_by_keyboard_alone(server, visit, game):
+    _, seats = server.demo(game=game)
+    player, _ = mover(seats)
+    seat, before = visit(player.url).live(), player.look()["version"]
+    keyboard, inside = seat.page.keyboard, "document.activeElement.matches({})"
+
+    def reach(selector):
+        for _ in range(400):
+            keyboard.press("Shift+Tab")
+            if seat.page.evaluate(inside.format(json.dumps(selector))):
+                return
+        pytest.fail(f"Tab never reaches {selector}.")
+
+    seat.page.evaluate(
+        "import('/static/moves.js').then(({suggest}) => suggest('example')).then(() => document.activeElement.blur())"
+    )
+    reach("#dock .suggested")
+    keyboard.press("Enter")
+    expect(seat.page.locator("body")).not_to_have_attribute("data-version", str(before))
+    expect(seat.page.locator("#announcer")).not_to_be_empty()
+
+
+@pytest.mark.parametrize("path", ["/", "/odds/drowned-earth?roll=shot", "/crews/drowned-earth"])
+def test_pages_away_from_a_table(server, visit, path):
+    seat = visit(server.url + path, phone=True)
+    seat.page.wait_for_load_state("networkidle")
+    assert faults(seat) == []
+
+
+@each_game
+def test_a_first_visit_is_light(server, visit, game):
+    seat, bodies = visit("about:blank"), []
+    seat.page.on("response", bodies.append)
+    seat.page.goto(server.demo(game=game)[1][0].url)
+    seat.live().page.wait_for_load_state("networkidle")
+    assert 50_000 < sum(len(gzip.compress(response.body(), 5)) for response in bodies) < 300_000
+
+
+def pdf_text(seat, path):
+    response = seat.page.request.get(path)
+    assert response.ok, response.text()
+    return " ".join(page.extract_text() for page in PdfReader(io.BytesIO(response.body())).pages)
+
+
+@each_game
+def test_paper(server, visit, game):
+    seat = visit(under_way(server, game, 40)[0].url).live()
+    title = find_game(game).title
+    for path in (f"{server.url}/blank/{game}", f"{seat.page.url}/sheets.pdf", f"{seat.page.url}/chronicle.pdf"):
+        text = pdf_text(seat, path)
+        assert (title in text, len(text) > 200) == (True, True)
+
+
+def test_users_words_print_as_text(server, visit):
+    name = '#read("/x") *Совы* $x$ Γλαύκες'
+    _, (player, _) = table(server, OWLS | {"name": name}, FOXES)
+    seat = visit(player.url).live()
+    assert all(name in pdf_text(seat, f"{seat.page.url}/{file}.pdf") for file in ("sheets", "chronicle"))
+
+
+def test_the_odds_follow_a_slider(server, visit):
+    page = visit(f"{server.url}/odds/drowned-earth").page
+    page.locator("[name=attribute]").fill("7")
+    expect(page.locator("#chances tr", has_text="Nailed it")).to_contain_text("42.0%")
+
+
+def test_real_dice_are_one_tap_each(server, visit):
+    _, (owls, foxes) = table(server, OWLS, FOXES, real_dice=True)
+    owls.do("challenge", {"level": 1, "aim": "We try."})
+    while "real_dice" not in [offer["id"] for offer in owls.look()["offers"]]:
+        mover([foxes, owls])[0].do("pass")
+    seat = visit(owls.url, phone=True).live()
+    seat.press("7", seat.dock.locator(".keypad"))
+    expect(seat.log.locator(".die.typed").first).to_have_text("7")
+
+
+def test_a_shared_screen_shows_the_way_in_and_no_secret(server, visit):
+    host = visit(server.url).choose_game("The Drowned Earth")
+    host.touch(host.card.get_by_text("Start a table"))
+    host.touch(host.card.get_by_text("Table options"))
+    host.pick("Grudge Match")
+    host.press("Make the table")
+    host.live().press("To the table")
+    host.open("More")
+    host.press("Set up a shared screen")
+    screen = visit(host.dialog.get_by_label("Open this on the screen").input_value())
+    screen.press("Come in")
+    expect(screen.live().page.locator("#ways-in")).to_contain_text("Scan to play Reed Stalkers")
+    host.press("Close")
+    enter(host, "grudge", {"holder": "red1", "target": "blue1"})
+    expect(host.log).to_contain_text("holds it, against")
+    expect(screen.log).to_contain_text("have sworn a Grudge")
+    expect(screen.log).not_to_contain_text("holds it")
+    assert not screen.page.locator("#chat").is_visible()
+
+
+def test_coming_back_shows_what_was_missed_and_replays_it(server, visit):
+    seats = under_way(server, "change", 5)
+    seat = visit(seats[0].url).live()
+    here = seat.page.url
+    seat.page.goto(server.url)
+    play_suggestions(seats, 20)
+    seat.page.add_init_script("const now = Date.now; Date.now = () => now() + 3600e3")
+    seat.page.goto(here)
+    expect(seat.dialog).to_contain_text("While you were away")
+    seat.dialog.get_by_role("link", name="Replay it").click()
+    step = int(seat.page.locator("#step").input_value())
+    seat.press("A step on")
+    expect(seat.page.locator("#when")).to_contain_text(f"step {step + 1} of")
+
+
+def test_a_notification_says_that_it_is_your_move(server, visit):
+    _, (owls, foxes) = table(server, OWLS, FOXES)
+    seat = visit(foxes.url).live()
+    seat.page.evaluate("""() => {
+        window.Notification = class { static permission = "granted"; static requestPermission = async () => "granted";
+                                      constructor(title) { document.body.dataset.notified = title; } };
+        Object.defineProperty(document, "hidden", {value: true});
+    }""")
+    seat.open("More")
+    seat.page.get_by_role("switch", name="Notify me").click()
+    owls.do("pass")
+    expect(seat.page.locator("body")).to_have_attribute("data-notified", "Your move")
+    expect(seat.page).to_have_title(re.compile("^Your move"))
+
+
+def test_a_hint_gives_a_reason_and_a_strong_bot_moves(server, visit):
+    seat = visit(server.url).choose_game("The Drowned Earth")
+    seat.press("Play now, with bots")
+    seat.live().open("More")
+    seat.press("How well the bots play")
+    seat.pick("Hardest")
+    seat.press("How well the bots play")
+    expect(seat.log).to_contain_text("at the level Hardest")
+    for _ in range(4):
+        expect(seat.dock).not_to_have_attribute("aria-busy", "true")
+        with seat.page.expect_response(lambda response: "/hint" in response.url) as hint:
+            seat.move("Hint")
+        assert hint.value.json()["reason"].endswith(".")
+        seat.touch(seat.dock.locator(".suggested"))
+    expect(seat.log.locator(".line.seat-1", has_text="activates").first).to_be_attached()
