@@ -45,7 +45,7 @@ class Fact(StrEnum):
 
 
 class Knack(StrEnum):
-    """A departure from the rules that the sequence knows by name. docs/drowned-earth-skills.md says what each does."""
+    """A departure from the rules that the sequence knows by name. The shipped skills' `help` says what each does."""
 
     IGNORE_COVER = "ignore_cover"
     IGNORE_SMOKE = "ignore_smoke"

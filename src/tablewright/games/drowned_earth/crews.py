@@ -130,7 +130,7 @@ def faults(crew: Crew) -> Iterator[str]:
     copies = Counter(card.name for card in crew.models)
     for name, most in {card.name: card.frequency for card in crew.models}.items():
         if copies[name] > most:
-            yield f"there are {copies[name]} of {name}, whose Frequency is {most}"
+            yield f"it has too many of {name}, whose Frequency is {most}"
     versions: dict[str, set[str]] = {}
     for card in crew.models:
         versions.setdefault(person(card), set()).add(card.name)

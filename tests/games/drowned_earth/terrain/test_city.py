@@ -1,6 +1,6 @@
 import pytest
 
-from tablewright.games.drowned_earth.terrain import Figure, Kind, Stance, advice, generate, stance_at
+from tablewright.games.drowned_earth.terrain import Figure, Kind, Mix, Stance, advice, generate, stance_at
 from tests.games.drowned_earth.terrain.scenery import strip, table
 
 
@@ -27,3 +27,14 @@ def test_a_bare_table_with_one_tower_is_warned_about_on_every_count():
         notes, ("Terrain covers", "Water covers 0%", "no cover", "clear across", "tall"), strict=True
     ):
         assert words in note
+
+
+def test_a_table_can_be_asked_to_be_drier_and_more_open():
+    def amounts(mix):
+        pieces = [piece for seed in range(3) for piece in generate(seed, mix=mix).pieces]
+        return sum(piece.kind == "water" for piece in pieces), sum(
+            piece.kind.solid and piece.top > 150 for piece in pieces
+        )
+
+    (water, walls), (_, usual) = amounts(Mix(30, 20, 0)), amounts(Mix())
+    assert (water, walls < usual * 0.75) == (0, True)
