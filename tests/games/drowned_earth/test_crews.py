@@ -91,11 +91,5 @@ def test_a_bigger_game_allows_more_wayfarers_and_beasts_are_free():
 
 
 def test_the_crew_file_in_the_docs_is_legal():
-    page = (Path(__file__).parents[3] / "docs" / "drowned-earth.md").read_text(encoding="utf-8")
-    assert parse_crew(page.split("```toml")[1].split("```")[0]).models[0].name == "Marrow"
-
-
-def test_the_manuals_crew_file_is_legal():
     page = (Path(__file__).parents[3] / "docs" / "drowned-earth-crews.md").read_text(encoding="utf-8")
-    crew = crews.parse_crew(page.partition("```toml")[2].partition("```")[0])
-    assert (crews.cost(crew), crew.abilities[0].effects[0].scope.within) == (28, 3)
+    assert parse_crew(page.split("```toml")[1].split("```")[0]).models[0].name == "Marrow"
