@@ -7,6 +7,7 @@ The server's CPU time for a command therefore includes one suggestion and one pa
 
 import asyncio
 import itertools
+import os
 import re
 import sqlite3
 import statistics
@@ -23,6 +24,7 @@ from urllib.parse import urlsplit
 import click
 import msgspec
 import psutil
+import uvloop
 from websockets.asyncio.client import ClientConnection, connect
 
 from tablewright.hosting.storage import FILE_NAME
@@ -36,15 +38,24 @@ PATIENCE_SECONDS = 20
 class Http:
     """One kept-alive connection. A full client would take more of the machine than the server does."""
 
-    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self.reader, self.writer = reader, writer
+    def __init__(self, port: int) -> None:
+        self.port, self.reader, self.writer = port, None, None
+        self.cookie = ""
+
+    def close(self) -> None:
+        if self.writer is not None:
+            self.writer.close()
 
     async def fetch(self, path: str, token: str = "", body: object = None) -> tuple[bytes, bytes]:
+        if self.reader is None or self.reader.at_eof():
+            self.close()
+            self.reader, self.writer = await asyncio.open_connection(HOST, self.port)
         method, content = ("GET", b"") if body is None else ("POST", msgspec.json.encode(body))
         lines = [f"{method} {path} HTTP/1.1", f"Host: {HOST}", f"Authorization: Bearer {token}"]
+        lines += ["Content-Type: application/json", *([f"Cookie: {self.cookie}"] if self.cookie else [])]
         self.writer.write("\r\n".join([*lines, f"Content-Length: {len(content)}", "", ""]).encode() + content)
         head = await self.reader.readuntil(b"\r\n\r\n")
-        length = re.search(rb"content-length: (\d+)", head)
+        length = re.search(rb"(?i)content-length: (\d+)", head)
         reply = await self.reader.readexactly(int(length[1])) if length else b""
         if not head.startswith(b"HTTP/1.1 2"):
             raise RuntimeError(f"{method} {path}: {head.splitlines()[0].decode()} {reply[:300].decode()}")
@@ -55,14 +66,19 @@ class Http:
         return msgspec.json.decode(reply) if reply else None
 
 
+def dial(url: str, **headers: str) -> connect:
+    waits = {"open_timeout": PATIENCE_SECONDS, "close_timeout": 1, "ping_interval": None}
+    return connect(url, additional_headers=headers, proxy=None, max_queue=None, max_size=None, **waits)
+
+
 class Update(msgspec.Struct):
     version: int = -1
     up: bool = False
 
 
 class Seat:
-    def __init__(self, token: str, socket: ClientConnection) -> None:
-        self.token, self.socket = token, socket
+    def __init__(self, token: str, socket: ClientConnection, here: str, cookie: str) -> None:
+        self.token, self.socket, self.here, self.cookie = token, socket, here, cookie
         self.version, self.up, self.received = -1, False, 0
 
     async def see(self, version: int) -> float:
@@ -125,18 +141,23 @@ class Server:
     @asynccontextmanager
     async def table(self) -> AsyncIterator[Table]:
         async with AsyncExitStack() as stack:
-            http = Http(*await asyncio.open_connection(HOST, self.port))
-            stack.callback(http.writer.close)
+            http = Http(self.port)
+            stack.callback(http.close)
             made, seats = await http.json("/api/tables", body={"game": self.game, "demo": True}), []
             for way in made["seats"]:
                 head, page = await http.fetch(urlsplit(way["url"]).path)
                 cookie = re.findall(r"set-cookie: ([^;]+)", head.decode())[0]
                 here = re.findall(r'data-here="([^"]+)"', page.decode())[0]
-                url = f"ws://{HOST}:{self.port}{here}/live"
-                socket = connect(url, additional_headers={"Cookie": cookie}, proxy=None, open_timeout=PATIENCE_SECONDS)
-                seats.append(Seat(way["token"], await stack.enter_async_context(socket)))
+                socket = await stack.enter_async_context(dial(f"ws://{HOST}:{self.port}{here}/live", Cookie=cookie))
+                seats.append(Seat(way["token"], socket, here, cookie))
                 await seats[-1].see(0)
             yield Table(http, made["id"], seats)
+
+    async def warm_up(self) -> None:
+        """Templates compile and odds are cached on first use, and Node compiles what it runs often."""
+        async with self.table() as table:
+            for _ in range(6 * STRETCH):
+                await table.step()
 
     def bytes_by_command(self, table_id: str) -> list[int]:
         """What each command's row holds, without the database's own overhead."""
@@ -148,8 +169,7 @@ class Server:
 
 
 @asynccontextmanager
-async def running(game: str, seconds: float) -> AsyncIterator[Server]:
-    """`seconds` is how long the part means to play; one that hangs is stopped some time after."""
+async def running(game: str) -> AsyncIterator[Server]:
     with tempfile.TemporaryDirectory() as data:
         command = [sys.executable, "-m", "tablewright", "serve", "--no-browser", "--json", "--port", "0"]
         with subprocess.Popen(
@@ -157,13 +177,9 @@ async def running(game: str, seconds: float) -> AsyncIterator[Server]:
         ) as process:
             try:
                 port = urlsplit(msgspec.json.decode(process.stdout.readline())["url"]).port
-                async with asyncio.timeout(seconds + 4 * PATIENCE_SECONDS):
-                    server = Server(game, process.pid, port, Path(data))
-                    # Templates compile and odds are cached on first use.
-                    async with server.table() as table:
-                        for _ in range(STRETCH):
-                            await table.step()
-                    yield server
+                server = Server(game, process.pid, port, Path(data))
+                await server.warm_up()
+                yield server
             finally:
                 process.terminate()
                 with suppress(subprocess.TimeoutExpired):
@@ -176,8 +192,9 @@ def spread(seconds: list[float]) -> str:
     return f"median {statistics.median(ordered) * 1e3:.1f} ms, 95% {ordered[len(ordered) * 95 // 100] * 1e3:.1f} ms"
 
 
-async def crowd(game: str, count: int, seconds: float, pause: float) -> None:
-    async with running(game, seconds) as server, AsyncExitStack() as stack:
+async def crowd(server: Server, count: int, seconds: float, pause: float) -> float:
+    """Give the commands a second."""
+    async with asyncio.timeout(seconds + 6 * PATIENCE_SECONDS), AsyncExitStack() as stack:
         idle, timings = server.megabytes(), []
         tables = [await stack.enter_async_context(server.table()) for _ in range(count)]
 
@@ -201,10 +218,17 @@ async def crowd(game: str, count: int, seconds: float, pause: float) -> None:
         print(f"  CPU for a command      server {cpu * each:.2f} ms, this client {own_cpu * each:.2f} ms")
         print(f"  sent on sockets        {statistics.mean(t.socket_bytes for t in timings) / 1e3:.1f} kB a command")
         print(f"  server's memory        {server.megabytes():.0f} MB ({idle:.0f} MB before these tables)")
+        print(f"  load average           {os.getloadavg()[0]:.1f}")
+        return len(timings) / spent
+
+
+async def own_crowd(game: str, count: int, seconds: float, pause: float) -> None:
+    async with running(game) as server:
+        await crowd(server, count, seconds, pause)
 
 
 async def campaign(game: str, commands: int, seconds: float) -> None:
-    async with running(game, seconds) as server, server.table() as table:
+    async with running(game) as server, server.table() as table:
         deadline, replies, cpu = time.perf_counter() + seconds, [], [server.cpu()]
         while len(replies) < commands + STRETCH // 2 and time.perf_counter() < deadline:
             if (timing := await table.step()) is None:
@@ -241,13 +265,13 @@ PARTS = ("single", "crowd", "paced", "campaign")
 @click.option("--limit", type=click.FloatRange(1), default=240, show_default=True, help="Seconds for the campaign.")
 def main(game: str, only: tuple[str, ...], tables: int, seconds: float, commands: int, limit: float) -> None:
     parts = {
-        "single": lambda: crowd(game, 1, seconds, 0),
-        "crowd": lambda: crowd(game, tables, seconds, 0),
-        "paced": lambda: crowd(game, tables, seconds, 1),
+        "single": lambda: own_crowd(game, 1, seconds, 0),
+        "crowd": lambda: own_crowd(game, tables, seconds, 0),
+        "paced": lambda: own_crowd(game, tables, seconds, 1),
         "campaign": lambda: campaign(game, commands, limit),
     }
     for part in only or PARTS:
-        asyncio.run(parts[part]())
+        uvloop.run(parts[part]())
 
 
 if __name__ == "__main__":

@@ -1,0 +1,140 @@
+"""Tablewright beside boardgame.io, in one run and with one client: `python -m benchmarks.beside [GAME]`
+
+It needs Node and npm, and installs boardgame.io in `benchmarks/boardgame`. Each table has a socket for every seat,
+makes a move, and waits until every socket has shown it. The toy game has as many seats as ours, and a state as large
+as the snapshot that we store. Its client knows its next move; ours must first ask the server for a suggestion.
+"""
+
+import asyncio
+import os
+import re
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, closing
+from pathlib import Path
+
+import click
+import msgspec
+import uvloop
+from websockets.asyncio.client import ClientConnection
+
+from benchmarks.server import HOST, STRETCH, Http, Server, Timing, crowd, dial, running
+from tablewright.hosting.storage import Storage
+from tablewright.registry import game_ids
+
+FOLDER = Path(__file__).with_name("boardgame")
+_RECORD_BYTES = 83
+
+
+class ToySeat:
+    """Socket.IO's framing by hand. Like the seats of our own tables, it reads no more of a message than its number."""
+
+    def __init__(self, socket: ClientConnection, player: str, credentials: str) -> None:
+        self.socket, self.player, self.credentials = socket, player, credentials
+        self.version, self.received, self.seen, self.news = -1, 0, 0.0, asyncio.Event()
+
+    async def emit(self, *arguments: object) -> None:
+        await self.socket.send(b"42/toy," + msgspec.json.encode(arguments), text=True)
+
+    async def listen(self) -> None:
+        while True:
+            message = await self.socket.recv(decode=False)
+            self.received += len(message)
+            if message == b"2":
+                await self.socket.send("3")
+            elif found := re.search(rb'"_stateID":(\d+)', message):
+                self.version, self.seen = int(found[1]), time.perf_counter()
+                self.news.set()
+
+    async def see(self, version: int) -> float:
+        while self.version < version:
+            self.news.clear()
+            await self.news.wait()
+        return self.seen
+
+
+class ToyTable:
+    def __init__(self, match: str, seats: list[ToySeat]) -> None:
+        self.id, self.seats = match, seats
+
+    async def step(self) -> Timing:
+        version = self.seats[0].version
+        seat, received = self.seats[version % len(self.seats)], sum(seat.received for seat in self.seats)
+        move = {"type": "roll", "args": [version], "playerID": seat.player, "credentials": seat.credentials}
+        sent = time.perf_counter()
+        await seat.emit("update", {"type": "MAKE_MOVE", "payload": move}, version, self.id, seat.player)
+        replied = await seat.see(version + 1)
+        seen = max([await other.see(version + 1) for other in self.seats])
+        return Timing(replied - sent, seen - sent, sum(seat.received for seat in self.seats) - received)
+
+
+class ToyServer(Server):
+    seats = 0
+
+    @asynccontextmanager
+    async def table(self) -> AsyncIterator[ToyTable]:
+        async with AsyncExitStack() as stack:
+            http = Http(self.port)
+            stack.callback(http.close)
+            match, seats = (await http.json("/games/toy/create", body={"numPlayers": self.seats}))["matchID"], []
+            for player in map(str, range(self.seats)):
+                joined = await http.json(f"/games/toy/{match}/join", body={"playerID": player, "playerName": player})
+                url = f"ws://{HOST}:{self.port}/socket.io/?EIO=4&transport=websocket"
+                socket = await stack.enter_async_context(dial(url))
+                # It never finishes a closing handshake.
+                stack.callback(socket.transport.abort)
+                await socket.recv()
+                await socket.send("40/toy,")
+                await socket.recv()
+                seats.append(seat := ToySeat(socket, player, joined["playerCredentials"]))
+                stack.callback(asyncio.create_task(seat.listen()).cancel)
+                await seat.emit("sync", match, player, seat.credentials, self.seats)
+                await seat.see(0)
+            yield ToyTable(match, seats)
+
+
+@asynccontextmanager
+async def toy(seats: int, state_bytes: int, files: bool) -> AsyncIterator[Server]:
+    with tempfile.TemporaryDirectory() as data:
+        command = ["node", "server.js", str(state_bytes // _RECORD_BYTES), *([data] if files else [])]
+        environment = {"PATH": os.environ["PATH"], "NODE_ENV": "production"}
+        with subprocess.Popen(command, cwd=FOLDER, env=environment, stdout=subprocess.PIPE) as process:
+            try:
+                server = ToyServer("toy", process.pid, int(process.stdout.readline()), Path(data))
+                server.seats = seats
+                await server.warm_up()
+                yield server
+            finally:
+                process.kill()
+
+
+async def compare(game: str, tables: int, seconds: float) -> None:
+    async with running(game) as server:
+        print("Tablewright, every command on the disk")
+        ours = await crowd(server, tables, seconds, 0)
+        async with server.table() as table:
+            seats = len(table.seats)
+        with closing(Storage.in_folder(server.data)) as storage:
+            played = [table for table in storage.listing() if table.steps > STRETCH // 5]
+            size = int(statistics.mean(len(storage.snapshot(t.id, n)) for t in played for n in range(2, t.steps, 10)))
+    for name, files in ("with its file store", True), ("in memory", False):
+        async with toy(seats, size, files) as server:
+            print(f"boardgame.io {name}, states of {size / 1e3:.1f} kB")
+            print(f"  Tablewright is         {ours / await crowd(server, tables, seconds, 0):.2f} times as fast")
+
+
+@click.command()
+@click.argument("game", type=click.Choice(game_ids()), default="change")
+@click.option("--tables", type=click.IntRange(1), default=50, show_default=True)
+@click.option("--seconds", type=click.FloatRange(1), default=30, show_default=True, help="For each server.")
+def main(game: str, tables: int, seconds: float) -> None:
+    if not (FOLDER / "node_modules").exists():
+        subprocess.run(["npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund"], cwd=FOLDER, check=True)
+    uvloop.run(compare(game, tables, seconds))
+
+
+if __name__ == "__main__":
+    main()
