@@ -1,5 +1,6 @@
 """A game being played."""
 
+import gc
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from copy import copy as shallow
@@ -199,7 +200,9 @@ class Match(Generic[State]):
         """
         runner, game, face, entries = self._runner, self.game, self._cup.face, list[Entry]()
         taken: list[str] = []
-        token = pending.set(entries)
+        token, collecting = pending.set(entries), gc.isenabled()
+        # Steps make a great many short-lived objects and few cycles, so collecting those can wait.
+        gc.disable()
         try:
             for _ in range(most):
                 if not (waiting := self.waiting) or (until is not None and game.chapter(runner.state) > until):
@@ -207,11 +210,15 @@ class Match(Generic[State]):
                 seat = waiting[int(rng.random() * len(waiting))]
                 turn, owed = runner.turn_offers(seat), game.owed(runner.state, seat)
                 offer = random_offer([*turn, *owed] if owed else turn, rng)
-                value = None if offer.ask is None else offer.question.parse(offer.question.sample(rng))
+                value = None if offer.ask is None else offer.question.draw(rng)
                 runner.rush(seat, offer, bool(owed) and any(one is offer for one in owed), value, face)
                 taken.append(offer.id)
                 entries.clear()
+                if collecting and not len(taken) % 1024:
+                    gc.collect(1)
         finally:
+            if collecting:
+                gc.enable()
             pending.reset(token)
         return taken
 

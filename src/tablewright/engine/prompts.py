@@ -5,7 +5,7 @@ an edit could change its choices.
 """
 
 from collections.abc import Callable, Collection, Generator, Iterable, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from random import Random
 from types import CoroutineType, coroutine
 from typing import Any, NamedTuple, TypeAlias, TypeVar
@@ -16,6 +16,7 @@ from tablewright.engine.offers import Offer, Role
 from tablewright.engine.questions import Json, OneOf, Option, Question
 
 T = TypeVar("T")
+_PASS = Role.PASS
 Asking: TypeAlias = Question[T] | Callable[[], Question[T]]
 OffersOf: TypeAlias = Callable[[Seat], Sequence[Offer]]
 
@@ -69,6 +70,11 @@ def _same(value: T) -> T:
 
 def _none() -> None:
     return None
+
+
+@lru_cache(maxsize=256)
+def _pass(label: str) -> Offer:
+    return Offer("pass", label, _none, role=Role.PASS)
 
 
 class _Single(Prompt):
@@ -178,7 +184,7 @@ class _Window(Prompt):
         moves = self.moves(seat)
         if seat in self.passed or not (moves or self.discreet):
             return moves
-        return [*moves, Offer("pass", self.passing(seat), _none, role=Role.PASS)]
+        return [*moves, _pass(self.passing(seat))]
 
     def waiting(self, offers_of: OffersOf) -> list[Seat]:
         return [seat for seat in self.seats() if seat not in self.passed and offers_of(seat)]
@@ -207,6 +213,6 @@ async def window(
     prompt.person = person
     while (reply := await _wait(prompt)) is not None:
         prompt.passed.add(reply.seat)
-        if reply.offer.role is not Role.PASS:
+        if reply.offer.role is not _PASS:
             again = await _run(reply)
             prompt.passed = set() if again is None else prompt.passed.difference(again)

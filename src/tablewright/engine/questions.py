@@ -34,6 +34,10 @@ class Question(_Described, Generic[T]):
     def sample(self, rng: Random) -> Json:
         raise NotImplementedError
 
+    def draw(self, rng: Random) -> T:
+        """The value of a random answer. An override must use `rng` just as `sample` does."""
+        return self.parse(self.sample(rng))
+
     def shape(self) -> Schema:
         raise NotImplementedError
 
@@ -120,6 +124,10 @@ class OneOf(Question[T]):
         index = int(rng.random() * (len(self.options) + self.optional))
         return self.options[index].id if index < len(self.options) else None
 
+    def draw(self, rng: Random) -> T:
+        index = int(rng.random() * (len(self.options) + self.optional))
+        return self.options[index].value if index < len(self.options) else self.parse(None)
+
     def shape(self) -> Schema:
         return _enumeration([*self.options, *([Option(None, "None", None)] if self.optional else [])])  # type: ignore[arg-type]
 
@@ -159,9 +167,15 @@ class SomeOf(Question[list[T]]):
             raise self.refuse(f"choose {wanted}, not {len(values)}")
         return values
 
+    def _some(self, rng: Random) -> list[Option[T]]:
+        count, left = self.least + int(rng.random() * (self.limit - self.least + 1)), list(self.options)
+        return [left.pop(int(rng.random() * len(left))) for _ in range(count)] if count else []
+
     def sample(self, rng: Random) -> Json:
-        count = self.least + int(rng.random() * (self.limit - self.least + 1))
-        return [option.id for option in rng.sample(self.options, count)] if count else []
+        return [option.id for option in self._some(rng)]
+
+    def draw(self, rng: Random) -> list[T]:
+        return [option.value for option in self._some(rng)]
 
     def shape(self) -> Schema:
         items = _enumeration(self.options) if self.options else {}
@@ -197,8 +211,12 @@ class Number(Question[int]):
         return answer
 
     def sample(self, rng: Random) -> Json:
-        usual = [number for number in self.usual or () if self.least <= number <= self.most]
-        return rng.choice(usual) if usual else rng.randint(self.least, self.most)
+        return self.draw(rng)
+
+    def draw(self, rng: Random) -> int:
+        if self.usual and (usual := [number for number in self.usual if self.least <= number <= self.most]):
+            return usual[int(rng.random() * len(usual))]
+        return self.least + int(rng.random() * (self.most - self.least + 1))
 
     def shape(self) -> Schema:
         return {"type": "integer", "minimum": self.least, "maximum": self.most}
@@ -222,6 +240,9 @@ class Flag(Question[bool]):
         return bool(answer)
 
     def sample(self, rng: Random) -> Json:
+        return self.draw(rng)
+
+    def draw(self, rng: Random) -> bool:
         return rng.random() < 0.5
 
     def shape(self) -> Schema:
@@ -260,8 +281,11 @@ class Text(Question[str]):
 
     def sample(self, rng: Random) -> Json:
         if self.ideas:
-            return rng.choice(self.ideas)[: self.most]
+            return self.ideas[int(rng.random() * len(self.ideas))][: self.most]
         return "" if self.optional else (self.initial or self.example or "Something")[: self.most]
+
+    def draw(self, rng: Random) -> str:
+        return "" if self.optional and not self.ideas else self.parse(self.sample(rng))
 
     def shape(self) -> Schema:
         return {"type": "string", "minLength": int(not self.optional), "maxLength": self.most}
@@ -356,6 +380,20 @@ class Form(Question[T]):
             except Illegal:
                 continue
             return answer
+        raise self.refuse("no legal answer was found")
+
+    def draw(self, rng: Random) -> T:
+        if self.sampler is not None:
+            return self.parse(self.sampler(rng))
+        for _ in range(500):
+            values = {name: field.draw(rng) for name, field in self.fields.items()}
+            if self.check is None:
+                return self.make(**values)
+            try:
+                self.check(value := self.make(**values))
+            except Illegal:
+                continue
+            return value
         raise self.refuse("no legal answer was found")
 
     def shape(self) -> Schema:

@@ -22,6 +22,7 @@ from tablewright.games.change.state import (
 )
 
 STORY_LENGTH = 1000
+_SUPPORT = Source.SUPPORT
 HOW = Text("How do they come into it?", STORY_LENGTH, optional=True, lines=2, rule="story")
 
 
@@ -73,7 +74,11 @@ def claims(world: World, contest: Contest, seat: Seat) -> list[tuple[Arena, Inst
 def _can_support(contest: Contest, seat: Seat) -> bool:
     if side_of(contest, seat) is not None:
         return False
-    return not any(use.source is Source.SUPPORT and use.by == seat for side in contest.sides for use in side.uses)
+    for side in contest.sides:
+        for use in side.uses:
+            if use.by == seat and use.source is _SUPPORT:
+                return False
+    return True
 
 
 def founders_bonus(world: World, contest: Contest, seat: Seat) -> int:
@@ -89,12 +94,13 @@ def leads(contest: Contest, seat: Seat) -> bool:
 
 def has_more(world: World, contest: Contest, seat: Seat) -> bool:
     """Whether `seat` has anything left to commit."""
-    leading = leads(contest, seat)
-    if (leading or _can_support(contest, seat)) and traits.strengths(world.groups[seat], contest.used):
+    leading, used = leads(contest, seat), contest.used
+    if (leading or _can_support(contest, seat)) and traits.strengths(world.groups[seat], used, most=1):
         return True
-    return bool(
-        invocable(world, contest) or (leading and claims(world, contest, seat)) or founders_bonus(world, contest, seat)
-    )
+    for exposed in _exposed(world, contest):
+        if traits.weaknesses(world.groups[exposed], used, most=1):
+            return True
+    return bool((leading and claims(world, contest, seat)) or founders_bonus(world, contest, seat))
 
 
 def commitment_fields(world: World, contest: Contest, seat: Seat) -> dict[str, Question[Any]]:

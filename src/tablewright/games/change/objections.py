@@ -9,28 +9,31 @@ from tablewright.engine.questions import Form, OneOf, Option, Text
 from tablewright.games.change.commitments import STORY_LENGTH
 from tablewright.games.change.state import Contest, Side, Source, Use, World
 
+_BEYOND_QUESTION = frozenset((Source.RULE, Source.FOUNDER))
 _VOTES = [Option("fits", "It fits", True), Option("does_not_fit", "It does not fit", False)]
 
 
-def _open_to_question(contest: Contest, seat: Seat) -> list[tuple[Side, Use]]:
-    return [
-        (contest.sides[index], use)
-        for index in contest.open
-        for use in contest.sides[index].uses
-        if use.by != seat and not use.disputed and use.source is not Source.RULE and use.source is not Source.FOUNDER
-    ]
+def _open_to_question(contest: Contest, seat: Seat, every: bool) -> list[tuple[Side, Use]]:
+    found = []
+    for index in contest.open:
+        for use in (side := contest.sides[index]).uses:
+            if use.by != seat and not use.disputed and use.source not in _BEYOND_QUESTION:
+                found.append((side, use))
+                if not every:
+                    return found
+    return found
+
+
+def _form(contest: Contest, seat: Seat) -> Form[tuple[Side, Use, str]]:
+    options = [Option(use.id, use.name, (side, use)) for side, use in _open_to_question(contest, seat, every=True)]
+    fields = {"claim": OneOf("What does not fit?", options), "reason": Text("Why not?", STORY_LENGTH, True)}
+    return Form("", fields, lambda claim, reason: (*claim, reason))  # type: ignore[arg-type]
 
 
 def objection(world: World, contest: Contest, seat: Seat) -> Offer | None:
-    if not (claims := _open_to_question(contest, seat)):
+    if not _open_to_question(contest, seat, every=False):
         return None
-
-    def ask() -> Form[tuple[Side, Use, str]]:
-        options = [Option(use.id, use.name, (side, use)) for side, use in claims]
-        fields = {"claim": OneOf("What does not fit?", options), "reason": Text("Why not?", STORY_LENGTH, True)}
-        return Form("", fields, lambda claim, reason: (*claim, reason))  # type: ignore[arg-type]
-
-    run = partial(_vote, world, contest, seat)
+    run, ask = partial(_vote, world, contest, seat), partial(_form, contest, seat)
     return Offer("object", "Object", run, ask, verb="Call a vote", rule="objection", weight=0.04)
 
 

@@ -21,15 +21,26 @@ def spendable(group: Group) -> list[Trait]:
     return [trait for trait in group.regular if trait is not None and trait.rank is not _POOR]
 
 
-def strengths(group: Group, used: Collection[str] = ()) -> list[Trait]:
-    ready = [t for t in group.defining if t is not None and t.rank is _GREAT and not t.recharge] + spendable(group)
-    return [trait for trait in ready if trait.id not in used] if used else ready
+def _ready(group: Group, used: Collection[str], most: int, weak: bool) -> list[Trait]:
+    found, defining = [], _BAD if weak else _GREAT
+    for trait in group.defining:
+        if trait is not None and trait.rank is defining and not trait.recharge and trait.id not in used:
+            found.append(trait)
+    for trait in group.regular:
+        if len(found) >= most:
+            break
+        if trait is not None and (trait.rank is _POOR) is weak and trait.id not in used:
+            found.append(trait)
+    return found
 
 
-def weaknesses(group: Group, used: Collection[str] = ()) -> list[Trait]:
-    ready = [t for t in group.defining if t is not None and t.rank is _BAD and not t.recharge]
-    ready += [t for t in group.regular if t is not None and t.rank is _POOR]
-    return [trait for trait in ready if trait.id not in used] if used else ready
+def strengths(group: Group, used: Collection[str] = (), most: int = 99) -> list[Trait]:
+    """It may stop looking once it has found `most`."""
+    return _ready(group, used, most, False)
+
+
+def weaknesses(group: Group, used: Collection[str] = (), most: int = 99) -> list[Trait]:
+    return _ready(group, used, most, True)
 
 
 def pay(world: World, owner: Group, trait: Trait) -> None:

@@ -27,6 +27,7 @@ from tablewright.games.ten_million_ad.state import MC, Character, Debt, War
 from tablewright.games.ten_million_ad.vocabulary import Deed, Due, Stage
 
 MOST_DEBTS = 40
+_CONDITIONAL = frozenset((Due.TRAIT, Due.TREAT, Due.SIZE_UP, Due.MC_MOVE, Due.CAMPAIGN))
 
 
 def _notice_offers(war: War, debt: Debt) -> list[Offer]:
@@ -74,6 +75,8 @@ _SETTLERS: dict[Due, Callable[[War, Debt], list[Offer]]] = {
 
 
 def _payable(war: War, debt: Debt) -> bool:
+    if debt.due not in _CONDITIONAL:
+        return True
     if debt.due is Due.TRAIT:
         return war.characters[debt.seat].proposed is None
     if debt.due is Due.TREAT:
@@ -100,9 +103,7 @@ def owing(war: War) -> list[tuple[Seat, str]]:
 
 
 def waiting(war: War) -> list[Seat]:
-    if seats := list(dict.fromkeys(seat for seat, _ in owing(war))):
-        return seats
-    return [war.spotlight or MC]
+    return list(dict(owing(war))) or [war.spotlight or MC]
 
 
 def _debt_offers(war: War, seat: Seat) -> list[Offer]:

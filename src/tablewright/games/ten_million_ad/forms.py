@@ -1,17 +1,26 @@
 """Short ways to describe this game's offers and questions."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
 from tablewright.engine.odds import Forecast
-from tablewright.engine.offers import Offer
-from tablewright.engine.questions import Form, Option, Question, Text
+from tablewright.engine.offers import Offer, Role
+from tablewright.engine.questions import Form, Json, Option, Question, Text
 from tablewright.games.ten_million_ad.state import Character, Unit
 from tablewright.games.ten_million_ad.vocabulary import Word
 
 W = TypeVar("W", bound=Word)
 Fields: TypeAlias = Mapping[str, Question[Any]]
 Draft: TypeAlias = dict[str, Question[Any]]
+
+
+def _spread(call: Callable[..., Any], answer: dict[str, Any]) -> Any:
+    return call(**answer)
+
+
+def _form(fields: Callable[[], Fields], check: Callable[..., object] | None) -> Form[dict[str, Any]]:
+    return Form("", fields(), dict, check and partial(_spread, check))
 
 
 def form(
@@ -22,22 +31,17 @@ def form(
     *,
     check: Callable[..., object] | None = None,
     foresee: Callable[..., Forecast | None] | None = None,
-    **more: Any,
+    role: Role = Role.MOVE,
+    hint: str = "",
+    verb: str = "",
+    rule: str = "",
+    weight: float = 1.0,
+    writes: Callable[[Json], str] | None = None,
+    unanimous: bool = False,
 ) -> Offer:
     """`run`, `check` and `foresee` each get the fields as keywords."""
-
-    def checked(answer: dict[str, Any]) -> None:
-        assert check is not None
-        check(**answer)
-
-    return Offer(
-        offer,
-        label,
-        lambda answer: run(**answer),
-        lambda: Form("", fields(), dict, checked if check else None),
-        forecast=(lambda answer: foresee(**answer)) if foresee else None,
-        **more,
-    )
+    ask, forecast = partial(_form, fields, check), foresee and partial(_spread, foresee)
+    return Offer(offer, label, partial(_spread, run), ask, role, hint, verb, rule, weight, forecast, writes, unanimous)
 
 
 def prose(label: str, example: str = "", *, optional: bool = True, **more: Any) -> Text:

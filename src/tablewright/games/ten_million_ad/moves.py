@@ -1,11 +1,11 @@
 """Declaring a player move, and what the MC rules before it is rolled."""
 
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from tablewright.engine.log import Kind, listed, tell
 from tablewright.engine.offers import Offer, Role
-from tablewright.engine.questions import Flag, Number, OneOf, Option, SomeOf, Text, labelled
+from tablewright.engine.questions import Flag, Form, Number, OneOf, Option, SomeOf, Text, labelled
 from tablewright.engine.refusals import Illegal
 from tablewright.games.ten_million_ad import attempts, damage, outcomes
 from tablewright.games.ten_million_ad.characters import describe
@@ -27,6 +27,8 @@ _FIRST_QUESTIONS = {
     Deed.DEMAND: "Is it beyond their duty, with credible leverage? An ordinary order simply works.",
     Deed.REPAIR: "Set every condition that fits.",
 }
+
+_STATS, _MOVE = tuple(Stat), Role.MOVE
 
 
 def _own_fields(war: War, pc: Character, deed: Deed) -> Draft:
@@ -110,25 +112,35 @@ def _declare(war: War, pc: Character, deed: Deed, /, **answer: Any) -> None:
         war.owe(MC, Due.JUDGE, f"rule on {war.name(attempt.seat)}'s move", attempt.seat)
 
 
+@cache
+def _tabs(stats: tuple[int, ...]) -> list[tuple[Deed, str, str, str, int]]:
+    """Each rolled move, with its id, label, hint and weight. Only an assault weighs more than 1."""
+    ratings = {stat: f"{stat.label} {signed(value)}" for stat, value in zip(_STATS, stats, strict=True)}
+    return [
+        (deed, deed.value, text.tab, f"{text.title}: {ratings[text.stat]}.", 3 if deed is Deed.ASSAULT else 1)
+        for deed, text in moves().items()
+        if text.stat is not None
+    ]
+
+
+def _ask(war: War, pc: Character, deed: Deed) -> Form[dict[str, Any]]:
+    return Form("", _fields(war, pc, deed), dict, (lambda answer: _check(**answer)) if deed is Deed.DEMAND else None)
+
+
+def _make(war: War, pc: Character, deed: Deed, answer: dict[str, Any]) -> Any:
+    return _declare(war, pc, deed, **answer)
+
+
+def _odds(war: War, pc: Character, deed: Deed, answer: dict[str, Any]) -> Any:
+    return _foresee(war, pc, deed, **answer)
+
+
 def move_offers(war: War, pc: Character) -> list[Offer]:
-    offers, ratings = [], {stat: f"{stat.label} {signed(pc.stat(stat))}" for stat in Stat}
-    for deed, text in moves().items():
-        if text.stat is None or deed in war.closed or (deed is Deed.ASSAULT and not may_assault(war, pc)):
-            continue
-        offers.append(
-            form(
-                deed.value,
-                text.tab,
-                partial(_declare, war, pc, deed),
-                partial(_fields, war, pc, deed),
-                check=_check if deed is Deed.DEMAND else None,
-                foresee=partial(_foresee, war, pc, deed),
-                hint=f"{text.title}: {ratings[text.stat]}.",
-                verb="Make the move",
-                rule=deed.value,
-                weight=3 if deed is Deed.ASSAULT else 1,
-            )
-        )
+    offers = []
+    for deed, id, label, hint, weight in _tabs(tuple(map(pc.stat, _STATS))):
+        if deed not in war.closed and (weight == 1 or may_assault(war, pc)):
+            run, ask, odds = partial(_make, war, pc, deed), partial(_ask, war, pc, deed), partial(_odds, war, pc, deed)
+            offers.append(Offer(id, label, run, ask, _MOVE, hint, "Make the move", id, weight, odds))
     return offers
 
 
