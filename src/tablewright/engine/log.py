@@ -94,6 +94,15 @@ def latest_names(entries: Iterable[Entry]) -> dict[str, str]:
 pending: ContextVar[list[Entry]] = ContextVar("pending")
 
 
+class Unread(list[Entry]):
+    """The log of a match that nobody will look at."""
+
+
+def heard() -> bool:
+    """Whether the log is kept. A line that is dear to work out can be left out when it is not."""
+    return type(pending.get()) is not Unread
+
+
 def tell(
     kind: Kind,
     *parts: str | Ref,

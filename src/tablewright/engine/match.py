@@ -15,7 +15,7 @@ from tablewright.engine.cup import Cup
 from tablewright.engine.dice import Throw
 from tablewright.engine.game import Game, Start, State
 from tablewright.engine.journal import Event, Played, Redrawn, Saved, Seated, Step, Suspended, Thrown
-from tablewright.engine.log import Entry, Kind, Seat, pending, tell
+from tablewright.engine.log import Entry, Kind, Seat, Unread, pending, tell
 from tablewright.engine.offers import Move, Offer, Role, random_move, random_offer
 from tablewright.engine.prompts import Prompt
 from tablewright.engine.questions import Json, Number
@@ -198,7 +198,7 @@ class Match(Generic[State]):
 
         It is `play` with no snapshots, journal or log, so afterwards the match can only be looked at.
         """
-        runner, game, face, entries = self._runner, self.game, self._cup.face, list[Entry]()
+        runner, game, face, entries = self._runner, self.game, self._cup.face, Unread()
         taken: list[str] = []
         token, collecting = pending.set(entries), gc.isenabled()
         # Steps make a great many short-lived objects and few cycles, so collecting those can wait.

@@ -43,8 +43,8 @@ class Level(NamedTuple):
 LEVELS = {
     "easy": Level("Easy", 0, 0.3),
     "normal": Level("Normal", 0),
-    "hard": Level("Hard", 240),
-    "hardest": Level("Hardest", 1200),
+    "hard": Level("Hard", 400),
+    "hardest": Level("Hardest", 1500),
 }
 
 

@@ -1,7 +1,8 @@
 """Setting up: the tasks of `Battle.agenda`, and putting models and markers on the table."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import lru_cache, partial
+from itertools import islice
 from random import Random
 from typing import Any
 
@@ -54,15 +55,20 @@ def characters(battle: Battle, seat: Seat) -> list[Model]:
     return [model for model in battle.crew(seat) if model.card.type == "character"]
 
 
-def _spread(ruler: Ruler, zone: Zone, radius: int, seed: str) -> Iterator[tuple[str, Spot]]:
-    """Places all over a zone, in an order that depends only on `seed`."""
+@lru_cache(maxsize=512)
+def _places(areas: tuple[Area, ...], radius: int, seed: str) -> list[tuple[int, int]]:
     places = []
-    for area in zone.areas:
+    for area in areas:
         xs = [*range(area.left + radius, area.right - radius, 130), area.right - radius]
         ys = [*range(area.top + radius, area.bottom - radius, 130), area.bottom - radius]
         places += [(x, y) for x in xs for y in ys if zones.holds(area, x, y, radius)]
     Random(seed).shuffle(places)
-    for x, y in places:
+    return places
+
+
+def _spread(ruler: Ruler, zone: Zone, radius: int, seed: str) -> Iterator[tuple[str, Spot]]:
+    """Places all over a zone, in an order that depends only on `seed`."""
+    for x, y in _places(tuple(zone.areas), radius, seed):
         yield f"{inches(x)} east, {inches(y)} south, {ruler.describe((x, y, 0))}", (x, y, 0)
 
 
@@ -88,7 +94,7 @@ def deploying(ruler: Ruler, model: Model, task: Task) -> Somewhere:
                 raise Illegal(f"{model.name} must be within {task.beside[1]}″ of {guide.name}.", "skills")
         ruler.check_rest(model, at)
 
-    ideas = partial(_spread, ruler, zone, figure.radius, f"{model.id}{len(ruler.table.pieces)}")
+    ideas = partial(_spread, ruler, zone, figure.radius, f"{model.id}{len(ruler.table.pieces) % 3}")
     return where(ruler, f"Place {model.name} {zone.name}", ideas, check, "deployment")
 
 
@@ -132,13 +138,15 @@ def _make_room(battle: Battle, task: Task) -> None:
 
 def _deploy_all(battle: Battle, task: Task) -> None:
     while task.least:
-        _make_room(battle, task)
         model = battle.models[task.models[0]]
         if battle.options.companion:
             _deploy(battle, task, model, HERE)
             continue
-        places = [at for _, at in deploying(ruler_of(battle), model, task).sensible()[:6]]
-        ruler, (x, y, _) = ruler_of(battle), ruler_of(battle).centre()
+        ruler = ruler_of(battle)
+        (x, y, _), found = ruler.centre(), deploying(ruler, model, task).found
+        if not (places := [at for _, at in islice(found(0) if found else (), 6)]):
+            _make_room(battle, task)
+            places = [spot(at) for _, at in deploying(ruler, model, task).sensible()]
         dry = [at for at in places if ruler.stance_at(model, spot(at)) == "standing"] or places
         _deploy(battle, task, model, min(dry, key=lambda at: abs(at[0] - x) + abs(at[1] - y)))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
-from functools import cache, partial
+from functools import partial
 from random import Random
 
 from tablewright.engine.log import Kind, tell
@@ -122,7 +122,7 @@ def watchers(play: Play) -> list[tuple[Model, list[int]]]:
 
 def _ideas(ruler: Ruler, model: Model, style: Style, first: int) -> Iterator[tuple[str, Spot]]:
     battle, figure, allowed = ruler.battle, ruler.figure(model), pace(ruler.battle, model, style)
-    near = [m for m in ruler.models if m is not model and ruler.gap(figure, ruler.figure(m)) <= allowed[1]]
+    near = (m for m in ruler.models if m is not model and ruler.gap(figure, ruler.figure(m)) <= allowed[1])
     if style is Style.LEAVE:
         edge, (x, y, z) = battle.sides[other(model.seat)].edge or 0, model.at
         gap = ruler.to_edge(figure, edge)
@@ -157,6 +157,9 @@ class Way(Path):
         assert self.found is not None
         return [list(next(self.found(rng.randrange(8)))[1])]
 
+    def draw(self, rng: Random) -> list[Position]:
+        return [tuple(self.sample(rng)[0])]
+
     @property
     def possible(self) -> bool:
         return self.found is not None and any(self.found(0))
@@ -168,13 +171,19 @@ def way(ruler: Ruler, model: Model, style: Style, checked: bool = True) -> Way:
 
     found = partial(destinations, ruler, model, style)
 
-    @cache
+    known: list[tuple[str, list[Spot]]] = []
+
     def sensible() -> list[tuple[str, list[Spot]]]:
+        if known:
+            return known
         # A straight way to each compass destination is known already, so the best way need not be sought.
         trusted = style is Style.RUN and model.profile.agility is not None
         ideas = _ideas(ruler, model, style, 0) if trusted else found()
         sure = {ruler.heading(model, n, pace(ruler.battle, model)) for n in range(8)} if trusted else set()
-        return [(name, [at]) for name, at in ideas if (name, at) in sure or any(legal(iter([(name, at)]), try_out))]
+        known.extend(
+            (name, [at]) for name, at in ideas if (name, at) in sure or any(legal(iter([(name, at)]), try_out))
+        )
+        return known
 
     def try_out(at: Spot) -> None:
         check([at])

@@ -1,8 +1,7 @@
 """Asking where something goes."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from random import Random
 from typing import cast
 
@@ -25,25 +24,36 @@ def spot(position: Position) -> Spot:
 class Somewhere(Point):
     """A point whose sensible places are checked only as they are needed."""
 
-    found: Spots | None = None
+    found: Callable[[int], Iterator[tuple[str, Spot]]] | None = None
 
     def sample(self, rng: Random) -> Json:
+        return list(self.draw(rng))
+
+    def draw(self, rng: Random) -> Position:
+        """The first legal place after a random few."""
         assert self.found is not None
-        return list(list(islice(self.found(), rng.randint(1, 6)))[-1][1])
+        return next(chain(self.found(rng.randrange(8)), self.found(0)))[1]
 
     @property
     def possible(self) -> bool:
-        return self.found is not None and any(self.found())
+        return self.found is not None and any(self.found(0))
 
 
 def where(ruler: Ruler, label: str, ideas: Spots, check: Callable[[Spot], object], rule: str) -> Somewhere:
-    def found() -> Iterator[tuple[str, Spot]]:
-        return legal(ideas(), check)
+    def found(skip: int = 0) -> Iterator[tuple[str, Spot]]:
+        return legal(islice(ideas(), skip, None), check)
 
     def refuse(position: Position) -> None:
         check(spot(position))
 
-    return Somewhere(label, ruler.table.bounds, cache(lambda: list(islice(found(), 12))), refuse, found, rule=rule)
+    known: list[tuple[str, Spot]] = []
+
+    def sensible() -> list[tuple[str, Spot]]:
+        if not known:
+            known.extend(islice(found(), 12))
+        return known
+
+    return Somewhere(label, ruler.table.bounds, sensible, refuse, found, rule=rule)
 
 
 def bearing(origin: Spot, to: Spot) -> str:

@@ -1,12 +1,14 @@
 """Declaring Reactions, Nested Actions and Firefights, each at a point on the active model's path."""
 
+from collections import UserDict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
+from operator import itemgetter
 from random import Random
 from typing import Any
 
-from tablewright.engine.log import Kind, Seat, tell
+from tablewright.engine.log import Kind, Seat, heard, tell
 from tablewright.engine.odds import percent
 from tablewright.engine.offers import Offer, Role
 from tablewright.engine.prompts import ask, decide, window
@@ -66,11 +68,33 @@ def _refusal(play: Play, deed: Deed) -> Illegal | None:
     return refusal
 
 
+class _Later(UserDict[str, Question[Json]]):
+    """Fields that are worked out when they are first looked at."""
+
+    def __init__(self, build: Callable[[], dict[str, Question[Json]]]) -> None:
+        self._build = build
+
+    @cached_property
+    def data(self) -> dict[str, Question[Json]]:  # type: ignore[override]
+        return self._build()
+
+
+class _Declaration(Form[Deed]):
+    """A random answer costs the ranking of one choice's points, and not of every choice's."""
+
+    drawer: Callable[[Random], Deed] | None = None
+
+    def draw(self, rng: Random) -> Deed:
+        assert self.drawer is not None
+        return self.drawer(rng)
+
+
 class Menu:
     """What one model can declare. Points are tried only when somebody asks."""
 
     def __init__(self, play: Play, model: Model, targets: list[Model], blows: bool = True) -> None:
         self.play, self.model, self.kinds = play, model, dict(_kinds(play, model, targets, blows))
+        self._bests: dict[str, tuple[float, Deed]] = {}
 
     def _legal(self, kind: Deed, thorough: bool = True) -> Iterator[Deed]:
         play, reacting = self.play, self.model is not self.play.actor
@@ -105,34 +129,46 @@ class Menu:
     def possible(self) -> bool:
         return any(any(self._legal(kind, False)) for kind in self.kinds.values())
 
-    def question(self, label: str) -> Form[Deed]:
-        play, ranked = self.play, []
-        for key, kind in self.kinds.items():
-            if worths := [(forecasts.promise(play, deed), deed) for deed in self._legal(kind)]:
-                worth, best = max(worths, key=lambda pair: pair[0])
-                hint = f"{inches(best.along)} along" if play.measured else ""
-                ranked.append((worth, Option(key, best.label, (play, best), hint=hint)))
-        options = [option for _, option in sorted(ranked, key=lambda pair: -pair[0])]
+    def forget(self) -> None:
+        self._bests.clear()
+
+    def _best(self, key: str) -> tuple[float, Deed]:
+        """It is worth most at this point."""
+        if key not in self._bests:
+            deeds = list(self._legal(self.kinds[key]))
+            self._bests[key] = max(((forecasts.promise(self.play, deed), deed) for deed in deeds), key=itemgetter(0))
+        return self._bests[key]
+
+    def _fields(self, label: str, keys: list[str]) -> dict[str, Question[Json]]:
+        play, options = self.play, []
+        for key in sorted(keys, key=lambda key: -self._best(key)[0]):
+            best = self._best(key)[1]
+            options.append(Option(key, best.label, (play, best), hint=f"{inches(best.along)} along" * play.measured))
         fields: dict[str, Question[Json]] = {"choice": OneOf(label, options, initial=options[0].id)}
         if play.battle.options.companion:
-            weapons = [deed.weapon for _, deed in (option.value for option in options) if deed.weapon]
-            fields |= sighting_fields(play.battle, weapons)
+            fields |= sighting_fields(play.battle, [weapon for key in keys if (weapon := self.kinds[key].weapon)])
         elif play.length:
             fields["point"] = OneOf("At another point?", points(play, play.stops), optional=True)
+        return fields
 
-        def make(choice: tuple[Play, Deed], point: int | None = None, **seen: Any) -> Deed:
-            _, best = choice
-            said = sighting(**seen) if play.battle.options.companion else None
-            return replace(best, along=best.along if point is None else point, said=said)
+    def _make(self, choice: tuple[Play, Deed], point: int | None = None, **seen: Any) -> Deed:
+        said = sighting(**seen) if self.play.battle.options.companion else None
+        return replace(choice[1], along=choice[1].along if point is None else point, said=said)
 
-        def check(deed: Deed) -> None:
-            if refusal := _refusal(play, deed):
-                raise refusal
+    def _check(self, deed: Deed) -> None:
+        if refusal := _refusal(self.play, deed):
+            raise refusal
+
+    def question(self, label: str) -> Form[Deed]:
+        keys = [key for key, kind in self.kinds.items() if any(self._legal(kind, False))]
 
         def sample(rng: Random) -> Json:
-            return {"choice": rng.choice(options).id}
+            return {"choice": rng.choice(keys)}
 
-        return Form(label, fields, make, check, sample)
+        def draw(rng: Random) -> Deed:
+            return self._make((self.play, self._best(rng.choice(keys))[1]))
+
+        return _Declaration(label, _Later(partial(self._fields, label, keys)), self._make, self._check, sample, draw)
 
     def offer(self, id: str, label: str, rule: str) -> Offer:
         play, question = self.play, partial(self.question, label)
@@ -174,7 +210,7 @@ async def declare(play: Play, deed: Deed) -> None:
     )
     point = f", {inches(deed.along)} along the path" if play.measured and play.act is not Act.CHARGE else ""
     tell(Kind.EVENT, model.ref, f" {verb}: {deed.label}{point}.", by=model.seat, rule=rule)
-    if model is not play.actor and play.own is not None and play.opposes(deed, play.own):
+    if model is not play.actor and play.own is not None and play.opposes(deed, play.own) and heard():
         odds = forecasts.attack(play, play.own)
         sums = (*(f"{chance.label}: {percent(chance.chance)}" for chance in odds.chances), *odds.working)
         tell(Kind.DETAIL, play.actor.ref, f" now has {odds.headline}.", rule="opposed", working=sums)
@@ -208,8 +244,13 @@ async def react(play: Play) -> None:
     async def trick(run: Callable[..., Deed | None], *answer: object) -> None:
         if (deed := run(*answer)) is not None:
             await declare(play, deed)
+            menus[:] = [Menu(play, menu.model, [play.actor]) for menu in menus]
 
     def moves(_: Seat) -> list[Offer]:
+        if play.reactions:
+            # What is worth most, and where, changes with what has been declared.
+            for menu in menus:
+                menu.forget()
         waiting = [menu for menu in menus if not play.has_reacted(menu.model) and menu.possible]
         offers = [menu.offer(f"react:{menu.model.id}", menu.model.name, "reactions") for menu in waiting]
         for offer in tricks.reactions(play, crew):

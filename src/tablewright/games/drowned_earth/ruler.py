@@ -209,6 +209,8 @@ class Ruler:
         if key not in self._headings:
             figure = self.figure(model)
             self._headings[key] = terrain.destination(self.table, figure, bearing, speed, self.crowd(model), crawl)
+            if (found := self._headings[key]) and terrain.plainly(found[1], speed):
+                self._routes[model.id, (found[1].end,), speed, crawl, False, False] = found[1]
         found = self._headings[key]
         return found and (found[0], found[1].end)
 

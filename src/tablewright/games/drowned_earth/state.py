@@ -21,7 +21,7 @@ from typing import TypeAlias
 from msgspec import field
 from msgspec.structs import replace
 
-from tablewright.engine.log import Record, Ref, Seat
+from tablewright.engine.log import Fixed, Record, Ref, Seat
 from tablewright.games.drowned_earth.abilities import Ability, Effect
 from tablewright.games.drowned_earth.profiles import Profile, Role, Type, Weapon
 from tablewright.games.drowned_earth.terrain import Figure, Route, Stance, Table
@@ -295,7 +295,7 @@ class Kit(Record, dict=True):
         return f"{bearer if ability.sort == 'skill' else ability.sort}:{ability.name}"
 
 
-class Area(Record):
+class Area(Fixed, frozen=True):
     """A box from (left, top) to (right, bottom), or with `radius` the part of it within that of `centre`."""
 
     left: int

@@ -46,6 +46,7 @@ from tablewright.games.drowned_earth.terrain.routes import (
     find_route,
     fits,
     follow,
+    plainly,
 )
 from tablewright.games.drowned_earth.terrain.sight import Sight, look, sees, sees_spot, unwalled
 from tablewright.games.drowned_earth.terrain.templates import Teardrop, caught, covers, scatter
@@ -93,6 +94,7 @@ __all__ = [
     "levels",
     "look",
     "nearest_rest",
+    "plainly",
     "read_table",
     "scatter",
     "sees",

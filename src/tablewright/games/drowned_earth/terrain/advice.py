@@ -1,7 +1,8 @@
 """How a table compares with the book's advice. It warns, and never refuses."""
 
 from collections.abc import Iterable, Iterator
-from itertools import product
+from itertools import product, repeat
+from math import ceil, floor
 
 from tablewright.games.drowned_earth.terrain.pieces import INCH, Kind, Table
 from tablewright.games.drowned_earth.terrain.survey import Box, survey
@@ -17,12 +18,14 @@ CORNER = 600
 
 def squares(table: Table, boxes: Iterable[Box], margin: int = 0) -> set[Square]:
     """The square inches of the table whose middles lie under any of these."""
-    found = set()
+    found: set[Square] = set()
     for box in boxes:
-        xs, ys = zip(*box.corners(margin), strict=True)
-        columns = range(max(0, int(min(xs)) // INCH), min(table.width // INCH, int(max(xs)) // INCH + 1))
-        rows = range(max(0, int(min(ys)) // INCH), min(table.depth // INCH, int(max(ys)) // INCH + 1))
-        found |= {(i, j) for i, j in product(columns, rows) if box.outside(i * INCH + 50, j * INCH + 50) <= margin}
+        deep = box.reach(margin)[1]
+        rows = range(max(0, int(box.y - deep) // INCH), min(table.depth // INCH, int(box.y + deep) // INCH + 1))
+        for j in rows:
+            if span := box.clip(50, j * INCH + 50, table.width, 0, margin):
+                first, last = ceil(span[0] * table.width / INCH), floor(span[1] * table.width / INCH)
+                found.update(zip(range(max(first, 0), min(last + 1, table.width // INCH)), repeat(j)))
     return found
 
 

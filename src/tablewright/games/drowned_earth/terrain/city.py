@@ -33,8 +33,6 @@ USUAL = Mix()
 def _apart(one: Box, other: Box, gap: int) -> bool:
     """Whether a side of either box has all of the other at least `gap` beyond it."""
     dx, dy = other.x - one.x, other.y - one.y
-    if hypot(dx, dy) >= one.span + other.span + gap * 1.42:
-        return True
     if hypot(dx, dy) < min(one.half_length, one.half_width) + min(other.half_length, other.half_width) + gap:
         return False
     for i, j in ((one.cos, one.sin), (-one.sin, one.cos), (other.cos, other.sin), (-other.sin, other.cos)):
@@ -57,11 +55,28 @@ class City:
 
     def fits(self, piece: Piece, gap: int, border: int) -> bool:
         box = Box(piece)
-        return (
-            box.outside(self.width / 2, self.depth / 2) > PLAZA
-            and all(border <= x <= self.width - border and border <= y <= self.depth - border for x, y in box.corners())
-            and all(_apart(box, other, gap) for other in self.plots)
+        wide, deep = box.reach()
+        if not (
+            border + wide <= box.x <= self.width - border - wide
+            and border + deep <= box.y <= self.depth - border - deep
+        ):
+            return False
+        near = (
+            other
+            for other in self.plots
+            if hypot(other.x - box.x, other.y - box.y) < box.span + other.span + 1.42 * gap
         )
+        return box.outside(self.width / 2, self.depth / 2) > PLAZA and all(_apart(box, other, gap) for other in near)
+
+    def spot(self, clear: int, border: int) -> tuple[int, int] | None:
+        """Somewhere at random, unless it is plainly too near a plot or the edge."""
+        x, y = self.anywhere()
+        if not (border <= x <= self.width - border and border <= y <= self.depth - border):
+            return None
+        for other in self.plots:
+            if abs(other.x - x) < other.span + clear and other.outside(x, y) < clear:
+                return None
+        return x, y
 
     def tries(self, area: int) -> int:
         """How often to look for a plot. The usual number all but fills the table, so fewer must be far fewer."""
@@ -72,7 +87,7 @@ class City:
         return (self.grain + 90 * self.rng.randrange(4) + self.rng.randint(-4, 4)) % 360
 
     def anywhere(self) -> tuple[int, int]:
-        return self.rng.randint(0, self.width), self.rng.randint(0, self.depth)
+        return int(self.rng.random() * self.width), int(self.rng.random() * self.depth)
 
     def site(self, x: float, y: float, largest: int) -> Piece | None:
         size = self.rng.randint(460, largest), self.rng.randint(420, largest - 40)
@@ -93,7 +108,7 @@ class City:
                     break
         built = rng.randrange(4)
         for attempt in range(self.tries(25_000)):
-            if site := self.site(*self.anywhere(), 700 if attempt < 80 else 520):
+            if (at := self.spot(STREET + 210, 430)) and (site := self.site(*at, 700 if attempt < 80 else 520)):
                 built += 1
                 if built % 2:
                     self.pieces += buildings.shell(rng, site, 1)
@@ -104,8 +119,10 @@ class City:
         """Small ruins, on plots that no whole building fits."""
         rng = self.rng
         for _ in range(self.tries(30_000)):
+            if (at := self.spot(STREET + 110, 260)) is None:
+                continue
             size = rng.randint(260, 400), rng.randint(220, 320)
-            site = Piece(Kind.RUIN, *self.anywhere(), *size, rng.choice((200, 250, STOREY)), turn=self.turn())
+            site = Piece(Kind.RUIN, *at, *size, rng.choice((200, 250, STOREY)), turn=self.turn())
             if self.fits(site, STREET, 150):
                 self.plots.append(Box(site))
                 self.pieces += [site] if rng.random() < 0.5 else buildings.corner(rng, site)
@@ -212,7 +229,9 @@ class City:
         for _ in range(1000):
             if share(self.bare, covered) >= self.mix.terrain / 100 - 0.02:
                 break
-            piece = self.litter(*self.anywhere())
+            if (at := self.spot(80, 100)) is None:
+                continue
+            piece = self.litter(*at)
             if self.drop(piece, 130 if piece.kind.solid else 0):
                 covered |= squares(self.bare, [Box(piece)], 50)
         cover = squares(self.bare, (Box(p) for p in self.pieces if not p.kind.flat), 50)

@@ -68,8 +68,9 @@ def _check_path(table: Table, figure: Figure, path: Sequence[Spot], crowd: Crowd
         _check_end(table, figure, path[-1], crowd)
 
 
-def _plain(route: Route, speed: Speed) -> bool:
-    return not route.dynamic and fits(route, speed)
+def plainly(route: Route, speed: Speed) -> bool:
+    """Whether a straight route is so good that no other need be sought."""
+    return not route.dynamic and fits(route, speed) and route.length <= dist(route.start, route.end) + 50
 
 
 def fits(route: Route, speed: Speed) -> bool:
@@ -82,7 +83,7 @@ def _seek(
     searches = [Search(table, figure, start, end, crowd, crawl) for start, end in pairwise([figure.at, *path])]
     if len(searches) == 1 and not isinstance(found := searches[0].stride(figure.at, path[0], Manner.WADE), str):
         straight = Route(figure.at, tuple(found))
-        if _plain(straight, speed) and straight.length <= dist(figure.at, path[0]) + 50:
+        if plainly(straight, speed):
             return straight
     slow, fast = speed[0], speed[0] if crawl else speed[1]
     wet = frozenset[Gait]() if crawl else RESTRICTED
