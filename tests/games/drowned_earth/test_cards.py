@@ -280,3 +280,9 @@ def test_an_advance_party_deploys_near_its_guide_and_short_of_ap():
     *_, state = setting_up(model("Guide", skills=("Advance Party",)), model("Oviraptor", type=Type.BEAST))
     (x, y, _), (u, v, _) = state.models["red2"].at, state.models["red3"].at
     assert (state.models["red3"].ap, ((x - u) ** 2 + (y - v) ** 2) ** 0.5 <= 918) == (1, True)
+
+
+def test_one_sharp_wits_pays_for_one_dodge():
+    game = scene(red("nix", 5), blue("a", 15), blue("b", 15, 15, ap=1), kit={"seat": "blue", "cards": ("Sharp Wits",)})
+    assert "free_dodge" in game.do(move(6)).choices("react:b")
+    assert "free_dodge" not in game.do(react("a", "free_dodge")).choices("react:b")

@@ -2,7 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from tablewright.engine.refusals import Illegal
-from tablewright.games.drowned_earth.profiles import Role, Type
+from tablewright.games.drowned_earth.profiles import Role, Template, Type
 from tablewright.games.drowned_earth.state import Stance
 from tests.games.drowned_earth.situations import (
     BLUNDER,
@@ -21,6 +21,7 @@ from tests.games.drowned_earth.situations import (
     fight,
     manoeuvre,
     move,
+    react,
     red,
     scene,
     shoot,
@@ -168,3 +169,57 @@ def test_slow_ends_for_the_half_whose_activation_ends_with_the_dismount():
     game = scene(*cavalry(red, "nix", 5, ap=4, slow=(1, 1)))
     game.do(manoeuvre("dismount", 8), ("separation", 0), ("set_down", at(5, 12)), ("share", 0), ("share", "mount"))
     assert (game.state.active, game["nix"].slow, game["mount"].slow) == ("nix", None, None)
+
+
+def test_a_leader_commands_those_that_its_dodge_move_brings_into_sight():
+    def recipients(*step):
+        crew = red("boss", 5, 9.5, card=LEADER), red("a", 2, 5), red("b", 20, 11.5)
+        game = scene(*crew, terrain=[box("ruin", 6, 30, 0, 10.5, top=4)], dice=[NAILED]).do("command", "dodge", *step)
+        return {option.id for option in game.offer("order").question.fields["recipient"].options}
+
+    assert (recipients("pass"), recipients(("dodge_move", at(5, 11.4)))) == ({"a", "boss"}, {"a", "b", "boss"})
+
+
+def test_orders_go_on_with_any_pair_until_one_fails():
+    game = scene(red("boss", 5, card=LEADER), red("a", 5, 15), red("b", 10), dice=[PASS, PASS, FAIL])
+    game.do("command", move(6), order("a", "b"), order("b", "boss"), order("a", "b"))
+    assert ([game[id].ap for id in ("boss", "a", "b")], game.suspended, game.dice_used) == ([2, 1, 2], False, True)
+
+
+def test_a_leader_about_to_go_down_still_commands():
+    crew = red("boss", 5, card=LEADER, wounds=3), red("a", 5, 15), red("b", 5, 5)
+    game = scene(*crew, blue("venk", 15, ap=1), dice=[PASS, HURT * 3, PASS])
+    game.do("command", move(6), react("venk", "shoot:0:boss"), "pass", order("a", "b"), "pass")
+    assert (game["boss"].down, game["b"].ap) == (True, 3)
+
+
+def test_a_template_picks_its_half_even_on_a_pass():
+    bomb = armed(replace(BOW, template=Template.SMALL))
+    game = scene(red("venk", 5, card=bomb), *cavalry(blue, "nix", 15), dice=[PASS, HURT * 3])
+    game.do(("blast:0", at(15, 10)), ("half", "rider"))
+    assert (game["nix"].wounds, game["mount"].wounds) == (2, 4)
+
+
+def test_a_shot_may_be_nested_up_to_the_separation_point():
+    game = scene(*cavalry(red, "nix", 5, ap=2), blue("venk", 15, 15), dice=[PASS, HURT * 3])
+    game.do(manoeuvre("dismount", 11, nest=True), ("separation", 200))
+    with pytest.raises(Illegal, match="after the rider has dismounted"):
+        game.do(react("", "shoot:0:venk", 2.5, "nest"))
+    game.do(react("", "shoot:0:venk", 2, "nest"), ("set_down", at(7, 8)))
+    assert (game["venk"].wounds, game["nix"].mounted, game["mount"].at) == (2, False, at(11, 10))
+
+
+def test_wounds_lost_carry_over_when_a_mount_has_other_figures_ridden():
+    nix, mount = cavalry(red, "nix", 5, ap=4)
+    mount.card, mount.wounds = replace(mount.card, wounds=8, ridden=(5, 3, 0)), 3
+    game = scene(nix, mount)
+    game.do(manoeuvre("dismount", 8), ("separation", 0), ("set_down", at(5, 12)), ("share", 0))
+    assert (mount.wounds, mount.profile.toughness) == (6, 6)
+    game.do(move(8, offer="remount"))
+    assert (mount.wounds, mount.profile.toughness) == (3, 3)
+
+
+def test_a_feat_while_dismounting_pays_the_half_that_goes_on():
+    game = scene(*cavalry(red, "nix", 5, ap=2), terrain=[box("rough", 7, 9, y1=36)], dice=[FEAT])
+    game.do(manoeuvre("dismount", 11), ("separation", 0), ("set_down", at(5, 12)), ("share", 0))
+    assert (game.state.active, game["nix"].ap, game["mount"].ap) == ("nix", 2, 0)

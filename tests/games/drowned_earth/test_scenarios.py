@@ -276,3 +276,44 @@ def test_a_scout_needs_no_intelligence_where_infiltrating_takes_no_test():
     game = Staged.begin(DrownedEarth(), seed=1, options={"scenario": "grudge_match"}, setup=setup, dice=[1, 2])
     game.do(*(("grudge", {"holder": a, "target": b}) for a, b in [("red1", "blue1"), ("blue1", "red1")]))
     assert "red2" in game.do("initiative", ("letter", "a"), ("edge", 0)).state.held_back
+
+
+@pytest.mark.parametrize(("rest", "over"), [({}, False), (DOWN, True), ({"inert": True}, True)])
+def test_attack_and_defend_ends_with_the_turn_in_which_a_crew_falls(rest, over):
+    models = red("nix", 5), blue("venk", 15, wounds=3), blue("b", 30, 30, **rest)
+    game = alone(*models, scenario="attack_and_defend", dice=[PASS, HURT * 3])
+    assert not game.do(shoot("venk")).over
+    assert game.do("end").over == over
+
+
+def test_a_friend_in_contact_takes_the_prize_unless_it_has_one():
+    prizes = [Marker(id, "a prize", carrier="pal", owner=id, loose=True) for id in ("red", "blue")]
+    game = scene(red("nix", 5), red("pal", 6.18), markers=prizes[:1]).do(("interact", "take:pal"))
+    assert (prizes[0].carrier, game["nix"].ap, game["pal"].ap) == ("nix", 1, 2)
+    assert "interact" not in scene(red("nix", 5), red("pal", 6.18), markers=prizes).ids
+    assert "interact" not in scene(red("nix", 5), red("pal", 6.5), markers=prizes[:1]).ids
+
+
+@pytest.mark.parametrize("public", [False, True])
+def test_the_sought_numbers_may_be_public(public):
+    game = hunt(1, dice=[(1, 2), (1,)], open_hunt=public).do(("interact", "m1"), "end", ("take_initiative", "take"))
+    assert ("sought" in game.seen_by("blue")["sides"]["red"]) == public
+    assert any("seek number 2" in entry.text() for entry in game.opening if entry.reaches("blue")) == public
+    assert (len({game.imagine("blue", seed).state.sides["red"].sought for seed in range(9)}) == 1) == public
+
+
+@pytest.mark.parametrize(("width", "depth", "corners"), [(4800, 3600, [0, 1]), (3600, 4800, [0, 3])])
+def test_on_a_long_table_a_long_edge_joins_a_sides_corners(width, depth, corners):
+    setup = {"table": {"width": width, "depth": depth}}
+    game = Staged.begin(DrownedEarth(), seed=1, options={"scenario": "assassinate"}, setup=setup, dice=[1, 2])
+    game.do("initiative", ("letter", "a"), ("hold_back", []), ("hold_back", []), ("corner", 0))
+    game.do(("deploy:red1", at(3, 3)), ("deploy:blue1", at(width / 100 - 3, depth / 100 - 3)))
+    assert game.state.sides["red"].corners == corners
+
+
+def test_a_scavenger_hunt_keeps_its_diagonals_on_a_long_table():
+    setup = {"table": {"width": 4800}}
+    game = Staged.begin(DrownedEarth(), seed=1, options={"scenario": "scavenger_hunt"}, setup=setup, dice=[1, 2])
+    game.do("initiative", ("letter", "a"), *(("place_marker", at(x, y)) for x in (12, 19, 26) for y in (12, 24)))
+    assert game.do(("corner", 0), "deploy_all").choices("corner") == [1, 3]
+    assert game.state.sides["red"].corners == [0, 2]

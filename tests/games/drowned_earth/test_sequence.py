@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from tablewright.engine.refusals import Illegal
-from tablewright.games.drowned_earth.profiles import Weapon
+from tablewright.games.drowned_earth.profiles import Role, Weapon
 from tablewright.games.drowned_earth.state import Stance
 from tests.games.drowned_earth.situations import (
     BLUNDER,
@@ -323,3 +323,103 @@ def test_the_forecast_of_a_move_adds_up_its_runs():
 def test_wide_rough_ground_is_not_walked_an_inch_at_a_time(start, end, far_side, leaps):
     game = scene(red("nix", start), terrain=[box("rough", 6, far_side, y1=36)], dice=[NAILED] * leaps).do(move(end))
     assert (game["nix"].at, game.told("Nix's leap"), game.dice_used) == (at(end, 10), leaps, True)
+
+
+def test_the_active_model_dodges_first_and_then_the_others_in_their_owners_order():
+    game = scene(red("nix", 5), blue("a", 15, ap=1), blue("b", 15, 15, ap=1), dice=[PASS] * 3)
+    game.do("dodge", react("a", "dodge"), react("b", "dodge"))
+    assert (game.waiting, game.offer("dodge_move").label) == (["red"], "Move Nix")
+    game.do(("dodge_move", at(5, 9)), ("dodge_order", "b"))
+    assert game.offer("dodge_move").label == "Move B"
+    assert game.do("pass").offer("dodge_move").label == "Move A"
+
+
+def test_a_token_does_not_hinder_the_sequence_that_gives_it():
+    flash = armed(Weapon("Flash", (1, 1), (12, 18), blind=True, knockdown=True))
+    game = scene(red("nix", 5, card=flash), blue("a", 15), blue("b", 15, 15, ap=1, card=flash), dice=[PASS, SAVED] * 2)
+    game.do(move(9, offer="move_and_act"), react("", "shoot:0:a", 4, "nest"), react("b", "shoot:0:nix", 0))
+    assert game.told("Nix's shot, needing 7")
+    assert (game["nix"].at, game["nix"].blind, game["nix"].stance) == (at(9, 10), True, "prone")
+
+
+@pytest.mark.parametrize(
+    ("piece", "waypoints"),
+    [
+        (box("crate", 6.5, 7.5, y1=36, top=1), [(7, 10, 1)]),
+        (box("crate", 6.5, 7.5, y1=36, top=0.5), [(5.5, 10), (7, 10, 0.5), (8.5, 10)]),
+        (box("water", 6.5, 7.5, y1=36), [(6.4, 10), (7.6, 10)]),
+        (box("rough", 6.5, 7.5, y1=36), [(6.4, 10), (7.6, 10)]),
+    ],
+)
+def test_waypoints_do_not_turn_ordinary_movement_into_a_roll(piece, waypoints):
+    game = scene(red("nix", 5), terrain=[piece]).do(move(*waypoints, 9))
+    assert (game["nix"].at, game.dice_used) == (at(9, 10), True)
+
+
+def test_a_waypoint_in_the_air_over_open_ground_is_no_excuse_for_a_roll():
+    with pytest.raises(Illegal, match="in the air"):
+        scene(red("nix", 5)).do(move((6, 10, 1.5), 8))
+
+
+def test_waypoints_do_not_make_wide_water_walkable():
+    game = scene(red("nix", 5), terrain=[box("water", 6, 8.4, y1=36)])
+    assert "swim 2.4″" in game.offer("move").foresee(move(6.8, 7.6, 8.9)[1]).working[0]
+
+
+@pytest.mark.parametrize("kind", ["ruin", "impassable"])
+def test_a_leap_may_land_on_a_face_and_climb_on_unless_the_face_is_sheer(kind):
+    game = scene(red("nix", 5, 10, 3.5), terrain=[ROOFS[0], box(kind, 8, 15, top=9)], dice=[NAILED])
+    path = move((7.41, 10, 4), (7.41, 10, 6))
+    if kind == "ruin":
+        assert (game.do(path)["nix"].at, game["nix"].stance) == (at(7.41, 10, 6), "climbing")
+        assert game.told("Nix's leap") and game.dice_used
+    else:
+        with pytest.raises(Illegal):
+            game.do(path)
+
+
+@pytest.mark.parametrize(("faces", "start", "goal"), [(NAILED, 6.41, 2.6), (PASS, 5, 4)])
+def test_a_climb_ends_at_a_whole_inch(faces, start, goal):
+    game = scene(red("nix", start), terrain=[box("ruin", 7, 12, top=9)], dice=[faces]).do(move((6.41, 10, goal)))
+    assert (game["nix"].at, game["nix"].stance) == (at(6.41, 10, 2), "climbing")
+
+
+def test_a_nailed_dodge_goes_two_inches_or_climbs_one():
+    def dodged(faces, *to):
+        game = scene(red("nix", 6.41), terrain=[box("ruin", 7, 12, top=9)], dice=[faces])
+        return game.do("dodge", ("dodge_move", at(*to)))["nix"]
+
+    assert dodged(NAILED, 4.41, 10).at == at(4.41, 10)
+    assert dodged(NAILED, 6.41, 10, 0.6).at[2] % 100 == 0
+    assert (dodged(NAILED, 6.41, 10, 1).stance, dodged(FEAT, 6.41, 10, 1).ap) == ("climbing", 2)
+    for faces, to, words in (
+        (NAILED, (4.3, 10), "allows 2″"),
+        (NAILED, (6.41, 10, 2), "allows 1″"),
+        (PASS, (6.41, 10, 1), "Nailed It"),
+    ):
+        with pytest.raises(Illegal, match=words):
+            dodged(faces, *to)
+
+
+def test_a_dodge_does_not_end_in_contact():
+    with pytest.raises(Illegal, match="Only a Charge"):
+        scene(red("nix", 5), blue("venk", 7), dice=[PASS]).do("dodge", ("dodge_move", at(5.82, 10)))
+
+
+def test_a_blundered_dodge_hurts_on_top_of_the_shot():
+    game = scene(red("nix", 5), blue("venk", 15, ap=1), dice=[PASS, BLUNDER, HURT * 4])
+    assert (game.do(shoot("venk"), react("venk", "dodge"))["venk"].wounds, game.dice_used) == (1, True)
+
+
+def test_a_true_tie_gives_both_the_hit_and_the_dodge_move():
+    game = scene(red("nix", 5), blue("venk", 15, ap=1), dice=[PASS, PASS, HURT * 3])
+    venk = game.do(shoot("venk"), react("venk", "dodge"), ("dodge_move", at(15, 11)))["venk"]
+    assert (venk.wounds, venk.at) == (2, at(15, 11))
+
+
+def test_a_charge_allows_no_firefight_and_an_interact_allows_one():
+    game = scene(red("nix", 5), blue("a", 10), blue("b", 10, 16, ap=1), dice=[FAIL, FAIL])
+    assert (game.do(("charge", "a"), react("b", "shoot:0:nix")).suspended, game.dice_used) == (False, True)
+    game = scene(red("nix", 5, card={"role": Role.MEDIC}, wounds=4), blue("a", 15), blue("b", 15, 15, ap=1))
+    game.do(("interact", "first_aid:nix"), react("b", "shoot:0:nix"))
+    assert sorted(game.choices("firefight")) == ["dodge", "shoot:0:b"]

@@ -395,8 +395,8 @@ def test_defensive_surprise():
 
 
 def test_footwork_steps_out_of_a_charge():
-    game = run_up([], [(6,)], ["Footwork"]).do(CHARGE, ("dodge_move", list(at(11, 10))))
-    assert (game.told("lapses"), game["nix"].at, game.dice_used) == (True, at(8.82, 10), True)
+    game = run_up([], [(6,), PASS], ["Footwork"]).do(CHARGE, ("dodge_move", list(at(11, 10))))
+    assert (game["venk"].wounds, game["nix"].at, game.dice_used) == (5, at(8.82, 10), True)
     assert run_up([], [(7,), FAIL], ["Footwork"]).do(CHARGE).told("blow, needing 7")
 
 
@@ -529,3 +529,51 @@ def test_a_ranged_teardrop_starts_at_its_spot():
     game = scene(red("nix", 5, card=gun), blue("venk", 16), blue("near", 7.5, 11.3), dice=[HURT * 2])
     game.do(("blast:0", list(at(9.5, 10))))
     assert (game["venk"].wounds, game["near"].wounds, game.dice_used) == (3, 5, True)
+
+
+@pytest.mark.parametrize(("crier", "stance"), [(-4.5, "prone"), (20.5, "standing")])
+def test_battle_cry_is_measured_where_the_charge_is_declared(crier, stance):
+    models = red("nix", 15), red("crier", crier + 10, 10, card=having("Battle Cry")), blue("venk", 22)
+    assert scene(*models, dice=[PASS, SAVED * 2]).do(("charge", "venk"))["venk"].stance == stance
+
+
+def test_reveal_is_a_shot_for_the_skills_of_both_models():
+    hidden = blue("venk", 10, stealthed=True, card=having("Camouflaged", "Evade"))
+    game = scene(red("nix", 5, card=having("Sniper")), hidden, dice=[FAIL, (2,)])
+    # At 6, Nailed It or a Feat is 40%. A Fail with a low Feat Die, 20%, is rolled again and then succeeds on a 6.
+    assert game.offer("reveal").foresee("venk").chances[0].chance == Fraction(52, 100)
+    assert game.do(("reveal", "venk"), "reroll:nix:0")["venk"].stealthed
+
+
+def test_after_footwork_the_charger_still_opposes_but_cannot_hurt():
+    models = red("nix", 5, card=having("Momentum", "Mighty Blow")), blue("venk", 10, ap=1, card=having("Footwork"))
+    game = scene(*models, dice=[(2,), NAILED, PASS])
+    game.do(CHARGE, react("venk", "shoot:0:nix"), ("dodge_move", at(11, 10)))
+    assert (game["nix"].wounds, game["venk"].wounds, game["venk"].stance) == (5, 5, "standing")
+    assert (game.suspended, game.dice_used) == (False, True)
+
+
+def test_footwork_is_a_dodge_and_so_is_harder_when_prone():
+    game = scene(red("nix", 5), blue("venk", 10, stance="prone", card=having("Footwork")), dice=[(6,), FAIL])
+    assert game.do(CHARGE).told("Footwork, needing 5")
+
+
+def test_a_blow_that_cannot_reach_throws_nobody():
+    pike = {"weapons": (BOW, Weapon("Pike", (1, 1), reach=2))}
+    game = scene(red("nix", 10, card=pike), blue("venk", 13, ap=1, card=having("Mighty Blow")), dice=[PASS, NAILED])
+    game.do(fight("venk"), react("venk", "fight:1:nix"))
+    assert (game.suspended, game["nix"].at, game.dice_used) == (False, at(10, 10), True)
+
+
+def test_a_blink_move_does_not_stand_a_model_up():
+    game = scene(red("nix", 5, stance="prone", card=having("Blink Move")), dice=[(1,)])
+    assert game.do(("blink", at(9, 10)))["nix"].stance == "prone"
+
+
+def test_whoever_causes_a_skills_harm_picks_the_half_of_cavalry():
+    models = red("nix", 10, card=having("Haymaker")), blue("venk", 11.18), *cavalry(blue, "cav", 7)
+    game = scene(*models, dice=[PASS, SAVED * 2, HURT * 2]).do(fight("venk"), ("half", "rider"))
+    assert (game["cav"].wounds, game["mount"].wounds) == (3, 4)
+    game = scene(red("nix", 5), *cavalry(blue, "venk", 10, skills=("Defensive Surprise",)), dice=[FAIL])
+    game.do(CHARGE, "boon:venk:0", ("half", "mount"))
+    assert (game["venk"].wounds, game["mount"].wounds) == (5, 3)

@@ -80,7 +80,8 @@ def _blink(ruler: Ruler, model: Model, name: str, most: int) -> Offer:
 
     def planned(at: Position) -> Play:
         jump = Stretch(Gait.NORMAL, model.at, spot(at), max(1, round(dist(model.at, at))))
-        return Play(ruler.battle, ruler, model, Act.MOVE, None, Route(model.at, (jump,)), (most, most), blinks=True)
+        route, prone = Route(model.at, (jump,)), model.stance is Stance.PRONE
+        return Play(ruler.battle, ruler, model, Act.MOVE, None, route, (most, most), prone, blinks=True)
 
     ideas = partial(dodging.round_about, ruler, model, most)
     question = partial(where, ruler, f"Jump where, within {inches(most)}?", ideas, check, "skills")

@@ -8,7 +8,7 @@ from tablewright.engine.prompts import choose
 from tablewright.engine.questions import labelled
 from tablewright.games.drowned_earth import damage, skills
 from tablewright.games.drowned_earth.abilities import Fact, Knack, Splash
-from tablewright.games.drowned_earth.deeds import Deed, Play, armed, long_range
+from tablewright.games.drowned_earth.deeds import Deed, Play, armed, long_range, out_of_reach
 from tablewright.games.drowned_earth.movement import fall_damage
 from tablewright.games.drowned_earth.rolls import stands
 from tablewright.games.drowned_earth.state import INCH, Act, Model, Spot
@@ -75,7 +75,7 @@ async def _splash(play: Play, deed: Deed, source: skills.Held[Splash]) -> None:
     if victims := await enquire(play.battle, model.seat, lambda: _splashed(play, deed, splash)):
         skills.use(play.battle, source, model)
     for victim in victims:
-        await damage.hit(play, deed, victim, splash.damage, False, picks=False, direct=False)
+        await damage.hit(play, deed, victim, splash.damage, False, picks=True, direct=False)
         if splash.push:
             play.shocks.append(partial(_fling_from, play, victim, model, splash.push, False))
 
@@ -131,7 +131,7 @@ async def follow_through(play: Play) -> None:
                 await _splash(play, deed, source)
         if hit and Fact.SHOT in facts and not long_range(play, deed) and skills.rule(battle, model, Knack.GRAPPLE):
             play.shocks.append(partial(_haul, play, model, target))
-        if Fact.CHARGE not in facts:
+        if Fact.CHARGE not in facts or out_of_reach(play, deed):
             continue
         answers = [other.rolled for other in play.rivals(deed) if other.model is target]
         beaten = any(a and stands(a, deed.rolled) and not (deed.rolled and stands(deed.rolled, a)) for a in answers)

@@ -6,17 +6,19 @@ from functools import partial
 from tablewright.engine.log import Seat, counted
 from tablewright.engine.offers import Offer, Role
 from tablewright.engine.prompts import decide
-from tablewright.games.drowned_earth import skills
+from tablewright.games.drowned_earth import damage, skills
 from tablewright.games.drowned_earth.abilities import Ability, Armour, Choice, Fact, Knack
 from tablewright.games.drowned_earth.deeds import Deed, Harm, Play
+from tablewright.games.drowned_earth.profiles import REVEAL
 from tablewright.games.drowned_earth.state import Act, Battle, Model
 from tablewright.games.drowned_earth.witness import enquire
 
 
-def _take(battle: Battle, harm: Harm, model: Model, source: skills.Held[Choice]) -> bool:
+async def _take(battle: Battle, harm: Harm, model: Model, source: skills.Held[Choice]) -> bool:
     skills.use(battle, source, model)
     model.boons.append(Ability(source.ability.name, effects=source.effect.effects))
-    harm.add(model, source.effect.wounds)
+    if source.effect.wounds:
+        harm.add(await damage.half(battle, model, model.seat), source.effect.wounds)
     return True
 
 
@@ -44,7 +46,7 @@ async def consider(play: Play, seat: Seat, moment: str, cases: Sequence[tuple[Mo
 
 async def on_attack(play: Play, deed: Deed) -> None:
     battle, model = play.battle, deed.model
-    if deed.weapon is None or model.seat not in battle.kits:
+    if deed.weapon in (None, REVEAL) or model.seat not in battle.kits:
         return
     await consider(play, model.seat, "attack", [(model, play.facts(deed))])
     if deed.act is Act.FIGHT and (cloak := skills.rule(battle, model, Knack.SMOKE_ARMOUR)):

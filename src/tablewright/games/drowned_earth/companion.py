@@ -73,6 +73,7 @@ def moves(ruler: Ruler, model: Model, nests: bool) -> Iterator[Offer]:
     if not model.grounded and (source := skills.rule(battle, model, Knack.BLINK_MOVE)):
         most = source.effect.amount * INCH
         jump = replace(_planned(ruler, model, Style.RUN, None), speed=(most, most), blinks=True)
+        jump.ends = Stance.PRONE if model.stance is Stance.PRONE else Stance.STANDING
         yield Offer("blink", f"{source.ability.name}, {inches(most)}", lambda: jump, rule="skills")
 
 

@@ -94,11 +94,11 @@ async def hit(
             parted = deed.along > (play.separation or 0)
         victim = await half(battle, target, seat) if picks and not parted else battle.models[target.partner]
     tell(Kind.DETAIL, deed.model.ref, " hits ", victim.ref, f" for {damage} Damage.", by=seat, rule="damage")
-    play.hits.append((deed, victim))
+    play.hits.append((deed, victim, weapon := armed(play, deed)))
     play.landed += [deed] * (direct and deed not in play.landed)
     if damage:
         play.harm.dealers.setdefault(victim.id, []).append(deed.model.id)
-    against = save(battle, victim, armed(play, deed), hard_cover, deed.model, play.facts(deed))
+    against = save(battle, victim, weapon, hard_cover, deed.model, play.facts(deed))
     failed = await wounds_from(battle, victim, damage, against)
     play.harm.add(victim, failed.wounds)
     return damage - failed.dice
@@ -125,8 +125,8 @@ def put(model: Model, stance: Stance) -> None:
 
 def give_tokens(play: Play) -> None:
     battle = play.battle
-    for deed, victim in play.hits:
-        weapon, model = armed(play, deed), whole(battle, victim)
+    for deed, victim, weapon in play.hits:
+        model = whole(battle, victim)
         if (
             weapon.knockdown
             and model.stance is Stance.PRONE
@@ -161,9 +161,9 @@ def give_tokens(play: Play) -> None:
 
 
 async def stun(play: Play) -> None:
-    for deed, victim in play.hits:
+    for deed, victim, weapon in play.hits:
         model = whole(play.battle, victim)
-        if (most := min(armed(play, deed).stun, model.ap)) and not skills.immune(play.battle, model, "stun"):
+        if (most := min(weapon.stun, model.ap)) and not skills.immune(play.battle, model, "stun"):
             options = labelled({count: f"{count} AP" for count in range(most, -1, -1)})
             if taken := await choose(deed.model.seat, f"Stun {model.name} for how much?", options, offer="stun"):
                 model.ap -= taken

@@ -93,8 +93,8 @@ class Play:
     reached: int = 0
     blundered: bool = False
     harm: Harm = field(default_factory=Harm)
-    # Each attack that hit, with the model or half that it hit.
-    hits: list[tuple[Deed, Model]] = field(default_factory=list)
+    # Each attack that hit, with the model or half that it hit, and the weapon as it was then.
+    hits: list[tuple[Deed, Model, Weapon]] = field(default_factory=list)
     feats: list[Model] = field(default_factory=list)
     # What the Test step has decided, to be done in the Apply step.
     effects: list[Callable[[], None]] = field(default_factory=list)
@@ -107,8 +107,9 @@ class Play:
     answered: list[Model] = field(default_factory=list)
     blinkers: list[Model] = field(default_factory=list)
     ambushed: bool = False
-    # A target has moved since it was declared.
+    # A target has moved since it was declared. After Footwork the blows are rolled even so.
     upset: bool = False
+    sidestepped: bool = False
     _poses: dict[int, Figure] = field(default_factory=dict)
     _views: dict[str, list[int]] = field(default_factory=dict)
 
@@ -230,7 +231,7 @@ class Play:
             return {opposed}
         target, charging = deed.target, self.charging(deed)
         so = {
-            Fact.SHOT: deed.act is Act.SHOOT and deed.weapon is not REVEAL,
+            Fact.SHOT: deed.act is Act.SHOOT,
             Fact.BLOW: deed.act is Act.FIGHT,
             Fact.DODGE: deed.act is Act.DODGE,
             Fact.CHARGE: charging,
@@ -287,6 +288,15 @@ def _blow_objection(play: Play, deed: Deed, weapon: Weapon, target: Model) -> Il
         return Illegal(f"{target.name} is {inches(gap)} away, and {weapon.name} {reach}.", "close_combat")
     sight = play.sight(model, target, along)
     return None if sight.seen else Illegal(sight.reason, "cover")
+
+
+def out_of_reach(play: Play, deed: Deed) -> bool:
+    """Whether this is a blow that can win the roll and do no more."""
+    if deed.act is not Act.FIGHT or deed.weapon is None or deed.target is None:
+        return False
+    if play.sidestepped and deed.model is play.actor:
+        return _blow_objection(play, deed, deed.weapon, deed.target) is not None
+    return not deed.weapon.reach and answers_reach(play, deed)
 
 
 def _shot_objection(play: Play, deed: Deed, weapon: Weapon, target: Model) -> Illegal | None:
@@ -368,7 +378,7 @@ def cover(play: Play, deed: Deed) -> Sight:
 
 
 def evaded(play: Play, deed: Deed) -> bool:
-    direct = deed.act is Act.SHOOT and not deed.template and deed.weapon is not REVEAL
+    direct = deed.act is Act.SHOOT and not deed.template
     return bool(direct and deed.target and skills.rule(play.battle, deed.target, Knack.EVADE))
 
 
@@ -386,7 +396,7 @@ def _counts(play: Play, deed: Deed) -> dict[str, int]:
 
 def _bowled_over(play: Play, model: Model) -> bool:
     """Whether a charger's Momentum has it on the ground for this fight."""
-    chargers = [deed.model for deed in play.deeds if deed.target is model and play.charging(deed)]
+    chargers = [d.model for d in play.deeds if d.target is model and play.charging(d) and not out_of_reach(play, d)]
     firm = not chargers or model.mounted or skills.immune(play.battle, model, "knockdown")
     return not firm and any(skills.rule(play.battle, charger, Knack.MOMENTUM) for charger in chargers)
 
@@ -448,10 +458,10 @@ def _arm(weapon: Weapon, more: Arming, times: int) -> Weapon:
 
 
 def armed(play: Play, deed: Deed) -> Weapon:
-    """The weapon as it lands. Without Reach, a blow at a distant attacker can win but does nothing."""
+    """The weapon as it lands."""
     assert deed.weapon is not None
     weapon = deed.weapon
-    if deed.act is Act.FIGHT and not weapon.reach and answers_reach(play, deed):
+    if out_of_reach(play, deed):
         return Weapon(weapon.name, (0, 0))
     for source in (
         skills.held(play.battle, deed.model, Arming, play.facts(deed))

@@ -102,13 +102,3 @@ async def dodge_move(ruler: Ruler, model: Model, nailed: bool, foe: Model | None
     reaches = [most + hugging, most] if hugging else [most]
     label = f"Where does {model.name} Dodge to, within {inches(most)}?"
     return await _hop(model, where(ruler, label, lambda: round_about(ruler, model, *reaches), check, "dodge"), check)
-
-
-async def in_order(seat: str, models: list[Model]) -> list[Model]:
-    """The owner says who makes a Dodge move first."""
-    ordered = []
-    while models:
-        options = [Option(model.id, model.name, model, model.id) for model in models]
-        ordered.append(await choose(seat, "Who Dodges next?", options, offer="dodge_order"))
-        models = [model for model in models if model is not ordered[-1]]
-    return ordered

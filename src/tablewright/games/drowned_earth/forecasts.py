@@ -176,7 +176,7 @@ def attack(play: Play, deed: Deed) -> Forecast:
         def found(other: Side | None) -> Odds[bool]:
             mine = own.rolls(*house)
             answers = other.rolls(*house) if other else Odds.certain(None)
-            near = mine.map(lambda r: r if damage_dealt(r.result, (0, 0), own.long_range) is not None else None)
+            near = mine.map(lambda r: r if damage_dealt(r.result, (0, 0), own.long_range, own.evaded) == 0 else None)
             return near.then(lambda r: answers.map(lambda answer: r is not None and stands(r, answer)))
 
         chance = found(theirs[0] if theirs else None).chance(bool)

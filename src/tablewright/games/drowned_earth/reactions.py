@@ -57,6 +57,11 @@ def _kinds(play: Play, model: Model, targets: list[Model], blows: bool) -> Itera
 
 
 def _refusal(play: Play, deed: Deed) -> Illegal | None:
+    # A card is spent only once its Reaction is paid for, so until then it is held by whoever declared it.
+    if (source := deed.source) and source.ability.sort != "skill" and source.ability.limit:
+        claims = [other for other in play.deeds if other.source and other.source.ability is source.ability]
+        if any(other.model.seat == deed.model.seat for other in claims):
+            return Illegal(f"{source.ability.name} is in use already.", "skills")
     refusal = objection(play, deed)
     if (
         refusal is None

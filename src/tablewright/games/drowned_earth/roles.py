@@ -10,7 +10,7 @@ from tablewright.engine.offers import Role as OfferRole
 from tablewright.engine.prompts import choose, decide
 from tablewright.engine.questions import Form, Json, OneOf, Option, labelled
 from tablewright.engine.refusals import Illegal
-from tablewright.games.drowned_earth import forecasts, skills
+from tablewright.games.drowned_earth import damage, forecasts, skills
 from tablewright.games.drowned_earth.abilities import Knack
 from tablewright.games.drowned_earth.deeds import Errand, Play
 from tablewright.games.drowned_earth.profiles import Attribute, Role, Weapon
@@ -137,7 +137,7 @@ async def _order_result(play: Play, recipient: Model) -> Result:
         ways = [Option("no", "Let it fail", False), Option("yes", f"Wound {recipient.name}, and Pass", True)]
         if await choose(leader.seat, f"{source.ability.name}?", ways, offer="motivate"):
             skills.use(play.battle, source, leader)
-            play.harm.add(recipient, 1)
+            play.harm.add(await damage.half(play.battle, recipient, leader.seat), 1)
             return Result.PASS
     return result
 

@@ -167,7 +167,7 @@ class AttackAndDefend(Skirmish):
         for marker in battle.markers.values() if battle.turn % 2 == 0 else ():
             if seat := marker.control:
                 score(battle, seat, 3 if marker.owner == other(seat) else 1, f"{marker.name} on Turn {battle.turn}")
-        able = {m.seat for m in battle.models.values() if m.wounds and m.place in (Place.TABLE, Place.RESERVE)}
+        able = {m.seat for m in battle.models.values() if (m.conscious and not m.inert) or m.place is Place.RESERVE}
         return battle.turn >= LAST_TURN or len(able) < 2
 
 

@@ -3,6 +3,7 @@
 from tablewright.engine.dice import roll
 from tablewright.engine.log import Kind, tell
 from tablewright.engine.prompts import choose
+from tablewright.engine.questions import Option
 from tablewright.games.drowned_earth import (
     aftershocks,
     boons,
@@ -19,7 +20,17 @@ from tablewright.games.drowned_earth import (
     tricks,
 )
 from tablewright.games.drowned_earth.abilities import Knack
-from tablewright.games.drowned_earth.deeds import Deed, Play, armed, cover, evaded, long_range, strikes_first, trial_for
+from tablewright.games.drowned_earth.deeds import (
+    Deed,
+    Play,
+    armed,
+    cover,
+    evaded,
+    long_range,
+    out_of_reach,
+    strikes_first,
+    trial_for,
+)
 from tablewright.games.drowned_earth.profiles import REVEAL
 from tablewright.games.drowned_earth.rolls import D10, Result, at_range, damage_dealt, stands
 from tablewright.games.drowned_earth.scenarios import suffer
@@ -70,13 +81,14 @@ async def _dodge(play: Play, dodgers: list[Deed], gone: bool) -> dict[str, Spot]
     """The active model moves first. Gives where each Dodge move began."""
     began = {deed.model.id: deed.model.at for deed in dodgers}
     nailed = {deed.model.id: deed.rolled is not None and deed.rolled.result.nailed for deed in dodgers}
-    reactors = [deed.model for deed in dodgers if deed.model is not play.actor]
-    if len(reactors) > 1 and not play.battle.options.companion:
-        reactors = await dodging.in_order(reactors[0].seat, reactors)
-    for model in [*[play.actor] * (play.actor.id in began and not gone), *reactors]:
-        play.dodged += [model] * await dodging.dodge_move(
-            ruler_of(play.battle), model, nailed[model.id], _foe(play, model)
-        )
+    waiting = [deed.model for deed in dodgers if not (gone and deed.model is play.actor)]
+    while waiting:
+        if (model := waiting[0]) is not play.actor and not play.battle.options.companion:
+            options = [Option(one.id, one.name, one, one.id) for one in waiting]
+            model = await choose(model.seat, "Who Dodges next?", options, offer="dodge_order")
+        waiting = [one for one in waiting if one is not model]
+        moved = await dodging.dodge_move(ruler_of(play.battle), model, nailed[model.id], _foe(play, model))
+        play.dodged += [model] * moved
     return began
 
 
@@ -161,6 +173,8 @@ async def _succeed(play: Play, deed: Deed, dodgers: list[Deed]) -> None:
         play.feats.append(deed.model)
     if deed.target is None:
         dodgers.append(deed)
+    elif out_of_reach(play, deed):
+        tell(Kind.DETAIL, deed.model.ref, f" cannot reach {deed.target.name}.", rule="close_combat")
     elif (dealt := damage_dealt(result, armed(play, deed).damage, long_range(play, deed), evaded(play, deed))) is None:
         why = "at that range" if long_range(play, deed) else f"against {deed.target.name}"
         tell(Kind.DETAIL, deed.model.ref, f" misses: {why} a Pass is not enough.", rule="shooting")
@@ -261,8 +275,7 @@ async def _apply(play: Play, commands: bool, arrived: bool) -> None:
     battle, actor = play.battle, play.actor
     if play.separation is not None and play.separation <= play.reached:
         await cavalry.dismount(battle, actor, play.pose(actor, play.separation))
-        # For the rest of this sequence the mount is the active model.
-        play.feats = [battle.models[actor.partner] if model is actor else model for model in play.feats]
+        play.feats = [battle.models[battle.active] if model is actor else model for model in play.feats]
     if commands:
         await roles.command(play)
     if play.leaves and arrived:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from tablewright.engine.log import Kind, tell
+from tablewright.engine.log import Kind, Term, tell
 from tablewright.engine.offers import Offer
 from tablewright.engine.prompts import ask
 from tablewright.engine.questions import OneOf, Option, SomeOf
 from tablewright.games.drowned_earth import damage, dodging, skills
-from tablewright.games.drowned_earth.abilities import Knack, Reaction
+from tablewright.games.drowned_earth.abilities import Fact, Knack, Reaction
 from tablewright.games.drowned_earth.deeds import Deed, Play, objection
 from tablewright.games.drowned_earth.movement import points
 from tablewright.games.drowned_earth.profiles import Attribute
@@ -16,7 +16,7 @@ from tablewright.games.drowned_earth.rolls import Result
 from tablewright.games.drowned_earth.ruler import Ruler
 from tablewright.games.drowned_earth.state import INCH, Act, Model, Spot
 from tablewright.games.drowned_earth.terrain import Figure, Stance
-from tablewright.games.drowned_earth.trials import prepare, roll_together
+from tablewright.games.drowned_earth.trials import attempt, prepare, roll_together
 from tablewright.games.drowned_earth.witness import Witness, enquire, near
 
 Special = skills.Held[Reaction]
@@ -149,9 +149,11 @@ async def rally_pack(play: Play) -> None:
             tell(Kind.EVENT, model.ref, " darts in beside ", target.ref, ".", by=model.seat, rule="skills")
 
 
-async def _agility(play: Play, model: Model, purpose: str, dice: int) -> Result:
-    trial = await enquire(play.battle, model.seat, lambda: prepare(play.battle, model, Attribute.AGILITY, purpose))
-    trial.dice = dice
+async def _footwork(play: Play, model: Model, purpose: str) -> Result:
+    terms = [Term(-1, model.stance.title())] * (model.stance is not Stance.STANDING)
+    dodge = partial(prepare, play.battle, model, Attribute.AGILITY, purpose, terms, {Fact.DODGE, Fact.UNOPPOSED})
+    trial = await enquire(play.battle, model.seat, dodge)
+    trial.dice = 1
     await roll_together(trial)
     return trial.rolled.result
 
@@ -170,13 +172,14 @@ async def slip_away(play: Play, end: Figure, arrived: bool) -> None:
     model, moved = own.target, False
     if model in play.blinkers and (source := special(play, model, "blink")):
         model.ap -= 1
-        result = await _agility(play, model, source.ability.name, 2)
+        result = await attempt(battle, model, Attribute.AGILITY, source.ability.name)
         play.feats += [model] * (result is Result.FEAT)
         moved = bool(result.level) and await dodging.blink(_with_actor(play, end), model, source.effect.within * INCH)
     elif play.act is Act.CHARGE and model.profile.agility and (source := special(play, model, "footwork")):
-        if (await _agility(play, model, source.ability.name, 1)).level:
+        if (await _footwork(play, model, source.ability.name)).level:
             moved = await dodging.dodge_move(_with_actor(play, end), model, False, play.actor)
             play.dodged += [model] * moved
+            play.sidestepped = moved
         if sting := skills.rule(battle, model, Knack.FOOTWORK_DAMAGE):
             skills.use(battle, sting, model)
             await damage.scrape(play, play.actor, sting.effect.amount, model)
@@ -193,6 +196,6 @@ _STILL = OneOf("Is the target still in range and in sight?", [Option("yes", "Yes
 
 def thwarted(play: Play, deed: Deed) -> bool:
     """Whether somebody's trick has left a declared action with nothing to do."""
-    return (
-        (play.upset or play.ambushed) and deed.weapon is not None and objection(play, deed, declared=True) is not None
-    )
+    if not (play.upset or play.ambushed) or deed.weapon is None or (play.sidestepped and deed.act is Act.FIGHT):
+        return False
+    return objection(play, deed, declared=True) is not None
