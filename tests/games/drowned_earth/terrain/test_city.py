@@ -1,6 +1,9 @@
+from itertools import permutations
+
 import pytest
 
-from tablewright.games.drowned_earth.terrain import Figure, Kind, Mix, Stance, advice, generate, stance_at
+from tablewright.games.drowned_earth.terrain import Figure, Kind, Mix, Stance, advice, generate, levels, look, stance_at
+from tablewright.games.drowned_earth.terrain.survey import Box
 from tests.games.drowned_earth.terrain.scenery import strip, table
 
 
@@ -38,3 +41,31 @@ def test_a_table_can_be_asked_to_be_drier_and_more_open():
 
     (water, walls), (_, usual) = amounts(Mix(30, 20, 0)), amounts(Mix())
     assert (water, walls < usual * 0.75) == (0, True)
+
+
+def spots(city, step, id):
+    person, along = Figure(id, (0, 0, 0)), range(step // 2, 3600, step)
+    places = [(x, y, z) for x in along for y in along for z in levels(city, x, y)]
+    return [person.moved(place) for place in places if stance_at(city, person, place)]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_place_has_a_clear_view_of_half_the_ground_and_no_tower_sees_it_all(seed):
+    city = generate(seed)
+    ground = [one for one in spots(city, 400, "target") if not one.at[2]]
+    for viewer in spots(city, 300, "viewer"):
+        sights = [look(city, viewer, target, [], []) for target in ground]
+        assert sum(sight.seen and not (sight.hard or sight.soft) for sight in sights) < len(ground) / 2
+        assert sum(sight.seen for sight in sights) < len(ground) * 0.9
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_city_has_towers_in_each_half_low_scatter_and_gaps_for_both_kinds_of_leap(seed):
+    pieces = generate(seed).pieces
+    towers = [piece for piece in pieces if piece.kind is Kind.FLOOR and piece.top >= 600]
+    assert len(towers) >= 3
+    assert {tower.x < 1800 for tower in towers} == {tower.y < 1800 for tower in towers} == {False, True}
+    assert all(piece.top - piece.bottom < 150 for piece in pieces if piece.kind is Kind.CRATE)
+    decks = [Box(piece) for piece in pieces if piece.top == 300 and min(piece.length, piece.width) > 200]
+    gaps = [min(one.outside(*corner) for corner in other.corners()) for one, other in permutations(decks, 2)]
+    assert any(100 < gap <= 400 for gap in gaps) and any(400 < gap <= 600 for gap in gaps)
