@@ -14,7 +14,16 @@ from tablewright.games.knights_and_rifles.maps.layout import (
     with_door,
 )
 from tablewright.games.knights_and_rifles.maps.readymade import READY, ready
-from tablewright.games.knights_and_rifles.maps.routes import dash, doors_at, free_near, path, reach, standable, toward
+from tablewright.games.knights_and_rifles.maps.routes import (
+    dash,
+    doors_at,
+    free_near,
+    nearest_to,
+    path,
+    reach,
+    standable,
+    toward,
+)
 from tablewright.games.knights_and_rifles.maps.sight import cover, describe, distance, sees
 from tablewright.games.knights_and_rifles.maps.squares import Arc, Cell, Facing, Scale, bearing, square_name
 from tablewright.games.knights_and_rifles.maps.survey import Gait
@@ -46,6 +55,7 @@ __all__ = [
     "in_sight",
     "known",
     "look",
+    "nearest_to",
     "offers",
     "path",
     "reach",

@@ -103,9 +103,12 @@ def toward(
     board: Map, start: Cell, goal: Cell, metres: int, blocked: Iterable[Cell] = (), fog: Fog | None = None
 ) -> Cell:
     """The square within a move that leaves least of the way to go, reckoning that unlocked doors can be opened."""
+    return nearest_to(board, goal, [start, *reach(board, start, metres, blocked, fog)])
+
+
+def nearest_to(board: Map, goal: Cell, choices: Iterable[Cell]) -> Cell:
     survey, _, barred = surveyed(board)
     left = _far(survey, barred, board.scale, Gait.WALK, goal, _ANY_DISTANCE, (), survey.everything)[0]
-    choices = [start, *reach(board, start, metres, blocked, fog)]
     return min(choices, key=lambda cell: (left.get(cell, _ANY_DISTANCE), board.scale.between(cell, goal)))
 
 

@@ -1,0 +1,1 @@
+"""Knights + Rifles: a detailed role-playing game for any era."""

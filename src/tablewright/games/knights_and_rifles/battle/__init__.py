@@ -1,0 +1,1 @@
+"""Battle: turns, movement, attacks and hits."""

@@ -1,0 +1,190 @@
+"""Attacks: one offer for each weapon in hand, and the further attacks that a turn may allow."""
+
+from typing import Any
+
+from tablewright.engine.log import Seat
+from tablewright.engine.offers import Offer
+from tablewright.engine.prompts import choose
+from tablewright.engine.questions import Flag, Form, OneOf, Option, Question
+from tablewright.games.knights_and_rifles import whereabouts
+from tablewright.games.knights_and_rifles.battle import arms, hits, turns
+from tablewright.games.knights_and_rifles.characters.sheets import UNARMED, Arm, Sheet, sheet_of
+from tablewright.games.knights_and_rifles.damage.locations import LOCATIONS, WING
+from tablewright.games.knights_and_rifles.hooks import EFFECTS
+from tablewright.games.knights_and_rifles.state import GM, Campaign, Character, Condition, Go, Plan, Side, Stage
+from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
+from tablewright.games.knights_and_rifles.tasks.interpreter import fire, force, witness
+from tablewright.games.knights_and_rifles.tasks.reckoning import forecast
+from tablewright.games.knights_and_rifles.tasks.records import Effect
+from tablewright.games.knights_and_rifles.tasks.undertaking import undertake
+
+VOLLEYS = (2, 3, 5, 10)
+SPREAD = -1
+HORROR_OF_VIOLENCE = 9
+_AIMS = [
+    Option(place.name, f"{place.name.title()} (+{place.penalty})", n)
+    for n, place in enumerate(LOCATIONS)
+    if n and place is not WING
+]
+
+
+def task_for(arm: Arm) -> str:
+    return "unarmed-attack" if arm.slams else "ranged-attack" if arm.ranged else "melee-attack"
+
+
+def marks_for(state: Campaign, seat: Seat, who: Character) -> list[Character]:
+    """Whom an attack is offered on. Friends can be attacked by way of the list of tasks."""
+    wild = Condition.RAMPAGING in who.conditions
+    return [
+        each
+        for each in state.cast.values()
+        if (wild or each.side is not who.side)
+        and not each.dead
+        and not each.secret
+        and each.stage is not Stage.BUILDING
+        and (seat == GM or not whereabouts.unseen(state, each))
+    ]
+
+
+def _allowance(go: Go | None, arm: Arm) -> str | None:
+    """Which of a turn's further attacks this one would use up: "" for none, and None if it is not allowed."""
+    if go is None or not go.acted:
+        return ""
+    return next((each for each in (arm.id, "" if arm.ranged else "melee", "any") if each and each in go.more), None)
+
+
+def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
+    sheet, go, found = sheet_of(state, who), state.go_of(who), []
+    marks = marks_for(state, seat, who)
+    for arm in sheet.ready if marks else ():
+        bursting = go is not None and go.bursting and arm.id in go.more
+        allowed = _allowance(go, arm) is not None and (bursting or arms.usable(who, sheet, arm))
+        if allowed and any(arms.reaches(state, who, arm, each) for each in marks):
+            found.append(_offer(state, seat, who, arm, marks))
+    return found
+
+
+def _offer(state: Campaign, seat: Seat, who: Character, arm: Arm, marks: list[Character]) -> Offer:
+    def ask() -> Form[Attempt]:
+        go, options = state.go_of(who), state.options
+        near = sorted(
+            (not each.standing, whereabouts.distance(state, who, each), n)
+            for n, each in enumerate(marks)
+            if arms.reaches(state, who, arm, each)
+        )
+        targets = [Option(marks[n].id, f"{marks[n].name}, {metres} m", marks[n], marks[n].id) for _, metres, n in near]
+        fields: dict[str, Question[Any]] = {
+            "target": OneOf("Attack whom?", targets, initial=targets[0].id if len(targets) == 1 else None)
+        }
+        auto = arm.facts["auto"]
+        if auto > 1 and not (go is not None and go.bursting):
+            bursts = [Option(count, f"Burst of {count}", count) for count in VOLLEYS if count <= auto]
+            spread = [Option("spread", f"{auto} shots, one by one", SPREAD)] if go is not None else []
+            fields["volley"] = OneOf("More than one shot?", [*bursts, *spread], True)
+            fields["suppress"] = Flag("Suppressive fire", hint="Valor in place of Precision, and they shoot at −2.")
+        if arm.has.edged and arm.has.pointed:
+            fields["stab"] = Flag("Stab", hint="−2 to get through armour, and 2 more harm.")
+        if options.hit_locations:
+            low = [Option("low", "Low", hits.LOW)] if options.aim_low else []
+            fields["aim"] = OneOf("Aim at", [*low, *_AIMS], True)
+        return Form("", fields, lambda target, **given: prepare(state, who, arm, target, given))
+
+    label = "Unarmed" if arm.slams else arm.name
+    weight = 0.3 if arm.slams or arm.facts["a_shield"] else 3
+    return turns.action(
+        state,
+        seat,
+        f"attack:{arm.id}",
+        label,
+        undertake,
+        ask,
+        verb="Attack",
+        rule="attacks",
+        weight=weight,
+        forecast=forecast,
+    )
+
+
+def prepare(state: Campaign, who: Character, arm: Arm, target: Character, choices: dict[str, Any]) -> Attempt:
+    given, go = {name: int(value) for name, value in choices.items() if value}, state.go_of(who)
+    bursting = go is not None and go.bursting and arm.id in go.more
+    if given.get("volley") or bursting:
+        given["burst"], given["follow_up"] = 1, bursting
+    if arm.ranged and (given.get("suppress") or (go is not None and go.shots)):
+        given["hurried"] = 1
+    if go is not None and go.acted:
+        given["further"] = 1
+    task = state.task(task_for(arm))
+    assert task is not None
+    return Attempt(state, who, task, (target,), Plan(who.id, task.id, [target.id], arm.id, given))
+
+
+def _other_hand(sheet: Sheet, arm: Arm) -> list[str]:
+    level = sheet.can("two_weapons")
+    if not level or arm.has.two_handed or not (arm.facts["light"] or level > 1):
+        return []
+    others = [each for each in sheet.ready if each is not arm and not each.slams and (each.has.light or level > 1)]
+    return [others[0].id] if others else [UNARMED] if len(sheet.hands) < 2 else []
+
+
+@EFFECTS.add("attacked")
+async def _attacked(attempt: Attempt, effect: Effect, who: Character) -> None:
+    """All that follows from making an attack, whatever comes of it."""
+    state, actor, sheet = attempt.state, attempt.actor, attempt.sheet
+    arm = attempt.arm or sheet.arms.get(UNARMED)
+    if (go := state.go_of(actor)) is not None and arm is not None:
+        if attempt.get("further") and (used := _allowance(go, arm)):
+            go.more.remove(used)
+        if not go.shots:
+            go.more += _other_hand(sheet, arm) + ["melee"] * (0 if arm.ranged else sheet.can("melee_attacks"))
+        if attempt["volley"] == SPREAD:
+            go.bursting = True
+            go.more += [arm.id] * (arm.facts["auto"] - 1)
+        go.shots += 1
+    await fire(state, actor, "attacks", attempt)
+    actor.marks["battle_attacked"] = 10**12
+    if actor.secret:
+        actor.secret = False
+        whereabouts.say(state, actor, " appears.")
+    who.cease(Condition.OBLIVIOUS)
+    for each in list(state.cast.values()):
+        alarmed = Condition.OBLIVIOUS in each.conditions
+        timid = not each.build.valor and not each.build.thing and each.marks.get("saw_violence", -1) < state.clock
+        if (
+            (alarmed or timid)
+            and each is not actor
+            and not each.secret
+            and whereabouts.aware(each)
+            and whereabouts.sees(state, each, who)
+        ):
+            each.cease(Condition.OBLIVIOUS)
+            if timid:
+                each.marks["saw_violence"] = state.clock
+                await force(state, each, "resist-fear", attempt, horror=HORROR_OF_VIOLENCE)
+    await witness(state, actor, "saw_attack", attempt)
+    if state.battle is None and {actor.side, who.side} == {Side.PARTY, Side.FOES} and turns.contested(state):
+        await turns.begin(state)
+
+
+@EFFECTS.add("counter_charge")
+async def _counter_charge(attempt: Attempt, effect: Effect, who: Character) -> None:
+    await hits.strike(attempt, attempt.actor, who, arms.set_against_charge(attempt), boost=attempt["velocity"])
+
+
+@EFFECTS.add("take_charge")
+async def _take_charge(attempt: Attempt, effect: Effect, who: Character) -> None:
+    if (charge := attempt.cause) is not None and charge.arm is not None:
+        await hits.strike(charge, charge.actor, who, charge.arm, boost=attempt["velocity"])
+
+
+@EFFECTS.add("riposte")
+async def _riposte(attempt: Attempt, effect: Effect, who: Character) -> None:
+    """They may attack the one who acts, at once."""
+    state, foe, sheet = attempt.state, attempt.actor, sheet_of(attempt.state, who)
+    ready = [arm for arm in sheet.ready if arms.usable(who, sheet, arm) and arms.reaches(state, who, arm, foe)]
+    if turns.fighting(who) and Condition.STUNNED not in who.conditions:
+        options: list[Option[Arm | None]] = [Option(arm.id, arm.name, arm) for arm in ready]
+        options.append(Option("no", "No", None))
+        arm = await choose(who.player, f"Does {who.name} strike back?", options, offer="riposte")
+        if arm is not None:
+            await undertake(prepare(state, who, arm, foe, {}))

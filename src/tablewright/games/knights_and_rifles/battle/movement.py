@@ -1,0 +1,372 @@
+"""Moving, sprinting and stepping: over the squares of a map or, with none, along a line."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import Any
+
+from tablewright.engine.log import Kind, Seat
+from tablewright.engine.offers import Offer
+from tablewright.engine.places import Point, Position
+from tablewright.engine.questions import Form, Number, OneOf, Option, Question
+from tablewright.engine.refusals import Illegal
+from tablewright.games.knights_and_rifles import maps, whereabouts
+from tablewright.games.knights_and_rifles.battle import turns
+from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
+from tablewright.games.knights_and_rifles.damage import clock
+from tablewright.games.knights_and_rifles.hooks import EFFECTS, FACTS, SUBJECTS
+from tablewright.games.knights_and_rifles.maps import Cell, Gait, Map, Scale
+from tablewright.games.knights_and_rifles.maps.squares import AROUND
+from tablewright.games.knights_and_rifles.state import GM, Campaign, Character, Condition, Side
+from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
+from tablewright.games.knights_and_rifles.tasks.checks import Grade
+from tablewright.games.knights_and_rifles.tasks.interpreter import fire, force, witness
+from tablewright.games.knights_and_rifles.tasks.records import TURN, Effect
+from tablewright.games.knights_and_rifles.whereabouts import ARMS_LENGTH, say
+
+RUNNING_FROM, STEP, FAST = 3, 2, 50
+# Outside battle, one move goes as far as so many turns would.
+STROLL = 4
+_LISTED = 10
+_GROUNDED = (Condition.PRONE, Condition.COWERING, Condition.HANGING)
+STRIDES = ("walk", "swim", "leap", "ghost")
+
+
+class Way(StrEnum):
+    MOVE = "move"
+    SPRINT = "sprint"
+    STEP = "step"
+    STRIDE = "stride"  # what a swim, a jump or a sneak has earned
+
+
+def allowance(state: Campaign, who: Character, way: Way) -> int:
+    values = sheet_of(state, who).values
+    if way is Way.MOVE:
+        return max(values["move"], values["flight"]) * (1 if state.battle is not None else STROLL)
+    return values["sprint"] if way is Way.SPRINT else STEP if way is Way.STEP else who.counts.get("stride", 0)
+
+
+def ways(state: Campaign, who: Character) -> list[Way]:
+    """How they can move just now."""
+    go, conditions = state.go_of(who), who.conditions
+    if who.aboard:
+        return []
+    found = [Way.STRIDE] if who.counts.get("stride") else []
+    upright = not conditions or all(condition not in conditions for condition in _GROUNDED)
+    if upright and (go is None or not go.moved):
+        found.append(Way.MOVE)
+    if go is not None and not go.acted and upright and Condition.RUNNING in conditions:
+        values = sheet_of(state, who).values
+        found += [Way.SPRINT] if values["valor"] and not values["inconvenient"] else []
+    late = state.options.late_steps and state.battle is not None and not state.battle.stepping
+    if go is not None and go.acted and not late and turns.may_step(state, who):
+        found.append(Way.STEP)
+    return found
+
+
+def _taken(state: Campaign, who: Character, seat: Seat) -> list[Cell]:
+    """Only indoor squares are too small to share."""
+    if state.map is None or state.map.scale is not Scale.INDOOR:
+        return []
+    others = (
+        each for each in state.cast.values() if each is not who and not each.secret and not each.out and not each.aboard
+    )
+    return [each.at for each in others if each.at is not None and (seat == GM or not whereabouts.unseen(state, each))]
+
+
+def squares(state: Campaign, seat: Seat, who: Character, way: Way) -> Mapping[Cell, int]:
+    """Where they can go, and how far each is. Friends can be passed, but not stood on."""
+    board, start = state.map, who.at
+    if board is None or start is None:
+        return {}
+    metres, fog, taken = allowance(state, who, way), None if seat == GM else state.fog, _taken(state, who, seat)
+    walls = {each.at for each in whereabouts.enemies(state, who)}.intersection(taken)
+    gait, values = STRIDES[who.counts.get("gait", 0)] if way is Way.STRIDE else "walk", sheet_of(state, who).values
+    if gait == "ghost":
+        around = ((start[0] + east, start[1] + south) for east, south in AROUND[::2])
+        known = board if fog is None else maps.known(board, fog)
+        found: Mapping[Cell, int] = {
+            cell: STEP for cell in around if known.holds(cell) and known.ground_at(cell) not in "#x"
+        }
+    elif way is Way.SPRINT or gait == "leap":
+        found = maps.dash(board, start, metres, fog, Gait.FLY if gait == "leap" else Gait.WALK)
+    elif way is Way.STEP and board.scale is not Scale.INDOOR:
+        found = {}
+    elif way is Way.MOVE and values["flight"]:
+        share = metres // max(values["move"], values["flight"])
+        found = {
+            **maps.reach(board, start, values["flight"] * share, (), fog, Gait.FLY),
+            **maps.reach(board, start, values["move"] * share, walls, fog),  # type: ignore[arg-type]
+        }
+    else:
+        found = maps.reach(board, start, metres, walls, fog, Gait.SWIM if gait == "swim" else Gait.WALK)  # type: ignore[arg-type]
+    if any(cell in found for cell in taken):
+        found = dict(found)
+        for cell in taken:
+            found.pop(cell, None)
+    return found
+
+
+def _has_room(state: Campaign, seat: Seat, who: Character, way: Way) -> bool:
+    """A quick look at the next squares spares most searches."""
+    board, start = state.map, who.at
+    if board is None or start is None:
+        return allowance(state, who, way) > 0
+    if way is Way.MOVE and allowance(state, who, way) >= board.scale.straight:
+        near = maps.reach(board, start, board.scale.straight, (), None if seat == GM else state.fog)
+        standing = {each.at for each in state.cast.values()}
+        if any(cell not in standing for cell in near):
+            return True
+    return bool(squares(state, seat, who, way))
+
+
+def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
+    return [_offer(state, seat, who, way) for way in ways(state, who) if _has_room(state, seat, who, way)]
+
+
+def _offer(state: Campaign, seat: Seat, who: Character, way: Way) -> Offer:
+    def ask() -> Question[Any]:
+        return _along(state, seat, who, way) if state.map is None else _square(state, seat, who, way, state.map)
+
+    label = f"Go on {allowance(state, who, way)} m" if way is Way.STRIDE else way.title()
+    return turns.action(
+        state, seat, way.value, label, lambda goal: travel(state, who, way, *goal), ask, rule="movement", weight=0.6
+    )
+
+
+def _square(state: Campaign, seat: Seat, who: Character, way: Way, board: Map) -> Form[tuple[Cell, int]]:
+    open_to = squares(state, seat, who, way)
+
+    def sensible() -> list[tuple[str, Position]]:
+        cells = list(open_to)
+        picked = cells[:: -max(1, len(cells) // _LISTED)]
+        return [(f"{maps.square_name(cell)}, {open_to[cell]} m", cell) for cell in picked]
+
+    def check(cell: Position) -> None:
+        if cell not in open_to:
+            metres = allowance(state, who, way)
+            raise Illegal(f"{who.name} cannot get to {maps.square_name((cell[0], cell[1]))} in {metres} m.", "movement")
+
+    point = Point(
+        "Where to?", board.bounds, sensible, check, hint=f"Up to {allowance(state, who, way)} m. Tap the map."
+    )
+    return Form("", {"to": point}, lambda to: (to, open_to[to]))
+
+
+def _along(state: Campaign, seat: Seat, who: Character, way: Way) -> Form[tuple[int, int]]:
+    most = allowance(state, who, way)
+    others = sorted(
+        (each for each in whereabouts.present(state, seat) if each is not who), key=lambda each: each.side is who.side
+    )
+    options: list[Option[Character | None]] = [
+        Option(each.id, f"Towards {each.name}, {whereabouts.distance(state, who, each)} m", each, each.id)
+        for each in others
+    ]
+
+    def make(towards: Character | None, metres: int) -> tuple[int, int]:
+        if towards is None:
+            foe = min(whereabouts.enemies(state, who), key=lambda each: abs(each.along - who.along), default=None)
+            away = (
+                (-1 if who.side is Side.PARTY else 1)
+                if foe is None or foe.along == who.along
+                else 1
+                if foe.along < who.along
+                else -1
+            )
+            return who.along + away * metres, metres
+        gap = towards.along - who.along
+        metres = max(0, min(metres, abs(gap) - ARMS_LENGTH))
+        return who.along + (metres if gap > 0 else -metres), metres
+
+    fields: dict[str, Question[Any]] = {
+        "towards": OneOf("Which way?", [*options, Option("away", "Away from the enemy", None)]),
+        "metres": Number("Metres at most", 1, most, most),
+    }
+    return Form("", fields, make)
+
+
+def _gaps(state: Campaign, who: Character) -> list[int]:
+    return [whereabouts.distance(state, who, each) for each in whereabouts.enemies(state, who)]
+
+
+async def travel(state: Campaign, who: Character, way: Way, goal: Cell | int, metres: int) -> None:
+    go, holder = state.go_of(who), None
+    if go is not None:
+        go.moved, go.acted, go.halted = True, go.acted or way is Way.SPRINT, way is Way.STEP
+    who.counts.pop("stride", None)
+    if Condition.RESTRAINED in who.conditions:
+        holder = state.cast.get(who.held_by)
+        result = await force(state, who, "avoid-restrainment", None, holder, sprinting=way is Way.SPRINT)
+        if result is not None and not result.success:
+            return
+        holder = holder if result is not None and result.grade is Grade.QUALIFIED else None
+    before, left = _gaps(state, who) if way is Way.STEP else [], (who.at, who.along)
+    await arrive(state, who, goal, watchful=go is None and way is Way.MOVE)
+    say(state, who, f" {'moves' if way is Way.STRIDE else f'{way}s'} {metres} m.", kind=Kind.DETAIL)
+    if holder is not None:
+        holder.along += who.along - left[1]
+        whereabouts.place(state, holder, who.at)
+    if go is None:
+        await clock.spend_time(state, who, TURN * -(-metres * STROLL // max(1, allowance(state, who, Way.MOVE))))
+    elif way is Way.STEP:
+        if before and all(now > then for now, then in zip(_gaps(state, who), before, strict=False)):
+            who.become(Condition.VOLTING)
+    elif metres >= RUNNING_FROM and way is not Way.STRIDE:
+        who.become(Condition.RUNNING)
+        if metres > FAST or "speed" in who.counts or sheet_of(state, who).values["sprint"] > FAST // 2:
+            who.counts["speed"] = who.counts.get("speed", 0) + metres
+    if way is Way.SPRINT:
+        await force(state, who, "resist-fatigue")
+
+
+async def arrive(state: Campaign, who: Character, goal: Cell | int, watchful: bool = False) -> None:
+    """Somebody `watchful` stops as soon as a stranger comes into sight."""
+    who.cease(Condition.COVERED)
+    who.marks.pop("set_up", None)
+    who.counts.pop("concealed", None)
+    if who.boons:
+        who.boons = [boon for boon in who.boons if not boon.still]
+    board = state.map
+    if isinstance(goal, int):
+        who.along = goal
+    elif board is not None and who.at is not None:
+        strangers = [each for each in state.cast.values() if not each.secret and whereabouts.unseen(state, each)]
+        route = maps.path(board, who.at, goal, (), state.fog) if watchful and who.side is Side.PARTY else []
+        taken = _taken(state, who, GM) if route or (strangers and who.side is Side.PARTY) else []
+        for cell in route or [goal]:
+            who.at = cell
+            if who.side is Side.PARTY:
+                whereabouts.look_around(state)
+            if cell not in taken and any(not whereabouts.unseen(state, each) for each in strangers):
+                break
+        if who.at in taken:
+            whereabouts.place(state, who, who.at)
+            whereabouts.look_around(state)
+        await sighted(state, strangers)
+    await fire(state, who, "moved")
+
+
+async def sighted(state: Campaign, strangers: list[Character]) -> None:
+    for each in strangers:
+        if not whereabouts.unseen(state, each) and "met" not in each.marks:
+            each.marks["met"] = 0
+            say(state, each, " comes into sight.", rule="heists")
+            await fire(state, each, "appears")
+            await witness(state, each, "met_stranger")
+
+
+def _closest(
+    state: Campaign, who: Character, target: Character, metres: int, gap: int, straight: bool
+) -> tuple[Cell | int, int]:
+    """Where they get to on the way to `gap` metres from the target, and how far that is."""
+    board = state.map
+    if board is None or who.at is None or target.at is None:
+        metres = max(0, min(metres, abs(target.along - who.along) - max(gap, ARMS_LENGTH)))
+        return who.along + (metres if target.along > who.along else -metres), metres
+    taken, there = _taken(state, who, who.player), target.at
+    found = {who.at: 0, **(maps.dash(board, who.at, metres) if straight else maps.reach(board, who.at, metres))}
+    free = (cell for cell in found if cell not in taken or cell == who.at)
+    best = min(
+        free,
+        key=lambda cell: (
+            abs(board.scale.between(cell, there) - gap) + 4 * (not maps.sees(board, cell, there)),
+            found[cell],
+        ),
+    )
+    return best, found[best]
+
+
+def _charge(attempt: Attempt) -> tuple[Cell | int, int]:
+    gap = max(ARMS_LENGTH, attempt.arm.reach[0]) if attempt.arm is not None else ARMS_LENGTH
+    return _closest(attempt.state, attempt.actor, attempt.targets[0], attempt["sprint"], gap, True)
+
+
+def _can_charge(attempt: Attempt) -> int:
+    (goal, metres), target, board = _charge(attempt), attempt.targets[0], attempt.state.map
+    if isinstance(goal, int) or board is None or target.at is None:
+        return metres > 0 and attempt["distance"] - metres < attempt["weapon_reach"]
+    return (
+        metres > 0
+        and board.scale.between(goal, target.at) < attempt["weapon_reach"]
+        and maps.sees(board, goal, target.at)
+    )
+
+
+@EFFECTS.add("charge")
+async def _run_up(attempt: Attempt, effect: Effect, who: Character) -> None:
+    goal, attempt["run_up"] = _charge(attempt)
+    await arrive(attempt.state, who, goal)
+
+
+@EFFECTS.add("approach")
+async def _approach(attempt: Attempt, effect: Effect, who: Character) -> None:
+    """Up to `amount` metres towards the target, stopping `gap` from it."""
+    if attempt.target is not None:
+        goal, metres = _closest(
+            attempt.state, who, attempt.target, min(300, attempt.value(effect.amount)), attempt["gap"], False
+        )
+        await arrive(attempt.state, who, goal)
+        say(attempt.state, who, f" creeps {metres} m.", kind=Kind.DETAIL)
+
+
+@EFFECTS.add("shove")
+async def _shove(attempt: Attempt, effect: Effect, who: Character) -> None:
+    """They are pushed `amount` metres straight away, or until something is in the way."""
+    state, pusher, metres = attempt.state, attempt.actor, attempt.value(effect.amount)
+    if state.map is None or who.at is None or pusher.at is None:
+        goal: Cell | int = who.along + (metres if who.along >= pusher.along else -metres)
+    else:
+        way, clear, taken = (
+            maps.bearing(pusher.at, who.at),
+            maps.dash(state.map, who.at, metres),
+            _taken(state, who, GM),
+        )
+        goal = cell = who.at
+        while (cell := way.ahead(cell)) in clear and cell not in taken:
+            goal = cell
+        metres = clear.get(goal, 0)
+    say(state, who, f" is pushed {metres} m.")
+    await arrive(state, who, goal)
+
+
+@EFFECTS.add("stride")
+def _stride(attempt: Attempt, effect: Effect, who: Character) -> None:
+    """They may now move `amount` metres, in the manner `what`."""
+    who.counts["stride"], who.counts["gait"] = (
+        max(0, attempt.value(effect.amount)),
+        STRIDES.index(effect.what or "walk"),
+    )
+
+
+@EFFECTS.add("rise")
+def _rise(attempt: Attempt, effect: Effect, who: Character) -> None:
+    who.height = max(0, who.height + attempt.value(effect.amount))
+    say(attempt.state, who, f" is now {who.height} m up." if who.height else " is on the ground.", kind=Kind.DETAIL)
+
+
+@SUBJECTS.add("position")
+def _positions(attempt: Attempt) -> list[Option[str]]:
+    conditions = attempt.actor.conditions
+    now = next((each.value for each in (Condition.PRONE, Condition.COWERING) if each in conditions), "standing")
+    return [Option(each, each.title(), each) for each in ("standing", "prone", "cowering") if each != now]
+
+
+@EFFECTS.add("position")
+def _position(attempt: Attempt, effect: Effect, who: Character) -> None:
+    who.cease(Condition.PRONE, Condition.COWERING, Condition.RUNNING)
+    if attempt.plan.subject != "standing":
+        who.become(Condition(attempt.plan.subject))
+    say(attempt.state, who, f" is {attempt.plan.subject}.", kind=Kind.DETAIL)
+
+
+@EFFECTS.add("out_of_turn")
+def _out_of_turn(attempt: Attempt, effect: Effect, who: Character) -> None:
+    """It costs their action: this one if it is still to come, or else the next."""
+    if (go := attempt.state.go_of(who)) is not None and not go.acted:
+        go.moved = go.acted = True
+    elif attempt.state.battle is not None:
+        who.counts["owes_go"] = 1
+
+
+FACTS.update(
+    can_charge=_can_charge, height=lambda attempt: attempt.actor.height, elevation=lambda attempt: attempt.actor.height
+)

@@ -1,0 +1,226 @@
+"""Turn order, and what happens as each character's part of a turn begins and ends."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+from zlib import crc32
+
+from tablewright.engine.dice import draw
+from tablewright.engine.log import Kind, Seat, tell
+from tablewright.engine.offers import Offer
+from tablewright.games.knights_and_rifles import whereabouts
+from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
+from tablewright.games.knights_and_rifles.damage import clock
+from tablewright.games.knights_and_rifles.hooks import AFTERWARDS, EFFECTS
+from tablewright.games.knights_and_rifles.state import GM, Battle, Campaign, Character, Condition, Go, Side, Stage
+from tablewright.games.knights_and_rifles.tasks import undertaking
+from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
+from tablewright.games.knights_and_rifles.tasks.interpreter import fire, force
+from tablewright.games.knights_and_rifles.tasks.records import TURN, Effect
+from tablewright.games.knights_and_rifles.whereabouts import say
+
+# After so many turns in which nobody could act, the GM is asked to go on.
+MOST_IDLE_TURNS = 20
+SLOWEST_STEPPER = 4
+_FLEETING = (Condition.RUNNING, Condition.VOLTING)
+
+
+def fighting(who: Character) -> bool:
+    return who.standing and not who.secret and not who.build.thing and Condition.OBLIVIOUS not in who.conditions
+
+
+def order(state: Campaign, lots: int) -> list[str]:
+    """Highest Valor, then Wits, then Spirit, then by lot. Super Quick goes before that, and further actions after."""
+    places = []
+    for who in state.cast.values():
+        if fighting(who):
+            values = sheet_of(state, who).values
+            eager = "can.hesitate" not in values
+            rank = (
+                -values["valor"] * eager,
+                -values["wits"] * eager,
+                -values["spirit"],
+                crc32(f"{lots}{who.id}".encode()),
+            )
+            quick = values.get("can.quick", 0)
+            places += [(again - quick, rank, who.id) for again in range(1 + values.get("can.actions", 0))]
+    return [key for _, _, key in sorted(places)]
+
+
+def contested(state: Campaign) -> bool:
+    cast = state.cast.values()
+    return all(any(who.side is side and fighting(who) for who in cast) for side in (Side.PARTY, Side.FOES))
+
+
+async def begin(state: Campaign) -> None:
+    if state.battle is None:
+        state.plans = {seat: plan for seat, plan in state.plans.items() if plan.called}
+        state.battle = Battle(lots=await draw(1000))
+        state.count("battles")
+        tell(Kind.EVENT, "Battle is joined.", rule="turns")
+        await next_go(state, opening=True)
+
+
+async def end(state: Campaign) -> None:
+    state.battle, state.meanwhile, state.spotlight = None, state.clock, GM
+    standing = {who.side for who in state.cast.values() if fighting(who)}
+    state.count("party_wins" if Side.PARTY in standing and Side.FOES not in standing else "battles_not_won")
+    tell(Kind.EVENT, "The battle is over.")
+    for who in list(state.cast.values()):
+        who.cease(*_FLEETING, Condition.FLEEING)
+        who.marks = {mark: until for mark, until in who.marks.items() if not mark.startswith("battle_")}
+        who.fired, work, who.work = {}, who.work, None
+        for count in ("owes_go", "speed", "stride"):
+            who.counts.pop(count, None)
+        if work is not None and who.seat and work.task != "reload":
+            work.ends, state.plans[who.seat] = 0, work
+        if whereabouts.aware(who) and not who.secret:
+            await fire(state, who, "battle_ends")
+
+
+def may_step(state: Campaign, who: Character) -> bool:
+    able = not who.aboard and Condition.RUNNING not in who.conditions and Condition.HANGING not in who.conditions
+    return able and sheet_of(state, who).values["move"] >= SLOWEST_STEPPER
+
+
+async def next_go(state: Campaign, opening: bool = False) -> None:
+    """On to the next character who can do anything. A battle that the GM began lasts at least its first turn."""
+    battle, idle = state.battle, 0
+    while battle is not None and state.battle is battle:
+        if (last := state.acting) is not None:
+            await _finish(state, last)
+        del battle.queue[:1]
+        if not opening and not contested(state):
+            await end(state)
+            return
+        if not battle.queue:
+            if state.options.late_steps and battle.turn and not battle.stepping:
+                battle.stepping, battle.queue = True, list(dict.fromkeys(order(state, battle.lots)))
+            elif (idle := idle + 1) > MOST_IDLE_TURNS:
+                battle.queue, battle.go = [""], Go()
+                return
+            else:
+                if battle.turn:
+                    await clock.pass_time(state, TURN)
+                battle.turn, battle.stepping, battle.queue = battle.turn + 1, False, order(state, battle.lots)
+        battle.go = Go()
+        if (who := state.acting) is not None and fighting(who) and await _start(state, battle, who):
+            if not who.seat:
+                state.screen.chosen = who.id
+            return
+
+
+async def _finish(state: Campaign, who: Character) -> None:
+    who.counts.pop("stride", None)
+    if (plan := state.plans.get(who.player)) is not None and plan.actor == who.id and not plan.called:
+        del state.plans[who.player]
+    if who.marks.get("fled", -1) >= state.clock:
+        who.cease(Condition.FLEEING)
+    await fire(state, who, "turn_ends")
+
+
+async def _start(state: Campaign, battle: Battle, who: Character) -> bool:
+    """Whether they have anything to decide."""
+    go = battle.go
+    if battle.stepping:
+        go.moved = go.acted = True
+        return may_step(state, who) and who.work is None and Condition.STUNNED not in who.conditions
+    who.cease(*_FLEETING)
+    who.counts.pop("speed", None)
+    await fire(state, who, "turn_begins")
+    if Condition.STUNNED in who.conditions:
+        await force(state, who, "resist-stun")
+    if Condition.RAMPAGING in who.conditions and not go.halted:
+        await force(state, who, "resist-going-on-a-rampage")
+    if Condition.FLEEING in who.conditions:
+        who.marks["fled"] = state.clock
+    if who.counts.pop("owes_go", 0) or who.marks.get("idle", -1) >= state.clock or go.halted or not who.standing:
+        return False
+    if who.work is not None:
+        if who.work.ends <= state.clock:
+            go.moved = go.acted = True
+            await undertaking.complete(state, who)
+            return not _spent(state, who, go)
+        return False
+    return True
+
+
+def _spent(state: Campaign, who: Character, go: Go) -> bool:
+    if go.halted or not fighting(who) or who.work is not None:
+        return True
+    if not go.acted or go.more or who.counts.get("stride") or who.player in state.plans:
+        return False
+    if who.opening is not None and undertaking.immediate_follow_ups(state, who):
+        return False
+    return state.options.late_steps or not may_step(state, who)
+
+
+async def settle(state: Campaign, seat: Seat) -> None:
+    """After an action: pass the turn on if it is used up, or the spotlight if there is no battle."""
+    if (battle := state.battle) is None:
+        if state.spotlight == seat and seat not in state.plans:
+            state.spotlight = _after(state, seat)
+    elif battle.queue != [""]:
+        who = state.acting
+        done = who is None or (_spent(state, who, battle.go) and not (battle.stepping and not battle.go.halted))
+        if done or (battle.go.acted and not contested(state)):
+            await next_go(state)
+    for follow in AFTERWARDS:
+        await follow(state)
+
+
+def _after(state: Campaign, seat: Seat) -> Seat:
+    index = state.seats.index(seat) + 1
+    for other in state.seats[index:]:
+        if (who := state.cast.get(other)) is not None and who.stage is Stage.PLAYING and who.standing:
+            return other
+    return GM
+
+
+def action(
+    state: Campaign,
+    seat: Seat,
+    key: str,
+    label: str,
+    run: Callable[..., Awaitable[None] | None],
+    ask: Any = None,
+    **more: Any,
+) -> Offer:
+    """An offer after which the game moves on."""
+
+    async def play(*answer: Any) -> None:
+        if (work := run(*answer)) is not None:
+            await work
+        await settle(state, seat)
+
+    return Offer(key, label, play, ask, **more)
+
+
+@EFFECTS.add("again")
+def _again(attempt: Attempt, effect: Effect, who: Character) -> None:
+    """One more task of a turn, at once. With `what`, only an attack: with "subject", "any" or a "melee" weapon."""
+    if (go := attempt.state.go_of(who)) is None or go.halted:
+        return
+    if effect.what:
+        go.more.append(attempt.plan.subject if effect.what == "subject" else effect.what)
+    else:
+        go.acted = False
+
+
+@EFFECTS.add("surprise")
+def _surprise(attempt: Attempt, effect: Effect, who: Character) -> None:
+    """It catches the target's whole side, as far as they can be seen."""
+    state = attempt.state
+    for each in state.cast.values():
+        caught = each is who or (
+            each.side is who.side and not each.secret and whereabouts.sees(state, attempt.actor, each)
+        )
+        if caught and each.standing and not each.build.thing:
+            each.cease(Condition.OBLIVIOUS)
+            each.become(Condition.STUNNED)
+            say(state, each, " is surprised, and stunned.", rule="heists")
+
+
+@EFFECTS.add("battle")
+async def _battle(attempt: Attempt, effect: Effect, who: Character) -> None:
+    if contested(attempt.state):
+        await begin(attempt.state)

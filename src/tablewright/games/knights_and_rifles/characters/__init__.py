@@ -1,0 +1,1 @@
+"""Characters: strengths and restrictions, derived values, building and improving them."""

@@ -1,0 +1,149 @@
+"""What a new character has spent, and which rules of building they break."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tablewright.games.knights_and_rifles.catalogue.cast import Pick
+from tablewright.games.knights_and_rifles.catalogue.shelves import AILMENTS, ANCESTRIES
+from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
+from tablewright.games.knights_and_rifles.state import (
+    EXTRAORDINARY,
+    MUNDANE,
+    TRAITS,
+    Build,
+    Campaign,
+    Carried,
+    Character,
+    Held,
+    Source,
+)
+from tablewright.games.knights_and_rifles.tasks.interpreter import answering
+
+POINTS, TOP_RANK, MOST_PICKS, FREE_RANKS = 7, 4, 3, 4
+_FREE_CLOTHES = {"clothing/fine": 2, "clothing/noble": 4}
+
+
+class Problem(NamedTuple):
+    text: str
+    rule: str
+
+
+class Budget(NamedTuple):
+    """Gear is counted in items of Expense 0, and each point of Expense triples an item's worth."""
+
+    points: int
+    earned: int
+    spent: int
+    gear: int
+    most_gear: int
+
+
+def points_of(build: Build) -> int:
+    return sum(getattr(build, trait) for trait in MUNDANE) + sum(
+        -(-getattr(build, trait) // 2) for trait in EXTRAORDINARY
+    )
+
+
+def top_rank(build: Build, trait: str) -> int:
+    return TOP_RANK + any(
+        held.id == "out-of-the-ordinary" and trait in held.focus.split("-") for held in build.qualities
+    )
+
+
+def picks_of(build: Build, held: Held) -> int:
+    quality = held.quality
+    if held.id == "addiction" and (poison := AILMENTS.get(f"poisons/{held.focus}")) is not None:
+        return poison.expense or 1
+    if held.id == "rank" and any(each.id in ("rhetoric", "status") for each in build.qualities):
+        return max(1, held.levels - FREE_RANKS + 1)
+    return quality.focus_costs.get(held.focus, quality.cost) * held.levels
+
+
+def _paid(build: Build, held: Held) -> int:
+    """A distinguishing one is free for its first pick."""
+    return {Source.PICKED: picks_of(build, held), Source.DISTINGUISHING: picks_of(build, held) - 1}.get(held.source, 0)
+
+
+def _worth(state: Campaign, who: Character, thing: Carried) -> int:
+    sheet = sheet_of(state, who)
+    if sheet.values.get("has.status", 0) >= _FREE_CLOTHES.get(thing.key, 99):
+        return 0
+    item = thing.item
+    fitted = item.kind in ("armour", "helmet") or item.table == "clothing"
+    return int(3 ** (item.expense + fitted * sheet.can("outsize"))) * thing.count
+
+
+def budget(state: Campaign, who: Character) -> Budget:
+    build, wealth = who.build, sheet_of(state, who).values["wealth"]
+    earned, spent = (
+        sum(_paid(build, held) for held in build.qualities if held.quality.restriction is kind)
+        for kind in (True, False)
+    )
+    gear = sum(_worth(state, who, each) for each in build.gear) + sum(3**stack for stack in who.purse)
+    return Budget(points_of(build), earned, spent, gear, (2 * 9 + 3 * 3 + 5) * 3**wealth // 3 + 4 * (not wealth))
+
+
+def _listed(picks: tuple[Pick, ...], held: Held) -> bool:
+    return any(pick.id in (held.id, *held.quality.replaces) and pick.focus in ("", held.focus) for pick in picks)
+
+
+def quality_problems(state: Campaign, who: Character, held: Held) -> Iterator[Problem]:
+    quality, rule = held.quality, f"quality:{held.id}"
+    if quality.focus and not held.focus:
+        yield Problem(f"{quality.name} needs its {quality.focus} chosen.", "picks")
+        return
+    about = answering(state, who, None, held)
+    for need in quality.needs:
+        if not about.value(need.holds):
+            yield Problem(f"{held.name} {need.says}.", rule)
+    for other in who.build.qualities:
+        if other.id in quality.replaces and other.focus == held.focus:
+            yield Problem(f"{held.name} takes the place of {other.name}.", rule)
+    if (
+        quality.group == "extraordinary"
+        and not quality.restriction
+        and held.source is not Source.FREE
+        and not state.options.extraordinary
+    ):
+        yield Problem(f"{quality.name} is extraordinary, and this table plays without such strengths.", "picks")
+
+
+def problems(state: Campaign, who: Character) -> list[Problem]:
+    build, spent, found = who.build, budget(state, who), []
+    ancestry = ANCESTRIES[build.ancestry]
+    if spent.points > POINTS:
+        found.append(Problem(f"The traits cost {spent.points} points, and there are {POINTS}.", "traits"))
+    found += [
+        Problem(f"{trait.title()} cannot be above {top_rank(build, trait)}.", "traits")
+        for trait in TRAITS
+        if getattr(build, trait) > top_rank(build, trait)
+    ]
+    if spent.earned > MOST_PICKS:
+        found.append(Problem(f"The restrictions come to {spent.earned} picks, and {MOST_PICKS} is the most.", "picks"))
+    if spent.spent > (earned := min(spent.earned, MOST_PICKS)):
+        found.append(Problem(f"The strengths cost {spent.spent}, and the restrictions pay for {earned}.", "picks"))
+    special = [held for held in build.qualities if held.source is Source.DISTINGUISHING]
+    burdens, gifts = ([held for held in special if held.quality.restriction is kind] for kind in (True, False))
+    if len(burdens) > 1 or len(gifts) > len(burdens):
+        found.append(
+            Problem("One distinguishing restriction pays for one distinguishing strength, and no more.", "picks")
+        )
+    for held in special:
+        if not _listed(ancestry.restrictions if held.quality.restriction else ancestry.strengths, held):
+            found.append(Problem(f"{held.name} is not distinguishing for {ancestry.name}.", "picks"))
+    for held in build.qualities:
+        if held.source is not Source.FREE:
+            found += quality_problems(state, who, held)
+    values = sheet_of(state, who).values
+    if len(who.languages) > values["languages"]:
+        found.append(Problem(f"{who.name} can know {values['languages']} languages at most.", "picks"))
+    if spent.gear > spent.most_gear:
+        found.append(Problem(f"The gear is more than Wealth {values['wealth']} starts with.", "gear"))
+    found += [
+        Problem(f"{each.name} is not made until the {each.item.period} period.", "gear")
+        for each in build.gear
+        if each.item.period > state.options.period
+    ]
+    if values["overloaded"]:
+        found.append(Problem(f"Load {values['load']} is more than Max Load {values['max_load']}.", "encumbrance"))
+    return found

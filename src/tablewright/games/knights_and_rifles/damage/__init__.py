@@ -1,0 +1,1 @@
+"""Damage, conditions, and the clock that runs whatever repeats or expires."""

@@ -1,0 +1,106 @@
+"""The game clock. It runs every timer in order, and can be stopped by the GM when somebody is about to die."""
+
+from tablewright.engine.log import Kind, tell
+from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
+from tablewright.games.knights_and_rifles.damage import timers
+from tablewright.games.knights_and_rifles.damage.restrictions import held_as
+from tablewright.games.knights_and_rifles.hooks import EFFECTS, TIME_PASSED
+from tablewright.games.knights_and_rifles.state import Campaign, Character, Timer
+from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
+from tablewright.games.knights_and_rifles.tasks.interpreter import answering, apply, fire, force
+from tablewright.games.knights_and_rifles.tasks.records import DAY, UNITS, Effect
+from tablewright.games.knights_and_rifles.whereabouts import say
+
+# So much happening in one stretch stops the clock, and the GM can start it again.
+MOST_TIMERS = 300
+FIRST_AGING, AGING_INTERVAL = 30, 5
+
+
+def _next(state: Campaign, end: int) -> tuple[Character, Timer] | None:
+    found = None
+    for who in state.cast.values():
+        for timer in who.timers:
+            if timer.at <= end:
+                found, end = (who, timer), timer.at - 1
+    return found
+
+
+async def run_until(state: Campaign, end: int) -> bool:
+    """Whether the clock got there. Over more than a day, characters are taken to keep to their routines."""
+    start = state.clock
+    routine, fired = end - state.clock > DAY, 0
+    state.ticking = True
+    while state.ticking and (due := _next(state, end)) is not None:
+        who, timer = due
+        state.clock = max(state.clock, timer.at)
+        who.timers.remove(timer)
+        if routine and timer.tag == "day":
+            who.due = [key for key in who.due if not _daily(who, key)]
+        await _ring(state, who, timer)
+        fired += timer.tag != "day" or "morning" in sheet_of(state, who).events
+        if fired >= MOST_TIMERS:
+            state.ticking = False
+            tell(Kind.EVENT, f"So much has happened that the clock stops at {timers.time_of_day(state.clock)}.")
+    arrived, state.ticking = state.ticking, False
+    if arrived:
+        state.clock = max(state.clock, end)
+    for listen in TIME_PASSED:
+        await listen(state, start)
+    return arrived
+
+
+def _daily(who: Character, key: str) -> bool:
+    held = held_as(who, key)
+    return held is not None and held.quality.duty is not None and "day_begins" in held.quality.duty.begins
+
+
+async def _ring(state: Campaign, who: Character, timer: Timer) -> None:
+    if not timer.then:
+        await fire(state, who, timer.tag, None, timer.held)
+        return
+    held = next((each for each in sheet_of(state, who).holdings if each.key == timer.held), None)
+    await apply(answering(state, who, None, held, **timer.given), timer.then)
+
+
+async def spend_time(state: Campaign, who: Character, length: int) -> bool:
+    """Outside battle, what different characters do takes place side by side."""
+    start = max(who.free_at, state.meanwhile)
+    who.free_at = end = start + length
+    if end <= state.clock:
+        return True
+    state.meanwhile = start
+    return await run_until(state, end)
+
+
+async def pass_time(state: Campaign, length: int) -> None:
+    await run_until(state, state.clock + length)
+    state.meanwhile = state.clock
+
+
+async def begin_day(state: Campaign, who: Character) -> None:
+    timers.start_day(state, who)
+    who.marks = {
+        mark: until for mark, until in who.marks.items() if until >= state.clock and not mark.startswith("today_")
+    }
+    who.counts = {key: count for key, count in who.counts.items() if not key.startswith("today_")}
+    await fire(state, who, "day_begins")
+
+
+@EFFECTS.add("new_day")
+async def _new_day(attempt: Attempt, effect: Effect, who: Character) -> None:
+    await fire(attempt.state, who, "day_ends")
+    if not who.dead:
+        await begin_day(attempt.state, who)
+        await fire(attempt.state, who, "morning")
+
+
+@EFFECTS.add("birthday")
+async def _birthday(attempt: Attempt, effect: Effect, who: Character) -> None:
+    state = attempt.state
+    who.age += 1
+    timers.later(state, who, UNITS["year"], "birthday", effect)
+    say(state, who, f" turns {who.age}.", kind=Kind.DETAIL)
+    longevity = sheet_of(state, who).can("longevity")
+    slower = 1 + longevity
+    if longevity < 2 and who.age >= FIRST_AGING * slower and who.age % (AGING_INTERVAL * slower) == 0:
+        await force(state, who, "resist-aging")

@@ -1,0 +1,31 @@
+"""Setting things to happen later."""
+
+from tablewright.games.knights_and_rifles.state import Campaign, Character, Timer
+from tablewright.games.knights_and_rifles.tasks.records import DAY, HOUR, MINUTE, UNITS, Effect
+
+
+def cancel(who: Character, tag: str, held: str = "") -> None:
+    if who.timers:
+        who.timers = [timer for timer in who.timers if timer.tag != tag or timer.held != held]
+
+
+def pending(who: Character, tag: str, held: str = "") -> bool:
+    return any(timer.tag == tag and timer.held == held for timer in who.timers)
+
+
+def later(state: Campaign, who: Character, wait: int, tag: str, *then: Effect, text: str = "", held: str = "") -> Timer:
+    """It takes the place of a timer with the same tag. With no effects, the tag is an event to fire."""
+    cancel(who, tag, held)
+    who.timers.append(timer := Timer(state.clock + max(1, wait), tag, then, text, held))
+    return timer
+
+
+def start_day(state: Campaign, who: Character, anew: bool = True) -> None:
+    if anew or not pending(who, "day"):
+        later(state, who, DAY, "day", Effect("new_day"))
+    if who.seat and not pending(who, "birthday"):
+        later(state, who, UNITS["year"], "birthday", Effect("birthday"))
+
+
+def time_of_day(clock: int) -> str:
+    return f"Day {clock // DAY + 1}, {clock % DAY // HOUR:02}:{clock % HOUR // MINUTE:02}"

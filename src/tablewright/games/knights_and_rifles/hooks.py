@@ -1,0 +1,55 @@
+"""Where each topic of the rules adds to the words that task records may use, and to what seats are offered."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar
+
+from tablewright.engine.log import Seat, Term
+from tablewright.engine.odds import Forecast
+from tablewright.engine.offers import Offer
+from tablewright.engine.questions import Option
+from tablewright.games.knights_and_rifles.state import Campaign, Character
+from tablewright.games.knights_and_rifles.tasks.records import Effect
+
+if TYPE_CHECKING:
+    from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
+
+T = TypeVar("T")
+Offering: TypeAlias = Callable[[Campaign, Seat], Sequence[Offer]]
+
+
+class Registry(dict[str, T], Generic[T]):
+    def add(self, name: str) -> Callable[[T], T]:
+        def register(value: T) -> T:
+            self[name] = value
+            return value
+
+        return register
+
+
+# A step of an outcome, done to one character.
+EFFECTS: Registry[Callable[["Attempt", Effect, Character], Awaitable[None] | None]] = Registry()
+# Names in formulas: about an attempt, and about a character. The latter also work after `target.` and `cause.`.
+FACTS: Registry[Callable[["Attempt"], int]] = Registry()
+CHARACTER_FACTS: Registry[Callable[[Campaign, Character], int]] = Registry()
+# What a task can be done with or to.
+SUBJECTS: Registry[Callable[["Attempt"], Sequence[Option[str]]]] = Registry()
+# Circumstances that are worked out. Any other name in a task is a table, whose level people choose.
+CIRCUMSTANCES: Registry[Callable[["Attempt"], Term | None]] = Registry()
+# Forecasts that go beyond one roll, by task.
+FORECASTS: Registry[Callable[["Attempt"], Forecast]] = Registry()
+# General rules that follow an event, before any strength or restriction does. It has befallen the actor.
+LISTENERS: dict[str, list[Callable[["Attempt"], Awaitable[None]]]] = {}
+# Run before each hit, with the attempt that scored it. The hit goes to whoever is given back, or to nobody.
+INTERCEPTS: list[Callable[["Attempt", Character], Awaitable[Character | None]]] = []
+# Run when the clock has moved on from the time given.
+TIME_PASSED: list[Callable[[Campaign, int], Awaitable[None]]] = []
+# Run when an action is over.
+AFTERWARDS: list[Callable[[Campaign], Awaitable[None]]] = []
+# Further actions, moves that can wait, and edits.
+ACTIONS: list[Offering] = []
+OWED: list[Offering] = []
+EDITS: list[Offering] = []
+
+
+def listener(event: str) -> Callable[[Callable[["Attempt"], Awaitable[None]]], None]:
+    return LISTENERS.setdefault(event, []).append

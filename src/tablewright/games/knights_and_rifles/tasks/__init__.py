@@ -1,0 +1,1 @@
+"""Tasks: their records, their arithmetic, and the one interpreter that runs them."""

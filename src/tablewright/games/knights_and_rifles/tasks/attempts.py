@@ -1,0 +1,160 @@
+"""A task in the doing, and the facts about it that formulas can read."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from tablewright.games.knights_and_rifles import whereabouts
+from tablewright.games.knights_and_rifles.catalogue.formulas import formula
+from tablewright.games.knights_and_rifles.characters.sheets import Arm, sheet_for
+from tablewright.games.knights_and_rifles.hooks import CHARACTER_FACTS, FACTS
+from tablewright.games.knights_and_rifles.state import Campaign, Character, Condition, Held, Options, Plan
+from tablewright.games.knights_and_rifles.tasks.records import Amount, Task
+
+# The task of an attempt that only answers an event.
+NO_TASK = Task("", "")
+_FROM_THE_SHEET = ("has.", "can.", "immune.")
+
+
+class Attempt(dict[str, int]):
+    """As a mapping it holds the inputs and effect dice, and works out any other fact when a formula asks.
+
+    `held` is the strength or restriction whose formula is being read. `cause` is the attempt that led to this one.
+    """
+
+    __slots__ = ("actor", "arm", "cause", "held", "plan", "sheet", "state", "stopped", "target", "targets", "task")
+
+    def __init__(
+        self,
+        state: Campaign,
+        actor: Character,
+        task: Task = NO_TASK,
+        targets: Sequence[Character] = (),
+        plan: Plan | None = None,
+        cause: "Attempt | None" = None,
+    ) -> None:
+        self.state, self.actor, self.task, self.targets, self.cause = state, actor, task, targets, cause
+        self.plan = plan = plan or Plan(actor.id, task.id)
+        self.sheet = sheet_for(actor.build, state.options)
+        self.target = targets[0] if targets else None
+        self.arm: Arm | None = self.sheet.arms.get(plan.subject) if plan.subject else None
+        self.held: Held | None = None
+        self.stopped = False
+        self["e"] = self["prior_e"] = 0
+        for each in task.inputs:
+            self[each.id] = each.default
+        if plan.given:
+            self.update(plan.given)
+
+    def __missing__(self, name: str) -> int:
+        return _reader(name)(self)
+
+    def value(self, amount: Amount) -> int:
+        """Of a formula without dice."""
+        if isinstance(amount, int):
+            return amount
+        try:
+            return formula(amount).run(self, ())
+        except (ZeroDivisionError, KeyError, IndexError):
+            return formula(amount)(self)
+
+    @property
+    def title(self) -> str:
+        return self.plan.title or self.task.name
+
+
+def _about(name: str) -> Callable[[Campaign, Character], int]:
+    if name in CHARACTER_FACTS:
+        return CHARACTER_FACTS[name]
+    if name in Condition.__members__.values():
+        condition = Condition(name)
+        return lambda state, who: condition in who.conditions
+    if name.startswith(_FROM_THE_SHEET):
+        return lambda state, who: sheet_for(who.build, state.options).values.get(name, 0)
+    kind, _, what = name.partition(".")
+    if kind == "marked":
+        return lambda state, who: who.marks.get(what, -1) >= state.clock
+    if kind == "count":
+        return lambda state, who: who.counts.get(what, 0)
+    if kind == "grade":
+        use = what.replace("_", " ")
+        return lambda state, who: sheet_for(who.build, state.options).grades.get(use, 0)
+    if kind == "carries":
+        use = what.replace("_", " ")
+        return lambda state, who: use in sheet_for(who.build, state.options).grades
+    return lambda state, who: sheet_for(who.build, state.options).values[name]
+
+
+@cache
+def _reader(name: str) -> Callable[[Attempt], int]:
+    """With no target, weapon or cause, the facts about it are 0."""
+    if name in FACTS:
+        return FACTS[name]
+    kind, _, rest = name.partition(".")
+    if kind == "weapon":
+        return lambda attempt: attempt.arm.facts[rest] if attempt.arm is not None else 0
+    if kind == "option" and rest in Options.__struct_fields__:
+        return lambda attempt: getattr(attempt.state.options, rest)
+    if kind == "held":
+        return lambda attempt: attempt.held.figures.get(rest, 0) if attempt.held is not None else 0
+    if kind == "cause":
+        return lambda attempt: attempt.cause[rest] if attempt.cause is not None else 0
+    if kind == "task":
+        key = rest.replace("_", "-")
+        return lambda attempt: attempt.task.id == key or attempt.task.sort == key
+    read = _about(rest if kind in ("target", "highest", "lowest") else name)
+    if kind == "target":
+        return lambda attempt: read(attempt.state, attempt.target) if attempt.target is not None else 0
+    if kind in ("highest", "lowest"):
+        pick = max if kind == "highest" else min
+        return lambda attempt: pick([read(attempt.state, each) for each in attempt.targets], default=0)
+    return lambda attempt: read(attempt.state, attempt.actor)
+
+
+def _values(state: Campaign, who: Character) -> dict[str, int]:
+    return sheet_for(who.build, state.options).values
+
+
+def unwary(state: Campaign, who: Character) -> bool:
+    return Condition.OBLIVIOUS in who.conditions or not whereabouts.aware(who)
+
+
+def exhausted(state: Campaign, who: Character) -> bool:
+    return who.lost > 0 and who.lost >= (values := _values(state, who))["stamina"] and "immune.exhausted" not in values
+
+
+def _guard(name: str) -> Callable[[Campaign, Character], int]:
+    def read(state: Campaign, who: Character) -> int:
+        values = _values(state, who)
+        return min(values[name], 7 - values["size"]) if who.conditions and unwary(state, who) else values[name]
+
+    return read
+
+
+CHARACTER_FACTS.update(
+    defense=_guard("defense"),
+    parry=_guard("parry"),
+    unwary=unwary,
+    exhausted=exhausted,
+    out=lambda state, who: who.out,
+    lost=lambda state, who: who.lost,
+    stamina_left=lambda state, who: max(0, _values(state, who)["stamina"] - who.lost),
+    age=lambda state, who: who.age,
+    player=lambda state, who: bool(who.seat),
+    other_forms=lambda state, who: len(who.forms),
+    brawn=lambda state, who: (values := _values(state, who))["valor"] + 6 * values["wrestling_size"],
+    # Who can be attacked under perfect conditions.
+    helpless=lambda state, who: unwary(state, who) or not _values(state, who)["valor"] or who.build.thing,
+)
+FACTS.update(
+    level=lambda attempt: attempt.held.levels if attempt.held is not None else 0,
+    temporary=lambda attempt: attempt.held is not None and attempt.held.temporary,
+    targeted=lambda attempt: len(attempt.targets),
+    oneself=lambda attempt: attempt.target is attempt.actor,
+    friend=lambda attempt: attempt.target is not None and attempt.target.side is attempt.actor.side,
+    battle=lambda attempt: attempt.state.battle is not None,
+    dirty=lambda attempt: attempt.state.dirty,
+    distance=lambda attempt: (
+        whereabouts.distance(attempt.state, attempt.actor, attempt.target) if attempt.target is not None else 0
+    ),
+    in_sight=lambda attempt: attempt.target is None or whereabouts.sees(attempt.state, attempt.actor, attempt.target),
+)

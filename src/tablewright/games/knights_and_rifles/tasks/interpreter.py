@@ -1,0 +1,274 @@
+"""Running a task record: the roll, its outcome, and the events that strengths and restrictions answer."""
+
+from collections.abc import Iterable, Sequence
+
+from tablewright.engine.dice import Throw, throw
+from tablewright.engine.log import Kind
+from tablewright.engine.offers import Offer
+from tablewright.engine.prompts import window
+from tablewright.games.knights_and_rifles import whereabouts
+from tablewright.games.knights_and_rifles.catalogue.formulas import formula
+from tablewright.games.knights_and_rifles.characters.qualities import Duty
+from tablewright.games.knights_and_rifles.characters.sheets import sheet_for
+from tablewright.games.knights_and_rifles.hooks import EFFECTS, LISTENERS
+from tablewright.games.knights_and_rifles.state import (
+    GM,
+    Campaign,
+    Character,
+    Condition,
+    Held,
+    Mode,
+    Plan,
+    Rerolls,
+    Roll,
+)
+from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
+from tablewright.games.knights_and_rifles.tasks.checks import FAILED, QUALIFIED, Grade, Result
+from tablewright.games.knights_and_rifles.tasks.reckoning import (
+    Reckoning,
+    applying,
+    boons_for,
+    joined,
+    reckon,
+    rolled,
+)
+from tablewright.games.knights_and_rifles.tasks.records import Amount, Effect, Sort, Who
+from tablewright.games.knights_and_rifles.whereabouts import say
+
+# Tasks that force each other stop here, so that no table's own records can go round for ever.
+DEEPEST = 24
+
+
+async def roll_dice(
+    state: Campaign, who: Character, label: str, sides: tuple[int, ...], hidden: bool = False
+) -> tuple[int, ...]:
+    to = (GM,) if hidden else whereabouts.readers(state, who)
+    return await throw(Throw(GM if hidden else who.player, f"{who.name}, {label}", sides, to))
+
+
+async def amount_of(attempt: Attempt, amount: Amount, who: Character, label: str) -> int:
+    """The value of a formula, rolling any dice in it."""
+    if isinstance(amount, int):
+        return amount
+    compiled = formula(amount)
+    if not compiled.dice:
+        return attempt.value(amount)
+    return compiled(attempt, await roll_dice(attempt.state, who, label, compiled.dice, attempt.plan.hidden))
+
+
+async def determined(state: Campaign, who: Character, title: str, spend: str, accept: str) -> bool:
+    """Whether its player spends a point of Determination."""
+    if who.determination < 1:
+        return False
+    taken: list[bool] = []
+
+    def take() -> tuple[()]:
+        taken.append(True)
+        return ()
+
+    def moves(seat: str) -> list[Offer]:
+        label = f"{spend} (1 of {who.determination} Determination)"
+        return (
+            []
+            if taken or who.determination < 1
+            else [Offer("determination", label, take, rule="determination", weight=0.5)]
+        )
+
+    public = "" if whereabouts.readers(state, who) else f"{who.name} {title}"
+    await window(public, lambda: (who.player,), moves, passing=lambda seat: accept)
+    if taken:
+        who.determination -= 1
+        who.spent += 1
+        say(state, who, f" spends a point of Determination: {spend[0].lower()}{spend[1:]}.", rule="determination")
+    return bool(taken)
+
+
+async def _roll(attempt: Attempt, reckoning: Reckoning) -> Result:
+    state, actor, check = attempt.state, attempt.actor, reckoning.check
+    hidden, title = attempt.plan.hidden, attempt.title
+    aimed: tuple[str | Character, ...] = ()
+    if len(attempt.targets) == 1 and attempt.target is not actor and attempt.task.sort is not Sort.MITIGATION:
+        aimed = (" on ", attempt.targets[0])
+    if check.hopeless:
+        say(state, actor, f": {title}", *aimed, " cannot succeed.", rule="rank-zero", hidden=hidden)
+        return FAILED
+    public = not hidden and whereabouts.readers(state, actor, *attempt.targets) is None
+    while True:
+        faces = await roll_dice(state, actor, title, (6, 6), hidden)
+        result, score = check.read(faces), faces[0] + faces[1] + check.bonus
+        die = f", effect die {result.e}" if result.e else ""
+        words = f". {score} against {check.target}: {result.grade.label}{die}."
+        say(state, actor, f": {title}", *aimed, words, rule="tasks", working=reckoning.working, hidden=hidden)
+        if public:
+            state.latest = Roll(actor.id, title, faces, score, check.target, result.grade, result.e)
+        wanted = actor.rerolls is Rerolls.ALWAYS or (actor.rerolls is Rerolls.FAILURES and not result.success)
+        if not actor.determination or not wanted or hidden or check.bonus + 12 < check.target:
+            return result
+        if not await determined(state, actor, f"may roll {title} again", "Roll again", "Keep this roll"):
+            return result
+
+
+def _spend(attempt: Attempt) -> None:
+    """Use up the boons and the limited claims that the roll has counted."""
+    actor = attempt.actor
+    if actor.boons:
+        used, now = [boon for boon in boons_for(attempt) if not boon.lasts], attempt.state.clock
+        actor.boons = [boon for boon in actor.boons if boon not in used and (not boon.until or boon.until >= now)]
+    if attempt.plan.claims:
+        for held, bonus in applying(attempt, attempt.sheet.lines(attempt.task).bonuses):
+            if bonus.uses:
+                key = f"{held.key}@"
+                actor.counts[key] = actor.counts.get(key, 0) + 1
+
+
+async def perform(attempt: Attempt) -> Result:
+    """Roll, and apply the outcome. Time and turns are the caller's business."""
+    state, actor, task = attempt.state, attempt.actor, attempt.task
+    members = joined(attempt) if attempt.plan.members else []
+    if (
+        task.id.startswith("avoid-")
+        and not attempt.plan.called
+        and (actor.out or Condition.STUNNED in actor.conditions)
+    ):
+        say(state, actor, f" is in no state to {task.name.lower()}.", rule="helpless")
+        result = FAILED
+    elif rolled(attempt):
+        reckoning = reckon(attempt)
+        _spend(attempt)
+        result = await _roll(attempt, reckoning)
+    else:
+        result = QUALIFIED
+    await conclude(attempt, result)
+    for member in members:
+        await conclude(member, result, own_part=True)
+    for each in [attempt, *members] if members else ():
+        await fire(state, each.actor, "group_check", each)
+    return result
+
+
+async def conclude(attempt: Attempt, result: Result, own_part: bool = False) -> None:
+    """Apply an outcome. The other members of a group check take only their `own_part` of it."""
+    task, state, actor = attempt.task, attempt.state, attempt.actor
+    attempt["e"], attempt["decisive"], attempt["failed"] = result.e, result.grade is Grade.DECISIVE, not result.success
+    effects = task.failure if not result.success else (task.decisive if result.e else task.qualified) + task.success
+    effects += task.always
+    if own_part:
+        effects = tuple(effect for effect in effects if effect.who is Who.SELF and effect.do != "open")
+    await apply(attempt, effects)
+    if result.success:
+        for held, shift in attempt.sheet.lines(task).shifts:
+            attempt.held = held
+            if shift.success and (not shift.when or attempt.value(shift.when)):
+                await apply(attempt, shift.success)
+        attempt.held = None
+    if task.trait and task.sort is not Sort.MITIGATION and "location" not in attempt:
+        await fire(state, actor, "succeeded" if result.success else "failed", attempt)
+        await witness(state, actor, "saw_success" if result.success else "saw_failure", attempt)
+
+
+async def apply(attempt: Attempt, effects: Iterable[Effect]) -> None:
+    for effect in effects:
+        if effect.when and not attempt.value(effect.when):
+            if effect.do == "all":
+                await apply(attempt, effect.otherwise)
+            continue
+        if effect.who is Who.SELF:
+            whom: Sequence[Character] = (attempt.actor,)
+        elif effect.who is Who.CAUSE:
+            whom = () if attempt.cause is None else (attempt.cause.actor,)
+        else:
+            whom = attempt.targets
+            if effect.who is Who.BOTH and not any(each is attempt.actor for each in whom):
+                whom = (attempt.actor, *whom)
+        for who in whom:
+            if (work := EFFECTS[effect.do](attempt, effect, who)) is not None:
+                await work
+
+
+def _depth(attempt: Attempt | None) -> int:
+    depth = 0
+    while attempt is not None:
+        attempt, depth = attempt.cause, depth + 1
+    return depth
+
+
+async def force(
+    state: Campaign,
+    who: Character,
+    key: str,
+    cause: Attempt | None = None,
+    against: Character | None = None,
+    **given: int,
+) -> Result | None:
+    """A task that somebody must roll at once. None if there is no roll to make."""
+    if (task := state.task(key)) is None or who.dead or _depth(cause) > DEEPEST:
+        return None
+    if who.build.thing and task.trait != ("valor",) and task.sort is Sort.MITIGATION:
+        return None
+    plan = Plan(who.id, key, given=given)
+    if cause is not None:
+        plan.levels = cause.plan.levels
+    return await perform(Attempt(state, who, task, () if against is None else (against,), plan, cause))
+
+
+def answering(state: Campaign, who: Character, cause: Attempt | None, held: Held | None, **given: int) -> Attempt:
+    """The setting in which an event's effects are read. Its target is the other party to the cause."""
+    other = None if cause is None else cause.target if cause.actor is who else cause.actor
+    attempt = Attempt(state, who, targets=() if other is None else (other,), cause=cause)
+    attempt.held = held
+    attempt.update(given)
+    return attempt
+
+
+async def fire(
+    state: Campaign, who: Character, event: str, cause: Attempt | None = None, only: str = "", **given: int
+) -> None:
+    """Something has happened to `who`. `only` is the key of the one strength or restriction that it concerns."""
+    for listen in LISTENERS.get(event, ()):
+        await listen(answering(state, who, cause, None, **given))
+    sheet = sheet_for(who.build, state.options)
+    if event not in sheet.events or _depth(cause) > DEEPEST:
+        return
+    for held, trigger in sheet.triggers.get(event, ()):
+        if not who.dead and only in ("", held.key) and trigger.mode in ("", held.mode):
+            attempt = answering(state, who, cause, held, **given)
+            if not trigger.when or attempt.value(trigger.when):
+                await apply(attempt, trigger.effects)
+    for held, duty in sheet.duties:
+        if not who.dead and only in ("", held.key):
+            await oblige(answering(state, who, cause, held, **given), held, duty, event)
+
+
+async def oblige(attempt: Attempt, held: Held, duty: Duty, event: str) -> None:
+    who, breaking = attempt.actor, held.mode is Mode.BREAKDOWN
+    if held.key in who.due:
+        if event == "met" or (event in duty.ends and (not duty.when or attempt.value(duty.when))):
+            who.due.remove(held.key)
+            say(attempt.state, who, f" has satisfied {held.name}.", kind=Kind.DETAIL)
+        elif event == duty.breaks and breaking:
+            who.due.remove(held.key)
+            await _break_down(attempt, held)
+    if event in duty.begins and (
+        event in ("cue", "day_begins", "session_begins") or not duty.when or attempt.value(duty.when)
+    ):
+        if breaking and duty.breaks == "now":
+            await _break_down(attempt, held)
+        elif held.key not in who.due:
+            who.due.append(held.key)
+
+
+async def _break_down(attempt: Attempt, held: Held) -> None:
+    if not attempt.actor.out:
+        say(attempt.state, attempt.actor, f" is tried by {held.name}.", rule="obligations")
+        await force(attempt.state, attempt.actor, "resist-breakdown", attempt)
+
+
+async def witness(state: Campaign, seen: Character, event: str, cause: Attempt | None = None, **given: int) -> None:
+    """Tell of an event everybody who cares about it and can see `seen`."""
+    options = state.options
+    caring = [each for each in state.cast.values() if event in sheet_for(each.build, options).events]
+    for each in caring:
+        watching = each is not seen and whereabouts.aware(each) and not seen.secret and not each.secret
+        if watching and whereabouts.sees(state, each, seen):
+            about = Attempt(state, seen) if cause is None or cause.actor is not seen else cause
+            await fire(state, each, event, about, "", **given)

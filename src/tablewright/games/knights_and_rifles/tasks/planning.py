@@ -1,0 +1,356 @@
+"""From picking a task to rolling it. In between it is a plan, which others can join and the GM can adjust."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Any, TypeAlias
+
+from msgspec.structs import replace
+
+from tablewright.engine.log import Kind, Seat, Term
+from tablewright.engine.odds import Forecast
+from tablewright.engine.offers import Offer, Role
+from tablewright.engine.questions import Flag, Form, Json, Number, OneOf, Option, Question, SomeOf, Text
+from tablewright.engine.refusals import Illegal
+from tablewright.games.knights_and_rifles import whereabouts
+from tablewright.games.knights_and_rifles.battle.turns import action
+from tablewright.games.knights_and_rifles.catalogue.rows import slug
+from tablewright.games.knights_and_rifles.hooks import CIRCUMSTANCES, SUBJECTS
+from tablewright.games.knights_and_rifles.state import GM, TRAITS, Campaign, Character, Plan
+from tablewright.games.knights_and_rifles.tasks import circumstances
+from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
+from tablewright.games.knights_and_rifles.tasks.reckoning import forecast, reckon, rolled
+from tablewright.games.knights_and_rifles.tasks.records import Sort, Task, Whom, book_tasks
+from tablewright.games.knights_and_rifles.tasks.undertaking import able, attempt_of, objection, undertake
+from tablewright.games.knights_and_rifles.whereabouts import say
+
+Fields: TypeAlias = dict[str, Question[Any]]
+FREE_FORM = "free-form"
+_TRIES = 12
+_TRAITS = [Option(trait, trait.title(), trait) for trait in (*TRAITS, "impression", "presence")]
+SUBJECTS["trait"] = lambda attempt: _TRAITS
+_MENUS: dict[bool, tuple[list[Option[Task]], list[Option[Task]]]] = {}
+
+
+def figures(cast: Sequence[Character]) -> list[Option[Character]]:
+    return [Option(each.id, each.name, each, each.id) for each in cast]
+
+
+def _menu(state: Campaign, who: Character | None) -> list[Option[Task]]:
+    """The tasks that `who` can begin or, for None, that the GM can call for."""
+    calling = who is None
+    if state.tasks or calling not in _MENUS:
+        tasks = sorted(state.all_tasks().values(), key=lambda task: (task.id != FREE_FORM, task.name))
+        options = [Option(task.id, task.name, task) for task in tasks if task.listed]
+        usual = [each for each in options if calling or each.value.sort in (Sort.INDEPENDENT, Sort.PREREQUISITE)]
+        menus = usual, [each for each in options if each.value.direct and not calling]
+        if not state.tasks and book_tasks():
+            _MENUS[calling] = menus
+    usual, special = menus if state.tasks else _MENUS[calling]
+    if who is None:
+        return usual
+    about = Attempt(state, who)
+    return [*usual, *(each for each in special if about.value(each.value.direct))]
+
+
+def checked(state: Campaign, plan: Plan, seat: Seat) -> Attempt:
+    attempt = attempt_of(state, plan, seat != GM)
+    if attempt is None:
+        raise Illegal("That task can no longer be tried.")
+    if (problem := objection(attempt)) is not None:
+        raise problem
+    return attempt if attempt.task.subject != "trait" else attempt_of(state, plan, seat != GM) or attempt
+
+
+async def propose(state: Campaign, seat: Seat, plan: Plan) -> None:
+    """Begin a plan. One with no roll and nothing to settle is carried out at once."""
+    attempt = checked(state, plan, seat)
+    if not attempt.task.trait and not details(attempt):
+        await undertake(attempt)
+        return
+    state.plans[seat] = plan
+    say(state, attempt.actor, f" is about to try {attempt.title}.", kind=Kind.DETAIL, hidden=seat == GM)
+
+
+def _picking(state: Campaign, seat: Seat, who: Character | None) -> Form[Plan]:
+    cast, menu = whereabouts.present(state, seat), _menu(state, who)
+    people = figures(cast)
+    fields: Fields = {"task": OneOf("Task", menu), "targets": SomeOf("On whom, if anybody?", people)}
+    if who is None:
+        living = [each for each in people if not each.value.dead]
+        names = [Option(each.id, each.label, each.value) for each in living]
+        chosen = state.screen.chosen if any(each.id == state.screen.chosen for each in living) else None
+        fields = {"who": OneOf("Who rolls?", names, initial=chosen), **fields}
+
+    def make(task: Task, targets: list[Character], who: Character | None = who) -> Plan:
+        assert who is not None
+        if not targets and task.whom is Whom.ANYONE:
+            targets = [who]
+        keys = [] if task.whom is Whom.NOBODY else [each.id for each in targets]
+        return Plan(who.id, task.id, keys, called="who" in fields)
+
+    def check(plan: Plan) -> None:
+        checked(state, plan, seat)
+
+    def sample(rng: Random) -> Json:
+        own = {"who": (actor := rng.choice([each for each in cast if not each.dead])).id} if who is None else {}
+        for _ in range(_TRIES):
+            task, target = rng.choice(menu).value, rng.choice(cast)
+            targets = [] if task.whom is Whom.NOBODY else [target]
+            attempt = Attempt(state, who or actor, task, targets, Plan("", task.id))
+            if objection(attempt) is None:
+                return {**own, "task": task.id, "targets": [each.id for each in targets]}
+        return {**own, "task": FREE_FORM if who is not None else "resist-fatigue", "targets": []}
+
+    return Form("", fields, make, check, sample)
+
+
+def pick(state: Campaign, seat: Seat, who: Character) -> Offer:
+    return action(
+        state,
+        seat,
+        "task",
+        "Task" if who.seat else f"Task for {who.name}",
+        lambda plan: propose(state, seat, plan),
+        lambda: _picking(state, seat, who),
+        verb="Next",
+        rule="tasks",
+        forecast=lambda plan: forecast(checked(state, plan, seat)),
+    )
+
+
+def call(state: Campaign) -> Offer:
+    return action(
+        state,
+        GM,
+        "call",
+        "Call for a roll",
+        lambda plan: propose(state, GM, plan),
+        lambda: _picking(state, GM, None),
+        verb="Next",
+        hint="Any task, for anybody. You can then roll it, in secret too, or hand it to the player.",
+        weight=0.1,
+        forecast=lambda plan: forecast(checked(state, plan, GM)),
+    )
+
+
+def follow_ups(state: Campaign, seat: Seat, who: Character, keys: Sequence[str]) -> list[Offer]:
+    offers, opening = [], who.opening
+    for key in keys if opening is not None else ():
+        assert opening is not None
+        task = state.task(key)
+        targets = [] if task is None or task.whom is Whom.NOBODY else opening.targets
+        plan = Plan(who.id, key, list(targets), opening.subject, {"prior_e": opening.e} if opening.e else {})
+        attempt = attempt_of(state, plan, seat != GM)
+        if attempt is not None and objection(attempt) is None:
+            label = f"Follow up: {attempt.task.name}{f' (+{opening.e})' if opening.e else ''}"
+            offers.append(
+                action(state, seat, f"follow:{key}", label, lambda plan=plan: propose(state, seat, plan), weight=3)
+            )
+    return offers
+
+
+def claims(attempt: Attempt) -> list[Option[str]]:
+    """The lines that only people can tell to apply."""
+    found = [
+        Option(slug(each.name), f"{each.name[0].upper()}{each.name[1:]} ({attempt.value(each.add):+})", each.name)
+        for each in attempt.task.modifiers
+        if each.claim and (not each.when or attempt.value(each.when))
+    ]
+    for held, bonus, claim in attempt.sheet.lines(attempt.task).bonuses:
+        attempt.held = held
+        used = attempt.actor.counts.get(f"{held.key}@", 0)
+        if (
+            claim
+            and not (bonus.uses and used >= attempt.value(bonus.uses))
+            and (not bonus.when or attempt.value(bonus.when))
+        ):
+            add = f" ({attempt.value(bonus.add):+})" if bonus.add else ""
+            found.append(Option(claim, f"{held.name}: {bonus.claim}{add}", claim))
+    attempt.held = None
+    return found
+
+
+def details(attempt: Attempt, judging: bool = False) -> Fields:
+    """What is still open about a plan. The GM, when `judging` one, also gets what they have already settled."""
+    task, plan = attempt.task, attempt.plan
+    fields: Fields = {}
+    if task.id == FREE_FORM:
+        fields["title"] = Text("What is it?", optional=True, initial=plan.title, example="Calm the horse")
+    if task.subject and len(options := SUBJECTS[task.subject](attempt)) > 1:
+        fields["subject"] = OneOf(task.subject.capitalize(), options, True, plan.subject)
+    for each in task.inputs:
+        if each.when and not attempt.value(each.when):
+            continue
+        now = plan.given.get(each.id, each.default)
+        if each.choices:
+            choices = [Option(value, name, value) for name, value in each.choices.items()]
+            fields[each.id] = OneOf(each.label, choices, True, now)
+        elif (each.least, each.most) == (0, 1):
+            fields[each.id] = Flag(each.label, bool(now))
+        else:
+            fields[each.id] = Number(each.label, each.least, each.most, now)
+    for table in task.circumstances:
+        if table not in CIRCUMSTANCES and table not in circumstances.OF_THE_SCENE:
+            levels = [Option(row.id, f"{row.name} (+{row.penalty})", row.id) for row in circumstances.levels(table)]
+            fields[table] = OneOf(circumstances.title(table), levels, True, plan.levels.get(table))
+    if task.haste:
+        hastes = [Option(time, f"In {time} ({add:+})", time) for time, add in task.haste.items()]
+        fields["haste"] = OneOf(f"Quicker than {task.time}?", hastes, True, plan.haste or None)
+    if judging:
+        return fields
+    if found := claims(attempt):
+        fields["claims"] = SomeOf("What else applies?", found)
+    return {name: field for name, field in fields.items() if name not in plan.fixed} if plan.fixed else fields
+
+
+def settled(plan: Plan, task: Task, answers: dict[str, Any]) -> Plan:
+    """A copy, with these answers to its details."""
+    plan = replace(plan, given=dict(plan.given), levels=dict(plan.levels))
+    for name, value in answers.items():
+        if name in task.circumstances:
+            plan.levels = {table: row for table, row in (plan.levels | {name: value}).items() if row}
+        elif name in ("title", "haste", "claims", "hidden"):
+            setattr(plan, name, "" if value is None else value)
+        elif name == "subject":
+            plan.subject = value or plan.subject
+        elif value is not None:
+            plan.given[name] = int(value)
+    return plan
+
+
+def plan_offers(state: Campaign, seat: Seat) -> list[Offer]:
+    plan = state.plans[seat]
+
+    def drop() -> None:
+        del state.plans[seat]
+
+    attempt = attempt_of(state, replace(plan), seat != GM)
+    cancel = Offer("cancel", "Never mind", drop, weight=0.1)
+    if attempt is None or objection(attempt) is not None:
+        return [cancel]
+    task, actor, ready = attempt.task, attempt.actor, attempt.plan
+
+    def ask() -> Form[Attempt]:
+        fields = details(attempt)
+        if seat == GM and task.trait:
+            fields["hidden"] = Flag("Roll it in secret")
+        return Form("", fields, lambda **answers: checked(state, settled(ready, task, answers), seat))
+
+    async def roll(chosen: Attempt) -> None:
+        drop()
+        await undertake(chosen)
+
+    def hand_over() -> None:
+        state.plans[actor.seat] = state.plans.pop(GM)
+        say(state, actor, f" is asked for {attempt.title}.")
+
+    label = attempt.title if actor.seat == seat else f"{actor.name}: {attempt.title}"
+    offers = [
+        action(
+            state,
+            seat,
+            "roll",
+            label,
+            roll,
+            ask,
+            verb="Roll" if rolled(attempt) else "Do it",
+            hint=task.text,
+            forecast=forecast,
+        )
+    ]
+    if seat == GM and actor.seat and whereabouts.readers(state, *attempt.targets) is None:
+        offers.append(Offer("hand_over", f"Let {actor.name} roll it", hand_over, weight=0.3))
+    return offers if plan.called and seat != GM and task.sort is Sort.MITIGATION else [*offers, cancel]
+
+
+def adjusting(state: Campaign, seat: Seat) -> Offer:
+    """The GM's say in a plan. A detail that they change is no longer the player's to choose."""
+    plan = state.plans[seat]
+
+    def prepared() -> tuple[Attempt, list[str]]:
+        attempt = checked(state, replace(plan, struck=[], claims=[]), GM)
+        attempt.plan.claims = [option.value for option in claims(attempt)]
+        reckoning = reckon(attempt) if attempt.task.trait else None
+        terms = [] if reckoning is None else reckoning.lines[1:] + reckoning.against[1:]
+        return attempt, list(dict.fromkeys(term.name for term in terms))
+
+    def ask() -> Form[Plan]:
+        try:
+            attempt, names = prepared()
+        except Illegal:
+            return Form("", {}, lambda: plan)
+        open_fields = details(attempt, judging=True)
+        others = [each for each in whereabouts.present(state, seat) if each.id != plan.actor and able(state, each)]
+        fields: Fields = {
+            **open_fields,
+            **{f"strike_{slug(name)}": Flag(f"Strike out: {name}", name in plan.struck) for name in names},
+            "line": Text("Add a line", 40, optional=True, example="slippery floor"),
+            "value": Number("Its value", -30, 30, 0),
+            "penalty": Flag("It goes on the target number, and not on the roll"),
+            "perfect": Flag("Perfect conditions", plan.perfect),
+            "timeless": Flag("It takes no time", plan.timeless),
+            "members": SomeOf("Add to a group check", [Option(each.id, each.name, each.id) for each in others]),
+        }
+
+        def make(
+            line: str, value: int, penalty: bool, perfect: bool, timeless: bool, members: list[str], **rest: Any
+        ) -> Plan:
+            new = settled(plan, attempt.task, {name: rest[name] for name in open_fields})
+            for name, field in open_fields.items():
+                before = (
+                    getattr(field, "default", None) if isinstance(field, Number) else getattr(field, "initial", None)
+                )
+                if rest[name] not in (before, None) and name not in new.fixed:
+                    new.fixed = [*new.fixed, name]
+            new.struck = [name for name in names if rest[f"strike_{slug(name)}"]]
+            new.added, new.penalties = (
+                [term for term in terms if term.name not in new.struck] for terms in (plan.added, plan.penalties)
+            )
+            if value:
+                (new.penalties if penalty else new.added).append(Term(value, line or "from the GM"))
+            new.perfect, new.timeless, new.members = perfect, timeless, list(dict.fromkeys([*plan.members, *members]))
+            return new
+
+        return Form("", fields, make)
+
+    def run(new: Plan) -> None:
+        state.plans[seat] = new
+        if (actor := state.cast.get(new.actor)) is not None:
+            say(state, actor, "'s task is adjusted by the GM.", kind=Kind.EDIT, hidden=seat == GM)
+
+    def foresee(new: Plan) -> Forecast:
+        return forecast(checked(state, new, GM))
+
+    return Offer(f"adjust:{seat}", "Adjust the roll", run, ask, Role.EDIT, verb="Adjust", forecast=foresee)
+
+
+def joining(state: Campaign, who: Character) -> list[Offer]:
+    """Nobody has to take part in a group check."""
+    offers = []
+    for seat, plan in state.plans.items():
+        task, lead = state.task(plan.task), state.cast.get(plan.actor)
+        if (
+            seat not in (GM, who.seat)
+            and task is not None
+            and task.trait
+            and lead is not None
+            and not task.id.endswith("-attack")
+        ):
+
+            def toggle(plan: Plan = plan, lead: Character = lead) -> None:
+                inside = who.id in plan.members
+                plan.members = [key for key in plan.members if key != who.id] + [who.id] * (not inside)
+                say(
+                    state,
+                    who,
+                    " leaves the group check of " if inside else " joins ",
+                    lead,
+                    "." if inside else " in a group check.",
+                    rule="group-checks",
+                )
+
+            label = (
+                "Leave the group check" if who.id in plan.members else f"Join {lead.name} in {plan.title or task.name}"
+            )
+            offers.append(Offer(f"join:{seat}", label, toggle, role=Role.EDIT))
+    return offers

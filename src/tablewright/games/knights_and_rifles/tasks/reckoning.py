@@ -1,0 +1,216 @@
+"""Filling a task in: its rank, every modifier and penalty by name, and the check that they make."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from tablewright.engine.log import Term, total, working
+from tablewright.engine.odds import Chance, Forecast, percent
+from tablewright.games.knights_and_rifles.characters.qualities import Bonus, Turn
+from tablewright.games.knights_and_rifles.characters.sheets import sheet_for
+from tablewright.games.knights_and_rifles.hooks import FORECASTS
+from tablewright.games.knights_and_rifles.state import TRAITS, Boon, Condition, Held, Mode
+from tablewright.games.knights_and_rifles.tasks import circumstances
+from tablewright.games.knights_and_rifles.tasks.attempts import Attempt, exhausted
+from tablewright.games.knights_and_rifles.tasks.checks import Check, Grade, odds_of
+from tablewright.games.knights_and_rifles.tasks.records import TURN, Sort, in_units, ticks
+
+_WEAKENED, _EXHAUSTED = Term(-1, "weakened"), Term(-1, "exhausted")
+
+
+class Reckoning(NamedTuple):
+    """`lines` are added to the dice, the rank first. `against` adds up to the target number."""
+
+    lines: list[Term]
+    against: list[Term]
+    check: Check
+
+    @property
+    def working(self) -> tuple[str, str]:
+        check = self.check
+        return f"Bonus {check.bonus}: {working(self.lines)}", f"Target number {check.target}: {working(self.against)}"
+
+
+def applying(attempt: Attempt, bonuses: Sequence[tuple[Held, Bonus, str]]) -> Iterator[tuple[Held, Bonus]]:
+    """Sets `attempt.held` for each in turn."""
+    for held, bonus, claim in bonuses:
+        if claim and claim not in attempt.plan.claims:
+            continue
+        attempt.held = held
+        if bonus.subjects and attempt.plan.subject.lstrip("~").partition(":")[0] not in bonus.subjects:
+            continue
+        if not bonus.when or attempt.value(bonus.when):
+            yield held, bonus
+    attempt.held = None
+
+
+def boons_for(attempt: Attempt) -> list[Boon]:
+    """A boon for any task waits for one that is chosen, and not merely suffered."""
+    task, now = attempt.task, attempt.state.clock
+    chosen = task.sort is not Sort.MITIGATION and "location" not in attempt
+    return [
+        boon
+        for boon in attempt.actor.boons
+        if (task.id in boon.tasks if boon.tasks else boon.lasts or chosen) and (not boon.until or boon.until >= now)
+    ]
+
+
+def _rank(attempt: Attempt, others: Sequence[str]) -> tuple[Term, bool]:
+    """The best trait allowed, and whether a rank of 0 is behind it."""
+    task, sheet = attempt.task, attempt.sheet
+    if (printed := sheet.build.totals.get(task.id)) is not None:
+        return Term(printed, "as printed"), False
+    trait = task.trait[0]
+    if others or len(task.trait) > 1:
+        trait = max([trait, *task.trait[1:], *others], key=attempt.__getitem__)
+    if trait == "precision" and attempt.arm is not None:
+        trait = "valor" if attempt.get("hurried") else trait
+        behind = "valor" if attempt.get("hurried") else attempt.arm.behind
+    else:
+        behind = sheet.behind.get(trait, trait)
+    return Term(attempt[trait], trait.title()), behind in TRAITS and not sheet.values[behind]
+
+
+def _own(attempt: Attempt) -> tuple[list[Term], list[Term], bool]:
+    """One character's rank and modifiers, the target number and its penalties, and whether the rank is 0."""
+    task, plan, actor, sheet, value = attempt.task, attempt.plan, attempt.actor, attempt.sheet, attempt.value
+    lines: list[Term] = []
+    against = [Term(value(task.target), task.versus)]
+    if attempt["prior_e"]:
+        lines.append(Term(attempt["prior_e"], "earlier effect die"))
+    for modifier in task.modifiers:
+        if (modifier.claim and modifier.name not in plan.claims) or (modifier.when and not value(modifier.when)):
+            continue
+        add = sheet.grades.get(modifier.gear, modifier.lacking) if modifier.gear else value(modifier.add)
+        if add:
+            (against if modifier.penalty else lines).append(Term(add, modifier.name))
+    others, hasty = [], plan.haste in task.haste
+    if bonuses := sheet.lines(task).bonuses:
+        for held, bonus in applying(attempt, bonuses):
+            others += [bonus.use] if bonus.use else []
+            hasty = hasty and not bonus.time
+            if bonus.add and (add := value(bonus.add)):
+                lines.append(Term(add, held.quality.name))
+    if hasty:
+        lines.append(Term(task.haste[plan.haste], "haste"))
+    for target in attempt.targets[:1]:
+        if incoming := sheet_for(target.build, attempt.state.options).lines(task).incoming:
+            lines += [
+                Term(value(bonus.add), f"their {held.quality.name}") for held, bonus in applying(attempt, incoming)
+            ]
+    if Condition.WEAKENED in actor.conditions:
+        lines.append(_WEAKENED)
+    if actor.lost and exhausted(attempt.state, actor):
+        lines.append(_EXHAUSTED)
+    for held, duty in sheet.duties:
+        felt = held.mode is Mode.URGE and task.id not in duty.spares
+        if felt and (value(duty.urge_when) if duty.urge_when else held.key in actor.due):
+            lines.append(Term(-1, f"urge of {held.quality.name}"))
+    if actor.boons:
+        lines += [Term(boon.add, boon.name) for boon in boons_for(attempt)]
+    for table in task.circumstances:
+        if (term := circumstances.penalty(attempt, table)) is not None and term.value:
+            against.append(term)
+    rank, hopeless = _rank(attempt, others)
+    if plan.struck:
+        lines, against[1:] = (
+            [term for term in terms if term.name not in plan.struck] for terms in (lines, against[1:])
+        )
+    return [rank, *lines], against, hopeless
+
+
+def _together(attempt: Attempt) -> tuple[list[Term], list[Term], bool]:
+    """A group check: the best rank, the highest target number, one member's help and everybody's hindrances."""
+    members = [attempt, *joined(attempt)]
+    each = [_own(member) for member in members]
+    best = max(each, key=lambda own: (not own[2], own[0][0].value))
+    helps = max(([term for term in lines[1:] if term.value > 0] for lines, _, _ in each), key=total)
+    hindrances: dict[str, int] = {}
+    for lines, _, _ in each:
+        for term in lines[1:]:
+            if term.value < hindrances.get(term.name, 0):
+                hindrances[term.name] = term.value
+    lines = [best[0][0], *helps, *(Term(value, name) for name, value in hindrances.items())]
+    return lines, max((against for _, against, _ in each), key=total), best[2]
+
+
+def joined(attempt: Attempt) -> list[Attempt]:
+    """The same attempt, as each other member of a group check makes it."""
+    state = attempt.state
+    members = [member for key in attempt.plan.members if (member := state.cast.get(key)) is not None]
+    return [
+        Attempt(state, member, attempt.task, attempt.targets, attempt.plan) for member in members if member.standing
+    ]
+
+
+def turns_of(attempt: Attempt) -> set[Turn | None]:
+    """How strengths and restrictions, its own and its target's, turn the outcome."""
+    shifts = attempt.sheet.lines(attempt.task).shifts
+    for target in attempt.targets:
+        shifts = shifts + sheet_for(target.build, attempt.state.options).lines(attempt.task).incoming_shifts
+    found = set()
+    for attempt.held, shift in shifts:
+        if not shift.when or attempt.value(shift.when):
+            found.add(shift.to)
+    attempt.held = None
+    return found
+
+
+def reckon(attempt: Attempt) -> Reckoning:
+    task, plan, options = attempt.task, attempt.plan, attempt.state.options
+    lines, against, hopeless = _together(attempt) if plan.members else _own(attempt)
+    lines += plan.added
+    against += plan.penalties
+    turns = turns_of(attempt)
+    if task.irresistible and attempt.value(task.irresistible):
+        turns.add(Turn.DECISIVE)
+    check = Check(
+        total(lines),
+        total(against),
+        hopeless or Turn.FAILURE in turns or bool(task.hopeless and attempt.value(task.hopeless)),
+        Turn.DECISIVE in turns,
+        plan.perfect or bool(task.perfect and attempt.value(task.perfect)),
+        options.overskill and task.sort is not Sort.MITIGATION and bool(attempt.value(task.overskill)),
+        Turn.UP in turns or Turn.DECISIVE in turns,
+        Turn.DOWN in turns,
+        options.limit_effect,
+    )
+    return Reckoning(lines, against, check)
+
+
+def duration(attempt: Attempt) -> int:
+    task, plan = attempt.task, attempt.plan
+    if plan.timeless:
+        return 0
+    length = (
+        attempt.value(task.turns) * TURN if task.turns else ticks(plan.haste if plan.haste in task.haste else task.time)
+    )
+    if bonuses := attempt.sheet.lines(task).bonuses:
+        for _, bonus in applying(attempt, bonuses):
+            length = min(length, ticks(bonus.time)) if bonus.time else length
+    return length
+
+
+def rolled(attempt: Attempt) -> bool:
+    task = attempt.task
+    return bool(task.trait) and not (task.certain and attempt.value(task.certain))
+
+
+def forecast(attempt: Attempt) -> Forecast:
+    takes = (f"It takes {in_units(length)}.",) if (length := duration(attempt)) else ()
+    if not rolled(attempt):
+        return Forecast("No roll", working=takes)
+    if attempt.task.id in FORECASTS:
+        return FORECASTS[attempt.task.id](attempt)
+    reckoning = reckon(attempt)
+    odds = odds_of(reckoning.check)
+    chance = dict.fromkeys(Grade, Fraction(0))
+    for result, share in odds.chances.items():
+        chance[result.grade] += share
+    rows = [
+        Chance("Decisive success", chance[Grade.DECISIVE], "good"),
+        Chance("Qualified success", chance[Grade.QUALIFIED]),
+        Chance("Failure", chance[Grade.FAILURE], "bad"),
+    ]
+    notes = ("Perfect conditions.",) * reckoning.check.perfect + ("It cannot succeed.",) * reckoning.check.hopeless
+    return Forecast(percent(1 - chance[Grade.FAILURE]), rows, (*reckoning.working, *notes, *takes))

@@ -1,0 +1,111 @@
+"""A task that somebody chooses to do: whether they may, and the time that it takes."""
+
+from msgspec.structs import replace
+
+from tablewright.engine.refusals import Illegal
+from tablewright.games.knights_and_rifles import whereabouts
+from tablewright.games.knights_and_rifles.damage import clock
+from tablewright.games.knights_and_rifles.hooks import SUBJECTS
+from tablewright.games.knights_and_rifles.state import Campaign, Character, Condition, Plan
+from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
+from tablewright.games.knights_and_rifles.tasks.checks import FAILED
+from tablewright.games.knights_and_rifles.tasks.interpreter import conclude, fire, perform
+from tablewright.games.knights_and_rifles.tasks.reckoning import duration
+from tablewright.games.knights_and_rifles.tasks.records import MINUTE, TURN, Sort, Whom, in_units
+from tablewright.games.knights_and_rifles.whereabouts import say
+
+
+def attempt_of(state: Campaign, plan: Plan, as_player: bool = False) -> Attempt | None:
+    """None if its task or its character is gone. A player's plan loses the targets that have gone out of sight."""
+    actor, task = state.cast.get(plan.actor), state.task(plan.task)
+    if actor is None or task is None:
+        return None
+    targets = [target for key in plan.targets if (target := state.cast.get(key)) is not None]
+    if as_player:
+        targets = [target for target in targets if not whereabouts.unseen(state, target)]
+    if task.subject == "trait" and plan.subject:
+        task = replace(task, trait=(plan.subject,))
+    return Attempt(state, actor, task, targets, plan)
+
+
+def able(state: Campaign, who: Character) -> bool:
+    """Whether they can begin a task at all."""
+    busy = Condition.STUNNED in who.conditions or who.work is not None or who.marks.get("idle", -1) >= state.clock
+    return who.standing and not busy
+
+
+def objection(attempt: Attempt) -> Illegal | None:
+    """Why the task cannot be tried. It settles the plan's subject where that is still open."""
+    task, plan, actor, targets = attempt.task, attempt.plan, attempt.actor, attempt.targets
+
+    def refuse(problem: str) -> Illegal:
+        return Illegal(f"{task.name}: {problem}.", f"task:{task.id}")
+
+    if actor.dead or (task.sort is not Sort.MITIGATION and not able(attempt.state, actor)):
+        return Illegal(f"{actor.name} is in no state to do that.", "states")
+    if attempt.sheet.immune(task.id.replace("-", "_")):
+        return refuse(f"a restriction of {actor.name}'s forbids it")
+    if len(targets) > (0 if task.whom is Whom.NOBODY else 99 if task.whom in (Whom.GROUP, Whom.MAYBE) else 1):
+        return refuse("it takes no target" if task.whom is Whom.NOBODY else "it takes one target")
+    if not targets and task.whom in (Whom.OTHER, Whom.GROUP, Whom.ANYONE):
+        return refuse("choose a target")
+    if task.whom is not Whom.ANYONE and any(target is actor for target in targets):
+        return refuse("choose somebody else")
+    if task.subject:
+        choices = [option.value for option in SUBJECTS[task.subject](attempt)]
+        if not choices:
+            return refuse(f"there is no {task.subject}")
+        if plan.subject not in choices:
+            plan.subject = choices[0]
+            attempt.arm = attempt.sheet.arms.get(plan.subject)
+    for need in task.requires:
+        if not attempt.value(need.holds):
+            return refuse(need.says)
+    return None
+
+
+def immediate_follow_ups(state: Campaign, who: Character) -> list[str]:
+    keys = who.opening.tasks if who.opening is not None else ()
+    return [key for key in keys if (task := state.task(key)) is not None and task.time == "now" and not task.turns]
+
+
+async def undertake(attempt: Attempt) -> None:
+    """In battle, a task of more than a turn goes on until it is finished. One that the GM calls for takes no turn."""
+    state, actor, plan = attempt.state, attempt.actor, attempt.plan
+    if attempt.task.sort is Sort.MITIGATION:
+        await perform(attempt)
+        return
+    actor.opening = None
+    await fire(state, actor, "before_task", attempt)
+    if attempt.stopped or not actor.standing:
+        return
+    length, go = duration(attempt), state.go_of(actor)
+    attempt["began"] = state.clock
+    if state.battle is not None:
+        if go is not None and length and not plan.called:
+            go.moved = go.acted = True
+            if length > TURN:
+                plan.given["began"], plan.ends, actor.work = state.clock, state.clock + length - TURN, plan
+                say(state, actor, f" begins {attempt.title}, which takes {in_units(length)}.")
+                return
+        await perform(attempt)
+    elif length < MINUTE:
+        await perform(attempt)
+        if state.battle is None:
+            await clock.spend_time(state, actor, length)
+    elif await clock.spend_time(state, actor, length) and not actor.out:
+        await perform(attempt)
+    elif not actor.dead:
+        await _interrupted(attempt)
+
+
+async def _interrupted(attempt: Attempt) -> None:
+    say(attempt.state, attempt.actor, f" cannot finish {attempt.title}.", rule="durations")
+    await conclude(attempt, FAILED)
+
+
+async def complete(state: Campaign, who: Character) -> None:
+    plan, who.work = who.work, None
+    if plan is not None and (attempt := attempt_of(state, plan)) is not None:
+        gone = len(attempt.targets) < len(plan.targets)
+        await (_interrupted(attempt) if gone or plan.given.get("interrupted") else perform(attempt))

@@ -1,0 +1,109 @@
+"""Who is where, who can see whom, and what the players may be told."""
+
+from collections.abc import Iterator
+
+from tablewright.engine.log import Kind, Ref, Seat, tell
+from tablewright.games.knights_and_rifles import maps
+from tablewright.games.knights_and_rifles.state import GM, Campaign, Character, Condition, Side, Stage
+
+# With no map, two figures are never taken to be closer than this.
+ARMS_LENGTH = 2
+_UNAWARE = frozenset((Condition.DEAD, Condition.COMATOSE, Condition.UNCONSCIOUS, Condition.ASLEEP))
+
+
+def unseen(state: Campaign, character: Character) -> bool:
+    """Whether the players know nothing of it just now."""
+    if character.secret:
+        return True
+    if state.map is None or character.at is None or character.side is Side.PARTY:
+        return False
+    return not maps.in_sight(state.map, state.fog, character.at)
+
+
+def present(state: Campaign, seat: Seat | None) -> list[Character]:
+    """Everybody in play that a seat knows of."""
+    return [
+        each
+        for each in state.cast.values()
+        if each.stage is not Stage.BUILDING and (seat == GM or not unseen(state, each))
+    ]
+
+
+def readers(state: Campaign, *named: Character) -> tuple[Seat, ...] | None:
+    for character in named:
+        if not character.seat and unseen(state, character):
+            return (GM,)
+    return None
+
+
+def say(
+    state: Campaign,
+    who: Character,
+    *parts: str | Character,
+    kind: Kind = Kind.EVENT,
+    rule: str = "",
+    working: tuple[str, ...] = (),
+    hidden: bool = False,
+) -> None:
+    """Log a sentence about `who`. Only the GM reads one that names somebody unseen."""
+    words: list[str | Ref] = [who.ref]
+    to = (GM,) if hidden else readers(state, who)
+    for part in parts:
+        if isinstance(part, str):
+            words.append(part)
+        else:
+            words.append(part.ref)
+            to = to or readers(state, part)
+    tell(kind, *words, by=who.seat or GM, to=to, rule=rule, working=working)
+
+
+def distance(state: Campaign, one: Character, other: Character) -> int:
+    if one is other:
+        return 0
+    if state.map is not None and one.at is not None and other.at is not None:
+        flat = state.map.scale.between(one.at, other.at)
+    else:
+        flat = max(ARMS_LENGTH, abs(one.along - other.along))
+    rise = abs(one.height - other.height)
+    return max(flat, rise) + min(flat, rise) // 2 if rise else flat
+
+
+def sees(state: Campaign, one: Character, other: Character) -> bool:
+    if state.map is None or one.at is None or other.at is None:
+        return True
+    return maps.sees(state.map, one.at, other.at, (one.height, other.height) if state.options.elevation else None)
+
+
+def aware(character: Character) -> bool:
+    return character.stage is not Stage.BUILDING and _UNAWARE.isdisjoint(character.conditions)
+
+
+def enemies(state: Campaign, character: Character) -> Iterator[Character]:
+    """Those on the other side who still stand, as far as its player knows."""
+    side = Side.FOES if character.side is Side.PARTY else Side.PARTY
+    for other in state.cast.values():
+        if other.side is side and other.standing and not other.secret and not (character.seat and unseen(state, other)):
+            yield other
+
+
+def look_around(state: Campaign) -> None:
+    """Bring the fog up to date. The party shares what it sees."""
+    if state.map is not None:
+        party = (each for each in state.cast.values() if each.side is Side.PARTY and not each.secret)
+        state.fog = maps.look(state.map, state.fog, [each.at for each in party if each.at is not None])
+
+
+def place(state: Campaign, character: Character, near: maps.Cell | None = None) -> None:
+    """Put a newcomer on the map: near a square, or else with its own side."""
+    board = state.map
+    if board is None:
+        character.at = None
+        return
+    others = [each for each in state.cast.values() if each is not character and each.at is not None]
+    if near is None:
+        friend = next((each.at for each in others if each.side is character.side and not each.secret), None)
+        near = friend or (board.width // 5 if character.side is Side.PARTY else board.width * 4 // 5, board.height // 2)
+    taken = [each.at for each in others if each.at is not None]
+    if near in taken or not maps.standable(board, near):
+        near = next(iter(maps.free_near(board, near, taken, 1)), near)
+    character.at = near
