@@ -16,11 +16,17 @@ from tablewright.hosting.storage import Storage
 from tablewright.hosting.table import Table, load_match, read_snapshot
 
 
+def _match_offers(table: Table, seat: Seat) -> list[Offer]:
+    if (found := table.memo.get(("offers", seat))) is None:
+        found = table.memo["offers", seat] = table.match.offers(seat)
+    return found
+
+
 def _marks(table: Table, seat: Seat) -> dict[str, str]:
     if seat == SPECTATOR:
         return {}
     match = table.match
-    marks = {offer.id: match.occasion(seat, offer) for offer in match.offers(seat)}
+    marks = {offer.id: match.occasion(seat, offer) for offer in _match_offers(table, seat)}
     if (target := consent.undo_target(table, seat)) is not None:
         marks["table.undo"] = str(target.n)
     return marks | {f"table.{verb}:{p.id}": "" for p in table.room.proposals for verb in ("agree", "refuse")}
@@ -55,7 +61,7 @@ def table_offers(table: Table, caller: Caller) -> list[Offer]:
 
 def _game_offers(table: Table, seat: Seat) -> list[Offer]:
     """A throw that is already waiting cannot be typed in once leave for real dice has ended."""
-    found = table.match.offers(seat) if seat else []
+    found = _match_offers(table, seat) if seat else []
     return found if seat in table.match.real_dice else [offer for offer in found if offer.id != "real_dice"]
 
 

@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -54,11 +54,14 @@ class Table:
         self.snapshot = b""
         self.tail: deque[Row] = deque(maxlen=TAIL)
         self.speaker = ""
+        # Whatever has been worked out from the table as it stands. The next step clears it.
+        self.memo: dict[Hashable, Any] = {}
         self._made: list[tuple[Row, bytes]] = []
 
     def reopen(self, n: int, data: bytes, tail: Iterable[Row] | None = None) -> None:
         snapshot = read_snapshot(data)
         self.match, self.room, self.n, self.snapshot = load_match(snapshot), snapshot.room, n, data
+        self.memo.clear()
         self._hand_out_dice()
         if tail is not None:
             self.tail = deque(tail, maxlen=TAIL)
@@ -142,6 +145,7 @@ class Table:
     ) -> None:
         """Close a step: move the versions of those who can see it, and take the snapshot."""
         room, saved = self.room, self.match.save()
+        self.memo.clear()
         if step is not None:
             try:
                 self.game.decode(saved.state)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from markupsafe import Markup
@@ -12,7 +13,8 @@ from tablewright.hosting import commands, story
 from tablewright.hosting.seating import Caller
 from tablewright.hosting.story import Line
 from tablewright.hosting.table import Table
-from tablewright.web.kit import Region, Scene, pages_of
+from tablewright.web.forms import move_form
+from tablewright.web.kit import Region, Scene, pages_of, whole
 
 LOG_LINES = 80
 # The first form is the one that opens, so moves of less weight than this go last.
@@ -76,6 +78,27 @@ def people(table: Table, caller: Caller, scene: Scene) -> list[dict[str, Any]]:
     return found
 
 
+def _board(table: Table, scene: Scene, region: Region) -> Markup:
+    """Where the seats all have the same board, a live update draws it for the first and repeats it for the others."""
+    pages = pages_of(table.game)
+    if not pages.same_for_every_seat or region is whole:
+        return pages.board(scene, region)
+    key = "board", bool(scene.seat and scene.offers)
+    if key not in table.memo:
+        parts: list[tuple[str, Markup]] = []
+
+        def noted(region_id: str, html: Markup) -> Markup:
+            parts.append((region_id, html))
+            return region(region_id, html)
+
+        table.memo[key] = pages.board(scene, noted), parts
+    else:
+        for part in table.memo[key][1]:
+            region(*part)
+    board: Markup = table.memo[key][0]
+    return board
+
+
 def regions(table: Table, caller: Caller, scene: Scene, region: Region) -> dict[str, Markup]:
     pages, match, seats = pages_of(table.game), table.match, people(table, caller, scene)
     minded = bool(caller.seat) and table.minded(caller.seat)
@@ -106,12 +129,12 @@ def regions(table: Table, caller: Caller, scene: Scene, region: Region) -> dict[
         "hints": study_of(table.game).searches,
         "out_of_reach": pages.out_of_reach(scene),
         "real_dice": scene.offer("table.real_dice") is not None and caller.seat not in match.real_dice,
-        "backdrop": lambda: pages.backdrop(scene),
+        "form": partial(move_form, pages, caller.seat, lambda: pages.backdrop(scene)),
     }
     others = {seat: name for seat, name in scene.names.items() if caller.seat not in ("", seat)}
     return {
         "bar": region("bar", pages.remember("bar.html", bar, lambda: bar)),
-        "board": region("board", pages.board(scene, region)),
+        "board": region("board", _board(table, scene, region)),
         "dock": region("dock", pages.render("dock.html", **dock)),
         "listeners": region("listeners", pages.remember("listeners.html", others, lambda: {"others": others})),
     }

@@ -1,6 +1,7 @@
 """What a game's pages are built from. They are given a `Scene`, which holds only what one seat may see."""
 
 import json
+import threading
 from collections import OrderedDict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,7 +10,6 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
-import jinja2
 import msgspec
 from litestar.types import ControllerRouterHandler
 from markupsafe import Markup
@@ -20,8 +20,9 @@ from tablewright.engine.odds import percent
 from tablewright.engine.offers import Offer
 from tablewright.props import sketch
 from tablewright.props.notebook import Note, Notebook
+from tablewright.web.templating import Templates
 
-_REMEMBERED = 2000
+_REMEMBERED_CHARACTERS = 6_000_000
 # Wraps a part of the board, with its id, that live updates may send by itself.
 Region: TypeAlias = Callable[[str, Markup], Markup]
 
@@ -82,6 +83,8 @@ class Pages:
     # in "your move" changes.
     scripts: ClassVar[Sequence[str]] = ()
     cover: ClassVar[str] = ""
+    # Promises that `board` shows every seat the same. A spectator's may differ.
+    same_for_every_seat: ClassVar[bool] = False
     # The colour of headings in print.
     ink: ClassVar[str] = "#a03e26"
     # Ids of the edits that are shown beside the moves, and not only in the menu.
@@ -95,17 +98,11 @@ class Pages:
 
     def __init__(self) -> None:
         folders = [*([self.folder] if self.folder else []), Path(__file__).parent]
-        self._templates = jinja2.Environment(
-            loader=jinja2.FileSystemLoader([folder / "templates" for folder in folders]),
-            autoescape=True,
-            undefined=jinja2.StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            auto_reload=False,
-        )
+        self._templates = Templates(folder / "templates" for folder in folders)
         self._templates.filters.update(percent=percent, counted=counted, in_words=in_words, json=json.dumps)
         self._templates.globals.update(paper=sketch)
         self._remembered: OrderedDict[tuple[str, bytes], Markup] = OrderedDict()
+        self._characters, self._remembering = 0, threading.Lock()
 
     def render(self, template: str, /, **values: object) -> Markup:
         return Markup(self._templates.get_template(template).render(values))
@@ -113,12 +110,17 @@ class Pages:
     def remember(self, template: str, key: object, values: Callable[[], Mapping[str, object]]) -> Markup:
         """Render once for every seat and step with the same `key`, which must cover all that `values` reads."""
         full_key = template, msgspec.msgpack.encode(key)
-        if (html := self._remembered.get(full_key)) is None:
-            html = self._remembered[full_key] = self.render(template, **values())
-            if len(self._remembered) > _REMEMBERED:
-                self._remembered.popitem(last=False)
-        else:
-            self._remembered.move_to_end(full_key)
+        with self._remembering:
+            if (html := self._remembered.get(full_key)) is not None:
+                self._remembered.move_to_end(full_key)
+                return html
+        html = self.render(template, **values())
+        with self._remembering:
+            if self._remembered.setdefault(full_key, html) is html:
+                self._characters += len(html) + len(full_key[1])
+            while self._characters > _REMEMBERED_CHARACTERS:
+                (_, old_key), old = self._remembered.popitem(last=False)
+                self._characters -= len(old) + len(old_key)
         return html
 
     def board(self, scene: Scene, region: Region) -> Markup:

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -28,6 +29,11 @@ _NO_PLACE, _FAULT = 4403, 1011
 _encode = msgspec.json.Encoder().encode
 
 
+@lru_cache(4096)
+def _placeholder(region_id: str) -> Markup:
+    return Markup('<div id="{}" data-region></div>').format(region_id)
+
+
 class Screen:
     """What one page has been sent."""
 
@@ -49,7 +55,7 @@ class Screen:
         def region(region_id: str, html: Markup) -> Markup:
             if self._regions.get(region_id) != hash(html):
                 self._regions[region_id], changed[region_id] = hash(html), html
-            return Markup('<div id="{}" data-region></div>').format(region_id)
+            return _placeholder(region_id)
 
         frame.regions(table, caller, scene, region)
         if not changed and self._shown == (caller.seat, version):

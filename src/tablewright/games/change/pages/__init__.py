@@ -1,6 +1,7 @@
 """CHANGE's pages: the sheets side by side, the Challenge on its stage, and the World sheet."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from markupsafe import Markup
@@ -21,6 +22,7 @@ class ChangePages(Pages):
     prominent = ("begin", "suggest_name")
     on_return = ("turn_order",)
     pronoun = "They"
+    same_for_every_seat = True
 
     def board(self, scene: Scene, region: Region) -> Markup:
         world: World = scene.view
@@ -29,7 +31,7 @@ class ChangePages(Pages):
         sheet_regions = []
         for seat in seats:
             facts = sheets.Facts.of(world, seat, scene.names[seat], colours[seat])
-            html = self.remember("sheet.html", facts, facts.values)
+            html = self.remember("sheet.html", facts, partial(facts.values, self))
             sheet_regions.append(region(f"sheet-{seat}", html))
         shown = (world.contest, world.turn, world.actor, world.options, scene.names)
         stage_html = self.remember("stage.html", shown, lambda: stage.values(world, scene))

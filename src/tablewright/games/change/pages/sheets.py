@@ -1,11 +1,13 @@
 """What a group-sheet shows about each cell and Institution."""
 
+from functools import partial
 from typing import NamedTuple
 
 from tablewright.engine.log import Seat
 from tablewright.games.change.institutions import held
 from tablewright.games.change.naming import UNNAMED
-from tablewright.games.change.state import ROWS, Cell, Column, Group, Mark, Rank, Trait, World
+from tablewright.games.change.state import Cell, Column, Group, Mark, Rank, Trait, World
+from tablewright.web.kit import Pages
 
 _MARKS = {Mark.NEW: ("✦", "new"), Mark.UP: ("▲", "rose"), Mark.DOWN: ("▼", "fell"), Mark.MOVED: ("⇄", "moved")}
 
@@ -62,7 +64,7 @@ class Facts(NamedTuple):
             [held(world, institution) for institution in group.institutions],
         )
 
-    def values(self) -> dict[str, object]:
+    def _row(self, number: int) -> dict[str, object]:
         def cell(column: Column, row: int) -> dict[str, object]:
             shown: dict[str, object] = {"spot": self.group.spot(column, row), "column": column.title()}
             if (trait := self.group.column(column)[row - 1]) is None:
@@ -76,5 +78,12 @@ class Facts(NamedTuple):
                 "name": "…" if trait.name == UNNAMED and not trait.named_by else trait.name,
             }
 
-        rows = [[cell(column, row) for column in Column] for row in range(1, ROWS + 1)]
+        return {"number": number, "row": [cell(column, number) for column in Column]}
+
+    def values(self, pages: Pages) -> dict[str, object]:
+        """A move changes a row or two, so the others are remembered."""
+        rows = []
+        for number, traits in enumerate(zip(*map(self.group.column, Column), strict=True), 1):
+            shown = [t and (t, t.id in self.used, self.marks.get(t.id), self.acting and t.recharge) for t in traits]
+            rows.append(pages.remember("row.html", (self.group.seat, number, shown), partial(self._row, number)))
         return {"sheet": self, "rows": rows, "institutions": zip(self.group.institutions, self.held, strict=True)}
