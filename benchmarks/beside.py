@@ -75,7 +75,7 @@ class ToyServer(Server):
     seats = 0
 
     @asynccontextmanager
-    async def table(self) -> AsyncIterator[ToyTable]:
+    async def table(self, game: str = "") -> AsyncIterator[ToyTable]:
         async with AsyncExitStack() as stack:
             http = Http(self.port)
             stack.callback(http.close)

@@ -139,12 +139,14 @@ class Server:
         return self.process.memory_info().rss / 1e6
 
     @asynccontextmanager
-    async def table(self) -> AsyncIterator[Table]:
+    async def table(self, game: str = "", sockets: int = 0) -> AsyncIterator[Table]:
+        """Any `sockets` beyond the seats' are the pages of people who watch."""
         async with AsyncExitStack() as stack:
             http = Http(self.port)
             stack.callback(http.close)
-            made, seats = await http.json("/api/tables", body={"game": self.game, "demo": True}), []
-            for way in made["seats"]:
+            made, seats = await http.json("/api/tables", body={"game": game or self.game, "demo": True}), []
+            watcher = {"token": made["host_token"], "url": f"/join/{made['id']}/{made['host_token']}"}
+            for way in [*made["seats"], *[watcher] * (sockets - len(made["seats"]))]:
                 head, page = await http.fetch(urlsplit(way["url"]).path)
                 cookie = re.findall(r"set-cookie: ([^;]+)", head.decode())[0]
                 here = re.findall(r'data-here="([^"]+)"', page.decode())[0]
@@ -153,9 +155,9 @@ class Server:
                 await seats[-1].see(0)
             yield Table(http, made["id"], seats)
 
-    async def warm_up(self) -> None:
+    async def warm_up(self, game: str = "") -> None:
         """Templates compile and odds are cached on first use, and Node compiles what it runs often."""
-        async with self.table() as table:
+        async with self.table(game) as table:
             for _ in range(6 * STRETCH):
                 await table.step()
 
@@ -253,7 +255,27 @@ async def campaign(game: str, commands: int, seconds: float) -> None:
         print(f"  {name:23}{early:8.1f}{late:8.1f}{late / early:8.2f}")
 
 
-PARTS = ("single", "crowd", "paced", "campaign")
+async def heavy(game: str, count: int, seconds: float) -> None:
+    """One long table asks for its whole chronicle, as a page and as a book, again and again while the others play."""
+    async with running(game) as server, server.table() as table:
+        for _ in range(2000):
+            await table.step()
+        table.http.cookie, waits = table.seats[0].cookie, {"chronicle": [], "chronicle.pdf": []}
+
+        async def ask() -> None:
+            for name in itertools.cycle(waits):
+                began = time.perf_counter()
+                await table.http.fetch(f"{table.seats[0].here}/{name}")
+                waits[name].append(time.perf_counter() - began)
+
+        asking = asyncio.create_task(ask())
+        await crowd(server, count, seconds, 1)
+        asking.cancel()
+        for name, times in waits.items():
+            print(f"  {name:23}{len(times)} times, {spread(times)}")
+
+
+PARTS = ("single", "crowd", "paced", "heavy", "campaign")
 
 
 @click.command()
@@ -268,6 +290,7 @@ def main(game: str, only: tuple[str, ...], tables: int, seconds: float, commands
         "single": lambda: own_crowd(game, 1, seconds, 0),
         "crowd": lambda: own_crowd(game, tables, seconds, 0),
         "paced": lambda: own_crowd(game, tables, seconds, 1),
+        "heavy": lambda: heavy(game, tables, seconds),
         "campaign": lambda: campaign(game, commands, limit),
     }
     for part in only or PARTS:

@@ -10,11 +10,13 @@ from msgspec.structs import replace
 
 from tablewright.engine.log import Kind, Ref
 from tablewright.hosting import story
+from tablewright.hosting.seating import Caller
 from tablewright.hosting.story import Line
+from tablewright.hosting.table import Table
 from tablewright.web import access, frame, paper
 from tablewright.web.api import AnyRequest
 from tablewright.web.kit import Pages, Scene, Section, pages_of
-from tablewright.web.table_page import HERE, render, visit
+from tablewright.web.table_page import HERE, look, render, visit
 
 
 class Passage(NamedTuple):
@@ -99,7 +101,8 @@ async def whole_story(request: AnyRequest) -> list[Line]:
 @get(f"{HERE}/chronicle", media_type=MediaType.HTML)
 async def chronicle(request: AnyRequest) -> str:
     lines = await whole_story(request)
-    async with visit(request) as (table, caller):
+
+    def work(table: Table, caller: Caller) -> str:
         scene, pages = frame.scene_of(table, caller), pages_of(table.game)
         return render(
             table,
@@ -113,14 +116,19 @@ async def chronicle(request: AnyRequest) -> str:
             appendix=pages.appendix(scene),
         )
 
+    return await look(request, work, ("chronicle", len(lines).bit_length()))
+
 
 @get(f"{HERE}/chronicle.md")
 async def download(request: AnyRequest) -> Response[Any]:
     lines = await whole_story(request)
-    async with visit(request) as (table, caller):
+
+    def work(table: Table, caller: Caller) -> tuple[str, str]:
         scene, pages = frame.scene_of(table, caller), pages_of(table.game)
         title = frame.title_of(table, scene)
-        text = markdown(title, pages, scene, lines)
+        return title, markdown(title, pages, scene, lines)
+
+    title, text = await look(request, work, ("chronicle", len(lines).bit_length()))
     return Response(text, media_type="text/markdown", headers=paper.attachment(title, "md"))
 
 

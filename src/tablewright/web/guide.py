@@ -15,10 +15,12 @@ from tablewright.engine.match import Match
 from tablewright.engine.offers import Move, random_move
 from tablewright.hosting import stand_ins
 from tablewright.hosting.errors import Missing
+from tablewright.hosting.seating import Caller
+from tablewright.hosting.table import Table
 from tablewright.web import access
 from tablewright.web.api import AnyRequest
 from tablewright.web.kit import Pages, pages_of
-from tablewright.web.table_page import HERE, render, visit
+from tablewright.web.table_page import HERE, look, render, visit
 
 _TRIES = 12
 
@@ -70,19 +72,22 @@ async def guide(request: AnyRequest) -> str:
 
 @get(f"{HERE}/example")
 async def show_me(request: AnyRequest, kinds: FromQuery[str] = "") -> dict[str, Any]:
-    async with visit(request) as (table, caller):
+    def work(table: Table, caller: Caller) -> Move | None:
         rng = Random(f"{table.id}:{caller.seat}:{table.version(caller.seat)}")
-        move = example(table.match, caller.seat, kinds.split(), rng) if caller.seat else None
-    if move is None:
+        return example(table.match, caller.seat, kinds.split(), rng) if caller.seat else None
+
+    if (move := await look(request, work, "example")) is None:
         raise Missing("You have no move to make just now.")
     return move._asdict()
 
 
 @get(f"{HERE}/hint")
 async def hint(request: AnyRequest) -> dict[str, Any]:
-    async with visit(request) as (table, caller):
-        seat, version, saved = caller.seat, table.version(caller.seat), msgspec.json.encode(table.match.save())
-        move = stand_ins.suggestion(table, seat) if seat else None
+    def work(table: Table, caller: Caller) -> tuple[str, int, bytes, Move | None]:
+        move = stand_ins.suggestion(table, caller.seat) if caller.seat else None
+        return caller.seat, table.version(caller.seat), msgspec.json.encode(table.match.save()), move
+
+    seat, version, saved, move = await look(request, work, "bot")
     if move is None:
         raise Missing("You have no move to make just now.")
     adviser = access.club_of(request).adviser

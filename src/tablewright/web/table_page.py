@@ -2,9 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Hashable
 from contextlib import asynccontextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 import segno
@@ -24,6 +24,7 @@ from tablewright.web import access, frame
 from tablewright.web.api import Accepted, AnyRequest, Way, invitations_for
 from tablewright.web.kit import pages_of, whole
 
+T = TypeVar("T")
 HERE = "/t/{table_id:str}/{member_id:str}"
 _BREAK_SECONDS = 3 * 3600
 _RECAP_CHAPTERS = 4
@@ -34,6 +35,12 @@ async def visit(request: AnyRequest) -> AsyncIterator[tuple[Table, Caller]]:
     """The table in the request's path, and the browser's place at it."""
     async with access.club_of(request).table(request.path_params["table_id"]) as table:
         yield table, identify(request)(table)
+
+
+async def look(request: AnyRequest, work: Callable[[Table, Caller], T], kind: Hashable) -> T:
+    """A visit that may take long, and so must not hold up other tables. See `Club.read`."""
+    who = identify(request)
+    return await access.club_of(request).read(request.path_params["table_id"], lambda t: work(t, who(t)), kind)
 
 
 def identify(request: AnyRequest) -> access.Identify:
@@ -73,8 +80,8 @@ def table_page(request: AnyRequest, table: Table, caller: Caller, device: str) -
 
 @get(HERE, media_type=MediaType.HTML)
 async def show(request: AnyRequest) -> Response[Any]:
-    async with visit(request) as (table, caller):
-        return table_page(request, table, caller, access.device_of(request))
+    device = access.device_of(request)
+    return await look(request, lambda table, caller: table_page(request, table, caller, device), "page")
 
 
 @post(f"{HERE}/commands", status_code=200)
@@ -89,13 +96,15 @@ class Draft(msgspec.Struct):
 
 @post(f"{HERE}/forecast", status_code=200, media_type=MediaType.HTML)
 async def forecast(request: AnyRequest, data: JSONBody[Draft]) -> str:
-    async with visit(request) as (table, caller):
+    def work(table: Table, caller: Caller) -> str:
         known = table.match.imagine(caller.seat or None) if table.game.secrets else table.match
         offer = next((o for o in known.moves(caller.seat) if o.id == data.offer), None) if caller.seat else None
         try:
             return render(table, caller, "forecast.html", forecast=offer and offer.foresee(data.answer), refusal=None)
         except Illegal as refusal:
             return render(table, caller, "forecast.html", forecast=None, refusal=refusal)
+
+    return await look(request, work, "forecast")
 
 
 @get(f"{HERE}/form", media_type=MediaType.HTML)
@@ -178,11 +187,12 @@ async def invitations(request: AnyRequest, table_id: FromPath[str], own: FromQue
 @get(f"{HERE}/card", media_type=MediaType.HTML)
 async def card(request: AnyRequest, table_id: FromPath[str], thing: FromQuery[str]) -> str:
     """A thing's present state, and every line of the log that mentions it."""
-    async with visit(request) as (table, caller):
+    async with visit(request) as (table, _):
         last = table.n
-    rows = await asyncio.to_thread(access.club_of(request).storage.rows, table_id, 0, None, thing[:80])
-    async with visit(request) as (table, caller):
-        rows = [row for row in rows if row.n <= last and not row.undone]
+    found = await asyncio.to_thread(access.club_of(request).storage.rows, table_id, 0, None, thing[:80])
+
+    def work(table: Table, caller: Caller) -> str:
+        rows = [row for row in found if row.n <= last and not row.undone]
         life = story.mentions(rows, caller.seat, thing)
         scene = frame.scene_of(table, caller)
         names = story.names_in([*story.lines(rows, caller.seat), *frame.recent_lines(table, caller)])
@@ -192,11 +202,14 @@ async def card(request: AnyRequest, table_id: FromPath[str], thing: FromQuery[st
         name = names.get(thing, "")
         return render(table, caller, "dialogs/card.html", head=head, name=name, life=life, names=names, scene=scene)
 
+    return await look(request, work, ("card", len(found).bit_length()))
+
 
 async def _panel(request: AnyRequest, name: str, query: dict[str, str]) -> str:
-    async with visit(request) as (table, caller):
-        html = pages_of(table.game).panel(frame.scene_of(table, caller), name, query)
-    if html is None:
+    def work(table: Table, caller: Caller) -> Markup | None:
+        return pages_of(table.game).panel(frame.scene_of(table, caller), name, query)
+
+    if (html := await look(request, work, ("panel", name[:40]))) is None:
         raise Missing("This game has no such panel.")
     return html
 
@@ -214,9 +227,10 @@ async def posted_panel(request: AnyRequest, name: FromPath[str], data: JSONBody[
 
 @get(f"{HERE}/file/{{name:str}}")
 async def file(request: AnyRequest, name: FromPath[str]) -> Response[bytes]:
-    async with visit(request) as (table, caller):
-        found = pages_of(table.game).file(frame.scene_of(table, caller), name)
-    if found is None:
+    def work(table: Table, caller: Caller) -> tuple[str, bytes] | None:
+        return pages_of(table.game).file(frame.scene_of(table, caller), name)
+
+    if (found := await look(request, work, ("file", name[:40]))) is None:
         raise Missing("This game has no such file.")
     return Response(found[1], media_type=found[0], headers={"Content-Disposition": "attachment"})
 
