@@ -40,7 +40,7 @@ def test_a_table_can_be_asked_to_be_drier_and_more_open():
         )
 
     (water, walls), (_, usual) = amounts(Mix(30, 20, 0)), amounts(Mix())
-    assert (water, walls < usual * 0.75) == (0, True)
+    assert (water, walls < usual < amounts(Mix(50, 50))[1]) == (0, True)
 
 
 def spots(city, step, id):

@@ -213,6 +213,9 @@ class City:
 
     def litter(self, x: int, y: int) -> Piece:
         rng = self.rng
+        # The usual table has all the buildings that fit, so any more that blocks sight comes as stumps of ruins.
+        if self.mix.blocking > USUAL.blocking and rng.random() < (self.mix.blocking - USUAL.blocking) / 25:
+            return Piece(Kind.RUIN, x, y, rng.randint(160, 260), rng.randint(120, 180), 220, turn=self.turn())
         kind, length, width, top = rng.choice(
             (
                 (Kind.CRATE, rng.randint(120, 220), 110, rng.choice((80, 100, 140))),
