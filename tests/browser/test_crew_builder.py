@@ -32,7 +32,7 @@ def test_import_settle_a_doubt_build_print_and_play(server, visit, samples):
     page.locator("#files").set_input_files([path for path in folder.iterdir() if path.suffix != ".md"])
     expect(page.locator("#report summary")).to_contain_text("95 models imported")
     add(seat, "Nix", "Slethssk", "Pathfinder")
-    expect(page.locator("#candidates")).to_contain_text("a crew has exactly one Leader, not 2")
+    expect(page.locator("#candidates")).to_contain_text("A crew has only one Leader")
     seat.press("Add Kalhana")
     seat.dialog.get_by_label("Marksmanship").fill("58")
     seat.press("Save")
@@ -49,7 +49,10 @@ def test_import_settle_a_doubt_build_print_and_play(server, visit, samples):
     sheet, *cards = (one.extract_text() for one in PdfReader(io.BytesIO(saved(seat, "Print cards and sheet"))).pages)
     assert "Fire Arrows" in sheet
     assert all(card.name in sheet and card.name in "".join(cards) for card in crew.models)
+    page.get_by_label("Scenario").select_option("Couriers")
+    page.get_by_label("Against").select_option("rust-barons")
     seat.press("Play a bot")
+    expect(page.locator(".score")).to_contain_text(re.compile("Artefacters.*Couriers.*Rust Barons", re.DOTALL))
     expect(seat.live().page.locator("#roster")).to_contain_text("Kalhana")
 
 

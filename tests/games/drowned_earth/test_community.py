@@ -270,3 +270,25 @@ def imported(collection, seed, companion=False):
 @pytest.mark.parametrize("check", CHECKS)
 def test_random_imported_crews_conform(collection, check, seed):
     CHECKS[check](imported(collection, f"{check}{seed}", companion=seed == 3), seed)
+
+
+def test_a_roster_with_an_unreadable_figure_is_not_legal_until_it_is_entered(collection):
+    _, (crew,), _ = import_files([synthetic_roster(pick("Kaneda"), pick("Kalhana"))], collection)
+    assert list(crews.faults(crew)) == ["model 2 (Kalhana): it needs Marksmanship for its Antique LMG"]
+
+
+def test_every_other_card_is_sound_and_names_models_that_exist(collection):
+    cards = [one.profile for one in collection.models if not one.missing]
+    assert [fault for card in cards for fault in crews.card_faults(card)] == []
+    named = {name for card in cards for name in (card.captain, card.needs, card.version_of) if name}
+    named |= {name for ability in collection.abilities for name in ability.leaders}
+    assert named <= {card.name for card in cards}
+
+
+def test_a_roster_with_no_game_or_no_count_says_so():
+    for old, new, words in (
+        ("The Drowned Earth", "", "does not say"),
+        ('number="1"', 'number="n/a"', "Marrow is 'n/a'"),
+    ):
+        with pytest.raises(Illegal, match=words):
+            import_files([("old.ros", SYNTHETIC_2_01.replace(old, new).encode())])

@@ -15,6 +15,7 @@ ap = [3, 4]
 speed = [4, 6]
 wounds = 5
 toughness = 4
+marksmanship = 6
 weapons = [{ name = "Bow", damage = [3, 4], range = [12, 18], pierce = 1, slow = [1, 2] }]
 """
 CARD = {"name": "Hand", "ap": [2, 3], "speed": [4, 6], "wounds": 3, "toughness": 4, "points": 10}
@@ -51,7 +52,8 @@ def test_a_file_reads_in_any_usual_encoding(encoding):
         ("wounds = 5", "", r"missing required field `wounds`.*models\[0\]"),
         ("pierce", "peirce", r"unknown field `peirce`.*weapons\[0\]"),
         ("[12, 18]", "[18, 12]", r"model 1 \(Åsa\): Bow: its Pass range is longer"),
-        ('role = "leader"', "", "exactly one Leader, not 0"),
+        ("marksmanship = 6", "", "needs Marksmanship for its Bow"),
+        ('role = "leader"', "", "needs a Leader"),
         ("wounds = 5", 'wounds = 5\ntype = "cavalry"', "needs a rider and a mount"),
         ("wounds = 5", 'wounds = 5\nskills = ["Flying"]', "no skill called Flying"),
     ],
@@ -74,10 +76,10 @@ def test_files_that_are_not_crews_are_refused(tmp_path):
     ("models", "message"),
     [
         ([{"points": 91}], "costs 101 points, and the limit is 100"),
-        ([{}, {}], "too many of Hand, whose Frequency is 1"),
+        ([{}, {}], "at most 1 of Hand"),
         ([{"version_of": "Boss"}], "Boss and Hand are versions of one model"),
         ([{"faction": "Theirs"}], "neither Ours nor neutral"),
-        ([{"faction": "Wayfarers", "frequency": 2}] * 2, "hires 2 Wayfarers, and 100 points allow 1"),
+        ([{"faction": "Wayfarers", "frequency": 2}] * 2, "100 points hires at most 1 Wayfarer"),
     ],
 )
 def test_crew_building_limits(models, message):
@@ -93,3 +95,8 @@ def test_a_bigger_game_allows_more_wayfarers_and_beasts_are_free():
 def test_the_crew_file_in_the_docs_is_legal():
     page = (Path(__file__).parents[3] / "docs" / "drowned-earth-crews.md").read_text(encoding="utf-8")
     assert parse_crew(page.split("```toml")[1].split("```")[0]).models[0].name == "Marrow"
+
+
+def test_roles_and_sizes_may_be_typed_as_a_card_prints_them():
+    (card,) = parse_crew(FILE.replace('"leader"', '"Leader"\nsize = "b"').replace("\n", "\r")).models
+    assert (card.role, card.size) == (Role.LEADER, "B")

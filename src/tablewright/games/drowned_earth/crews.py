@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from tablewright.engine.log import in_words
+from tablewright.engine.log import counted, in_words
 from tablewright.engine.refusals import Illegal
 from tablewright.games.drowned_earth.abilities import Ability, bind, plain
 from tablewright.games.drowned_earth.profiles import Crew, Profile, Role, Template, Type, Weapon
@@ -18,6 +18,7 @@ from tablewright.games.drowned_earth.profiles import Crew, Profile, Role, Templa
 WAYFARERS, BEASTS = "Wayfarers", "Beasts"
 LARGEST_FILE = 200_000
 CAPTAIN_DISCOUNT, MOST_IN_CARDS = 2, 10
+NO_LEADER = "a crew needs a Leader"
 SHIPPED = ("lamplighters", "reed-stalkers", "rust-barons", "mire-choir", "first-ferrymen", "first-wreckers")
 
 
@@ -44,6 +45,9 @@ def card_faults(card: Profile, own: Sequence[Ability] = ()) -> Iterator[str]:
     if len({weapon.name for weapon in card.weapons}) < len(card.weapons):
         yield "two of its weapons have the same name"
     yield from (f"there is no skill called {name}" for name in card.skills if not bind(name, "skill", own))
+    aimed = [weapon.name for weapon in card.weapons if weapon.ranged and weapon.template is not Template.TEARDROP]
+    if aimed and card.marksmanship is None:
+        yield f"it needs Marksmanship for its {aimed[0]}"
     for weapon in card.weapons:
         yield from (f"{weapon.name}: {fault}" for fault in weapon_faults(weapon))
     if card.type is not Type.CAVALRY:
@@ -83,6 +87,10 @@ def cost(crew: Crew) -> int:
     return spent - min(ability.budget.points, beasts if ability.budget.on == "beasts" else _cards_cost(crew))
 
 
+def overspent(crew: Crew) -> str:
+    return f"it costs {spent} points, and the limit is {crew.points}" if (spent := cost(crew)) > crew.points else ""
+
+
 def ability_fault(crew: Crew, ability: Ability) -> str:
     """Why this crew's Leader cannot take it, if it cannot."""
     leaders = [plain(person(card)) for card in crew.models if card.role is Role.LEADER]
@@ -119,25 +127,25 @@ def faults(crew: Crew) -> Iterator[str]:
             yield f"model {number} ({card.name}) is of {card.faction}, which is neither {crew.faction} nor neutral"
         if card.needs and not _holds(crew, card.needs):
             yield f"{card.name} comes only with {card.needs}"
-    if (spent := cost(crew)) > crew.points:
-        yield f"it costs {spent} points, and the limit is {crew.points}"
+    if fault := overspent(crew):
+        yield fault
     yield from _kit_faults(crew)
     leaders = [card for card in crew.models if card.role is Role.LEADER]
     if len(leaders) != 1:
-        yield f"a crew has exactly one Leader, not {len(leaders)}"
+        yield "a crew has only one Leader" if leaders else NO_LEADER
     elif leaders[0].faction not in ("", crew.faction):
         yield f"the Leader must be of {crew.faction}"
     copies = Counter(card.name for card in crew.models)
     for name, most in {card.name: card.frequency for card in crew.models}.items():
         if copies[name] > most:
-            yield f"it has too many of {name}, whose Frequency is {most}"
+            yield f"a crew has at most {most} of {name}"
     versions: dict[str, set[str]] = {}
     for card in crew.models:
         versions.setdefault(person(card), set()).add(card.name)
     yield from (f"{in_words(sorted(names))} are versions of one model" for names in versions.values() if len(names) > 1)
     hired, most = sum(card.faction == WAYFARERS for card in crew.models), wayfarer_limit(crew.points)
     if crew.faction != WAYFARERS and hired > most:
-        yield f"it hires {hired} Wayfarers, and {crew.points} points allow {most}"
+        yield f"a crew of {crew.points} points hires at most {counted(most, 'Wayfarer')}"
 
 
 def crew_from(given: object, source: str, legal: bool = True) -> Crew:
@@ -150,6 +158,17 @@ def crew_from(given: object, source: str, legal: bool = True) -> Crew:
     return crew
 
 
+def _in_usual_case(given: object, field: str = "") -> object:
+    """A card prints "Leader", and people type it so."""
+    if isinstance(given, dict):
+        return {key: _in_usual_case(value, key) for key, value in given.items()}
+    if isinstance(given, list):
+        return [_in_usual_case(value) for value in given]
+    if isinstance(given, str) and field in ("role", "type", "template", "size"):
+        return given.upper() if field == "size" else given.lower()
+    return given
+
+
 def parse_crew(data: bytes | str, source: str = "The crew file", legal: bool = True) -> Crew:
     """Read TOML in UTF-8, or in UTF-16 with a byte order mark. `source` names it in a refusal."""
     if len(data) > LARGEST_FILE:
@@ -157,7 +176,7 @@ def parse_crew(data: bytes | str, source: str = "The crew file", legal: bool = T
     try:
         if isinstance(data, bytes):
             data = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8")
-        given = tomllib.loads(data.removeprefix("\ufeff"))
+        given = _in_usual_case(tomllib.loads(re.sub(r"\r\n?", "\n", data.removeprefix("\ufeff"))))
     except UnicodeDecodeError as error:
         raise Illegal(f"{source}: byte {error.start + 1} is not {error.encoding.upper()} text.", "crews") from error
     except (ValueError, RecursionError) as error:

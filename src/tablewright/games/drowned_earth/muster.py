@@ -136,11 +136,11 @@ def enlist(battle: Battle, seat: Seat, crew: Crew) -> None:
     battle.sides[seat] = Side(f"{seat.title()} {crew.name}" if twin else crew.name, points=crew.points)
     battle.models = dict(sorted(models.items(), key=lambda item: SEATS.index(item[1].seat)))
     skills.equip(battle, seat, crew)
-    if reason := _unfit(crew, battle.scenario):
+    if reason := unfit(crew, battle.scenario):
         raise Illegal(reason, battle.scenario)
 
 
-def _unfit(crew: Crew, scenario: Scenario) -> str:
+def unfit(crew: Crew, scenario: Scenario) -> str:
     if scenario is Scenario.ASSASSINATE and any(card.role is Role.LEADER and card.mount for card in crew.models):
         return f"{crew.name} have a mounted Leader, which Assassinate does not allow."
     if scenario in (Scenario.GRUDGE_MATCH, Scenario.COURIERS) and all(
@@ -198,7 +198,7 @@ def begin(start: Start[Battle]) -> Battle:
     }
     if wishes.scenario == ROLLED:
         # The die is rolled again for a scenario that a crew cannot play.
-        scenario = rng.choice([s for s in list(Scenario)[:5] if not any(_unfit(crew, s) for crew in picked.values())])
+        scenario = rng.choice([s for s in list(Scenario)[:5] if not any(unfit(crew, s) for crew in picked.values())])
         face = list(Scenario).index(scenario) + 1
         tell(Kind.DETAIL, f"The D5 for the scenario shows {face}.", rule=scenario)
     else:

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from msgspec.structs import replace
 
-from tablewright.engine.refusals import Illegal
+from tablewright.engine.refusals import Illegal, shown
 from tablewright.games.drowned_earth import crews
 from tablewright.games.drowned_earth.abilities import Ability, bind
 from tablewright.games.drowned_earth.community import catalogues, entries, figures
@@ -66,7 +66,9 @@ class _Muster:
 
     def _add_model(self, selection: Element, listing: Listing) -> None:
         card, count = listing.profile, figures.number(selection.get("number", "1"), 0, 9999)
-        if count is None or len(self.models) + count > MOST_MODELS:
+        if count is None:
+            raise Illegal(f"The roster's number of {card.name} is {shown(selection.get('number'))}, not a count.")
+        if len(self.models) + count > MOST_MODELS:
             raise Illegal(f"The roster has too many models: a crew holds {MOST_MODELS}.")
         if card.faction not in (crews.WAYFARERS, crews.BEASTS) and self.faction in listing.factions:
             card = replace(card, faction=self.faction)
@@ -109,9 +111,8 @@ def crew_of(document: Document, collection: Collection | None, report: Report) -
     """It may not be legal; the report says why."""
     roster = read_roster(document.root)
     if not catalogues.ours(document.root.get("gameSystemId"), roster.system):
-        raise Illegal(
-            f"{document.source} is a roster for {roster.system or 'another game'}, not for {catalogues.TITLE}."
-        )
+        game = f"for {roster.system}, not" if roster.system else "that does not say it is"
+        raise Illegal(f"{document.source} is a roster {game} for {catalogues.TITLE}.")
     title = roster.name[:40] or "Roster"
     faction = catalogues.faction_named(roster.forces[0].get("catalogueName", "")) if roster.forces else ""
     muster = _Muster(faction or "Unaligned", collection, report)

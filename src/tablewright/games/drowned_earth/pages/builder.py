@@ -11,8 +11,9 @@ from litestar.types import ControllerRouterHandler
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from tablewright.engine.log import counted
 from tablewright.engine.refusals import Illegal
-from tablewright.games.drowned_earth import crews
+from tablewright.games.drowned_earth import crews, muster
 from tablewright.games.drowned_earth.abilities import Ability, bind, library
 from tablewright.games.drowned_earth.community import entries, figures
 from tablewright.games.drowned_earth.community.collection import Collection, Listing, Report, read_collection
@@ -20,6 +21,7 @@ from tablewright.games.drowned_earth.community.files import MOST_BYTES
 from tablewright.games.drowned_earth.community.importing import SHELF, import_files
 from tablewright.games.drowned_earth.pages import cards
 from tablewright.games.drowned_earth.profiles import Crew, Profile, Role
+from tablewright.games.drowned_earth.state import Scenario
 from tablewright.registry import find_game
 from tablewright.web import access, paper
 from tablewright.web.api import AnyRequest
@@ -58,14 +60,20 @@ def _stock() -> list[Listing]:
 async def page() -> str:
     game = find_game(GAME)
     return pages_of(game).render(
-        "builder.html", game=game, pages=pages_of(game), title="Crew builder", roles=list(Role)
+        "builder.html",
+        game=game,
+        pages=pages_of(game),
+        title="Crew builder",
+        roles=list(Role),
+        scenarios=list(Scenario),
     )
 
 
 @get(f"{HOME}/start")
 async def start(request: AnyRequest) -> dict[str, Any]:
     shelved = await asyncio.to_thread(access.club_of(request).storage.shelved, SHELF)
-    return {"stock": _stock(), "abilities": library(), "collection": read_collection(shelved)}
+    rivals = {name: crews.shipped(name).name for name in crews.SHIPPED[:4]}
+    return {"stock": _stock(), "rivals": rivals, "abilities": library(), "collection": read_collection(shelved)}
 
 
 @post(f"{HOME}/import", status_code=200, request_max_body_size=MOST_BYTES + 10**6)
@@ -83,9 +91,12 @@ async def import_(request: AnyRequest) -> dict[str, Any]:
 
 
 def _new_fault(crew: Crew, before: Sequence[str], **changes: Any) -> str:
-    """Why a change is refused. Lacking a Leader is no reason to refuse anybody else."""
-    after = [fault for fault in crews.faults(replace(crew, **changes)) if fault not in before]
-    return next((fault for fault in after if not fault.endswith("not 0")), "")
+    """Why a change is refused. Points come last, since more of them would not mend anything else."""
+    changed = replace(crew, **changes)
+    after = [fault for fault in crews.faults(changed) if fault not in before and fault != crews.NO_LEADER]
+    if lasting := [fault for fault in after if fault != crews.overspent(changed)]:
+        return lasting[0]
+    return f"{counted(crews.cost(changed) - crew.points, 'point')} over" if after else ""
 
 
 @post(f"{HOME}/judge", status_code=200)
@@ -101,6 +112,7 @@ async def judge(data: JSONBody[Draft]) -> dict[str, Any]:
     return {
         "cost": crews.cost(crew),
         "faults": faults,
+        "unfit": {scenario: why for scenario in Scenario if crew.models and (why := muster.unfit(crew, scenario))},
         "prices": [crews.price(crew, card) for card in crew.models],
         "candidates": [
             {"price": crews.price(crew, card), "refusal": _new_fault(crew, faults, models=[*crew.models, card])}

@@ -43,7 +43,8 @@ function ownRecords() {
 function edit(listing, save, restore) {
   const explain = (name) => {
     const { help = "", unenforced, name: title } = skillRecord(name) ?? {};
-    return `${help}${unenforced ? ` Not enforced: ${unenforced.toLowerCase()}.` : ""} ${help ? "" : collection().texts?.[`skill:${title}`] ?? ""}`;
+    const text = collection().texts?.[`skill:${title}`];
+    return [`${help}${unenforced ? ` Not enforced: ${unenforced.toLowerCase()}.` : ""}`, text && `As the files have it: ${text}`];
   };
   const models = listings().map((one) => one.profile);
   const skills = start.abilities.filter((one) => !one.sort).map((one) => one.name).sort();
@@ -63,13 +64,15 @@ function editListing(listing) {
 }
 
 function row(card, price, open, action, reason = "") {
-  const scores = [["CC", card.cc], ["A", card.agility], ["M", card.marksmanship], ["I", card.intelligence], ["T", card.toughness], ["W", card.wounds]];
+  const pace = [["AP", `${card.ap[0]}[${card.ap[1]}]`], ["Speed", card.speed.join("/")], ["Wounds", card.wounds], ["Armour", card.armour ?? 0]];
+  const scores = [["CC", card.cc], ["A", card.agility], ["M", card.marksmanship], ["I", card.intelligence], ["T", card.toughness]];
+  const figures = (pairs) => element("span", {}, pairs.map(([name, score]) => `${name}\u00a0${score ?? "–"}`).join(" · "));
   const arms = (card.weapons ?? []).map((weapon) => [weapon.name, ...properties(weapon).filter((word) => weapon.tokens?.includes(word))].join(" "));
   const kind = [card.role ?? card.type ?? "character", ...(NEUTRAL.includes(card.faction) && card.faction !== crew().faction ? ["neutral"] : [])];
   const about = button("", open, { className: "about", title: "Read or edit its card" });
   about.append(
     element("b", {}, card.name), element("small", {}, ` ${kind.join(", ")}`),
-    element("span", {}, scores.map(([name, score]) => `${name}\u00a0${score ?? "–"}`).join(" · ")),
+    figures(pace), figures(scores),
     element("small", { className: "line" }, [...arms, ...(card.skills ?? [])].join(", ")),
     reason && element("small", { className: "line reason" }, reason),
   );
@@ -78,9 +81,12 @@ function row(card, price, open, action, reason = "") {
 
 function showCrew(verdict) {
   const own = crew();
-  $("tally").textContent = $("total").textContent = `${verdict.cost} of ${own.points} points · ${verdict.faults.length ? "not legal yet" : "legal"}`;
-  $("total").className = verdict.faults.length ? "" : "legal";
-  $("faults").replaceChildren(...verdict.faults.map((fault) => element("li", {}, sentence(fault))));
+  const empty = !own.models.length;
+  const standing = empty ? "begin with a Leader" : verdict.faults.length ? "not legal yet" : "legal";
+  $("tally").textContent = $("total").textContent = `${verdict.cost} of ${own.points} points · ${standing}`;
+  $("total").className = empty ? "" : verdict.faults.length ? "faulty" : "legal";
+  $("extras").hidden = empty;
+  $("faults").replaceChildren(...(empty ? [] : verdict.faults).map((fault) => element("li", {}, sentence(fault))));
   $("members").replaceChildren(...own.models.map((card, n) => {
     const change = (work) => (made) => { work(made); refresh(); };
     const open = () => edit({ profile: card }, change((made) => (own.models[n] = made)));
@@ -92,13 +98,32 @@ function showCrew(verdict) {
   $("cards").replaceChildren(...verdict.cards.map((one) => {
     const box = element("input", { type: "checkbox", id: `card-${plain(one.name)}`, checked: own.cards?.includes(one.name) });
     box.onchange = () => {
-      toast(box.checked && one.refusal ? `Not that: ${one.refusal}.` : one.help);
+      if (box.checked && one.refusal) toast(sentence(one.refusal));
       own.cards = [...(own.cards ?? []).filter((name) => name !== one.name), ...(box.checked && !one.refusal ? [one.name] : [])];
       refresh();
     };
-    return element("label", { className: "chip", title: one.help }, box, element("span", {}, `${one.name} ${one.points}`));
+    const words = element("span", {}, element("b", {}, one.name), element("small", {}, one.help));
+    return element("label", {}, box, words, element("b", { className: "price" }, one.points));
   }));
-  for (const play of all("button", $("play"))) play.disabled = verdict.faults.length > 0;
+  $("deck").firstChild.textContent = `Effect Cards: ${own.cards?.join(", ") || "none"}`;
+}
+
+// A friend's crew is only a stand-in, until they bring their own.
+const rival = () => store.crews[$("rival").value];
+
+function showMatch(verdict, theirs) {
+  const scenario = $("play")["option.scenario"];
+  const unfit = { ...verdict.unfit, ...theirs?.unfit };
+  for (const option of scenario.options) option.disabled = option.value in unfit;
+  if (scenario.value in unfit) scenario.value = "rolled";
+  const chosen = $("rival").value;
+  const saved = store.crews.flatMap((one, n) => (one.models?.length ? [new Option(`${one.name} (${one.points})`, n)] : []));
+  $("rival").replaceChildren(...Object.entries(start.rivals).map(([id, name]) => new Option(`${name} (100)`, id)), ...saved);
+  $("rival").selectedIndex = Math.max(0, [...$("rival").options].findIndex((option) => option.value === chosen));
+  const size = rival()?.points ?? 100;
+  const uneven = size === crew().points ? "" : `That crew has ${size} points. For an even game, pick one of yours, or let a friend bring theirs.`;
+  $("mismatch").textContent = theirs?.faults.length ? `That crew is not legal yet: ${theirs.faults[0]}.` : uneven;
+  for (const play of all("button", $("play"))) play.disabled = Boolean(verdict.faults.length || theirs?.faults.length);
 }
 
 function showCandidates(offered, verdict) {
@@ -108,13 +133,13 @@ function showCandidates(offered, verdict) {
     const { price, refusal } = verdict.candidates[n];
     const text = [card.name, card.role, card.type, ...(card.skills ?? []), ...(card.weapons ?? []).map((weapon) => weapon.name)].join(" ").toLowerCase();
     if (!words.every((word) => text.includes(word))) return [];
-    const reason = listing.missing?.length ? `Tap to enter its ${listing.missing.join(" and ")}.` : refusal && `Not now: ${refusal}.`;
+    const reason = listing.missing?.length ? `Tap to enter its ${listing.missing.join(" and ")}.` : refusal && sentence(refusal);
     const add = () => {
       if (reason) return listing.missing?.length ? editListing(listing) : toast(reason);
       crew().models.push(card);
-      refresh();
+      refresh(`add-${listing.id}`);
     };
-    const plus = button("+", add, { id: `add-${listing.id}`, ariaLabel: `Add ${card.name}`, ariaDisabled: String(Boolean(refusal)) });
+    const plus = button("+", add, { id: `add-${listing.id}`, ariaLabel: `Add ${card.name}`, ariaDisabled: String(Boolean(refusal) && !listing.missing?.length) });
     return [row(card, price, () => editListing(listing), plus, reason)];
   }));
 }
@@ -145,10 +170,10 @@ function showReport() {
 
 const rank = ({ profile }) => (profile.role === "leader" ? 0 : 1 + (profile.faction === crew().faction ? 0 : 1 + NEUTRAL.indexOf(profile.faction)));
 
-async function refresh() {
+async function refresh(tapped = "") {
   const named = (some) => some.flatMap((one) => one.factions).sort();
   const factions = [...new Set([...named(collection().models ?? []), ...named(listings())])];
-  if (!crew()) store.current = store.crews.push({ name: "New crew", faction: factions[0], points: 100, models: [] }) - 1;
+  if (!crew()) store.current = store.crews.push({ name: factions[0], faction: factions[0], points: 100, models: [] }) - 1;
   const own = Object.assign(crew(), { abilities: ownRecords(), points: crew().points ?? 100, models: crew().models ?? [] });
   keep(store);
   $("saved").replaceChildren(...store.crews.map((one, n) => new Option(one.name, n, false, n === store.current)));
@@ -158,11 +183,17 @@ async function refresh() {
   const mine = ++asked;
   page.ready = "no";
   const verdict = await ask("judge", { crew: own, candidates: offered.map(forCrew) }).catch((error) => toast(error.message));
+  const theirs = rival() && await ask("judge", { crew: rival() }).catch(() => null);
   if (mine !== asked || !verdict) return;
   const focused = document.activeElement.id;
+  const top = () => $(tapped)?.getBoundingClientRect().top;
+  const before = top();
   showCrew(verdict);
+  showMatch(verdict, theirs);
   showCandidates(offered, verdict);
   showReport();
+  // On a phone the crew grows above the list, which must not slide from under the thumb.
+  if (tapped) scrollBy(0, top() - before || 0);
   if (focused) $(focused)?.focus({ preventScroll: true });
   page.ready = "yes";
 }
@@ -187,12 +218,13 @@ async function open(files) {
 }
 
 const setting = (id, read) => ($(id).oninput = ({ target }) => { read(target.value); refresh(); });
-setting("name", (name) => (crew().name = name.trim() || "New crew"));
-setting("faction", (faction) => (crew().faction = faction));
+setting("name", (name) => (crew().name = name.trim() || crew().faction));
+setting("faction", (faction) => Object.assign(crew(), { faction }, crew().name === crew().faction && { name: faction }));
 setting("points", (points) => (crew().points = Math.min(500, Math.max(1, Math.round(points)))));
 setting("ability", (name) => (crew().leader_ability = name));
 setting("saved", (n) => (store.current = Number(n)));
 setting("find", () => {});
+setting("rival", () => {});
 $("new").onclick = () => { store.current = store.crews.length; refresh(); };
 $("forget").onclick = () => {
   if (crew().models.length && !confirm(`Delete ${crew().name}?`)) return;
@@ -208,9 +240,9 @@ document.addEventListener("drop", (event) => {
   if (event.dataTransfer.files.length) open([...event.dataTransfer.files]);
 });
 $("play").onsubmit = ({ target, submitter }) => {
-  target.setup.value = JSON.stringify({ crews: { red: crew() } });
+  target.setup.value = JSON.stringify({ crews: { red: crew(), blue: rival() } });
+  target["option.blue"].value = rival() ? Object.keys(start.rivals)[0] : $("rival").value;
   target["option.board"].value = submitter.dataset.board ?? "screen";
-  target["option.scenario"].value = "rolled";
 };
 on("click", "[data-save]", async ({ dataset }) => {
   try {

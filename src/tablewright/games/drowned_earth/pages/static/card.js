@@ -26,7 +26,8 @@ function addWeapon(values = ["", "", "", ""]) {
 
 function addSkill(name) {
   const drop = element("button", { type: "button", className: "link" }, "Remove");
-  const item = element("li", {}, element("b", {}, name), ` ${context.explain(name)} `, drop);
+  const [help, text = ""] = context.explain(name);
+  const item = element("li", {}, element("b", {}, name), ` ${help} `, drop, element("small", {}, text));
   item.dataset.skill = name;
   drop.onclick = () => item.remove();
   $("skills").append(item);
