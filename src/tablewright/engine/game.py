@@ -88,6 +88,10 @@ class Game(Generic[State]):
     def owing(self, state: State) -> Sequence[Seat]:
         return [seat for seat in self.seats(state) if self.owed(state, seat)]
 
+    def conceals(self, state: State) -> bool:
+        """Whether this match has secrets. False spares redrawing it for bots."""
+        return self.secrets
+
     def redraw(self, state: State, seat: Seat | None, rng: Random) -> None:
         """Replace, in place, whatever `seat` cannot know. The result must not depend on what was there."""
         if self.secrets:

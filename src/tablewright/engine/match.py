@@ -157,7 +157,7 @@ class Match(Generic[State]):
         return self._advice(seat, rng)
 
     def _advice(self, seat: Seat, rng: Random) -> Move:
-        known = self.imagine(seat, rng.getrandbits(32)) if self.game.secrets else self
+        known = self.imagine(seat, rng.getrandbits(32)) if self.game.conceals(self.state) else self
         return self.game.advise(known.state, seat, known.moves(seat), rng)
 
     def _turn_offers(self, seat: Seat) -> Sequence[Offer]:

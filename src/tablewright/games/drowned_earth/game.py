@@ -15,7 +15,7 @@ from tablewright.engine.offers import Move, Offer
 from tablewright.engine.questions import Form
 from tablewright.games.drowned_earth import activation, bot, corrections, deployment, hidden, muster, turns
 from tablewright.games.drowned_earth.odds import ODDS
-from tablewright.games.drowned_earth.state import SEATS, Battle, Chore
+from tablewright.games.drowned_earth.state import SEATS, Battle, Chore, Scenario
 
 
 @cache
@@ -71,6 +71,9 @@ class DrownedEarth(Game[Battle]):
 
     def seen_by(self, state: Battle, seat: Seat | None) -> Battle:
         return hidden.seen_by(state, seat)
+
+    def conceals(self, state: Battle) -> bool:
+        return state.scenario in (Scenario.GRUDGE_MATCH, Scenario.SCAVENGER_HUNT)
 
     def redraw(self, state: Battle, seat: Seat | None, rng: Random) -> None:
         hidden.redraw(state, seat, rng)
