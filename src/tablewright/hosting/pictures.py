@@ -12,13 +12,13 @@ MEDIA_TYPE = "image/webp"
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP")
 
 
-def reencode(data: bytes) -> bytes:
+def reencode(data: bytes, longest: int = LONGEST_SIDE) -> bytes:
     too_many = Illegal(f"A picture is limited to {MOST_PIXELS // 1_000_000} million pixels.")
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=_FORMATS) as opened:
             if opened.width * opened.height > MOST_PIXELS:
                 raise too_many
-            opened.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
+            opened.draft(None, (longest, longest))
             picture = ImageOps.exif_transpose(opened)
     except Illegal:
         raise
@@ -32,7 +32,7 @@ def reencode(data: bytes) -> bytes:
         # Converting 16-bit grey directly would clip nearly all of it to white.
         picture = picture.convert("I").point(lambda level: level / 257)
     picture = picture.convert("RGBA" if picture.has_transparency_data else "RGB")
-    picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+    picture.thumbnail((longest, longest))
     picture.info.clear()
     written = io.BytesIO()
     picture.save(written, "WEBP", quality=85)

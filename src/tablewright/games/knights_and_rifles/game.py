@@ -62,6 +62,7 @@ class KnightsAndRifles(Game[Campaign]):
     seat_range = (2, scenes.MOST_PLAYERS + 1)
     usual_seats = 4
     chapter_name = "scene"
+    pages = "tablewright.games.knights_and_rifles.pages:CampaignPages"
     study = "tablewright.games.knights_and_rifles.study:CampaignStudy"
 
     def begin(self, start: Start[Campaign]) -> Campaign:

@@ -214,3 +214,13 @@ def forecast(attempt: Attempt) -> Forecast:
     ]
     notes = ("Perfect conditions.",) * reckoning.check.perfect + ("It cannot succeed.",) * reckoning.check.hopeless
     return Forecast(percent(1 - chance[Grade.FAILURE]), rows, (*reckoning.working, *notes, *takes))
+
+
+def usual_bonus(attempt: Attempt) -> int:
+    """What a sheet shows for a task: its rank, strengths and restrictions, and gear that helps."""
+    bonuses = list(applying(attempt, attempt.sheet.lines(attempt.task).bonuses))
+    bonus = _rank(attempt, [each.use for _, each in bonuses if each.use])[0].value
+    for attempt.held, each in bonuses:
+        bonus += attempt.value(each.add)
+    gear = (each.gear for each in attempt.task.modifiers if each.gear and (not each.when or attempt.value(each.when)))
+    return bonus + sum(attempt.sheet.grades.get(use, 0) for use in gear)

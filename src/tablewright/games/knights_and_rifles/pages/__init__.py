@@ -1,0 +1,218 @@
+"""The pages of Knights + Rifles: the scene and its map, a sheet, and the GM's screen."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from markupsafe import Markup
+
+from tablewright.games.knights_and_rifles import maps
+from tablewright.games.knights_and_rifles.battle import movement
+from tablewright.games.knights_and_rifles.catalogue.shelves import ANCESTRIES, CIRCUMSTANCES
+from tablewright.games.knights_and_rifles.characters import legality
+from tablewright.games.knights_and_rifles.damage.timers import time_of_day
+from tablewright.games.knights_and_rifles.pages import chart, paper, portraits, routes
+from tablewright.games.knights_and_rifles.pages.portraits import Glance
+from tablewright.games.knights_and_rifles.state import GM, Campaign, Character, Stage
+from tablewright.web.kit import Pages, Region, Scene, Section, Sheet
+
+# So many of those to act next are named above the map.
+_NEXT_UP = 12
+_PRINTED_NPCS = 12
+_SCREEN_TOOLS = (
+    *("scene", "add_npc", "add_figure", "autopilot", "clear_away", "options"),
+    *("map.ready", "map.new", "map.import", "map.settings", "map.remove"),
+)
+
+
+class CampaignPages(Pages):
+    folder = Path(__file__).parent
+    stylesheets = ("knights.css",)
+    scripts = ("field.js",)
+    cover = "cover.svg"
+    ink = "#2d4a73"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._templates.globals.update(square_name=maps.square_name, ancestries=ANCESTRIES, limits=legality)
+
+    def board(self, scene: Scene, region: Region) -> Markup:
+        state: Campaign = scene.view
+        offered = {offer.id: offer.label for offer in scene.offers}
+        gm = scene.seat == GM and bool(scene.offers)
+        cast = [portraits.glance(state, who, scene.colour(who.seat)) for who in state.cast.values()]
+        who = state.played_by(scene.seat) if scene.seat is not None else None
+
+        def part(name: str, key: str = "", /, **values: object) -> Markup:
+            return region(key or name, self.remember(f"{name}.html", values, lambda: values))
+
+        building = who is not None and who.seat == scene.seat and who.stage is Stage.BUILDING
+        tools = [
+            (offer.id, offer.label, offer.ask is None) for key in _SCREEN_TOOLS if gm and (offer := scene.offer(key))
+        ]
+        return self.render(
+            "board.html",
+            heading=part("heading", **self._heading(state)),
+            latest=part("latest", **self._latest(state, offered)),
+            field=self._field(scene, state, cast, region),
+            roster=Markup().join(part("tile", f"tile-{each.id}", each=each) for each in cast),
+            sheet=region("sheet", self._sheet(scene, who, offered) if who is not None else Markup()),
+            screen=part("screen", tools=tools) if gm else "",
+            tools=part("tools", doors=state.map is not None and bool(state.map.doors)) if gm else "",
+            notebook=region("notebook", self.notebook_panel(scene)),
+            mapped=state.map is not None,
+            sheet_name="" if who is None else "My sheet" if who.seat == scene.seat else "Sheet",
+            building=building,
+            gm=gm,
+        )
+
+    def _heading(self, state: Campaign) -> dict[str, object]:
+        queue = state.battle.queue[:_NEXT_UP] if state.battle is not None else []
+        return {
+            "title": state.title or f"Session {state.session + 1}",
+            "narration": state.narration,
+            "time": f"{state.options.period.capitalize()} · {time_of_day(state.clock)}",
+            "levels": [_level(row) for row in state.levels.values() if CIRCUMSTANCES[row].penalty]
+            + ["Dirty"] * state.dirty,
+            "turn": state.battle.turn if state.battle is not None else 0,
+            "queue": [
+                (key, who.name, who.side.value) if (who := state.cast.get(key)) else ("", "The GM", "") for key in queue
+            ],
+        }
+
+    def _latest(self, state: Campaign, offered: Mapping[str, str]) -> dict[str, object]:
+        plans = []
+        for seat, plan in state.plans.items():
+            if (task := state.task(plan.task)) is not None:
+                names = [who.name for key in (plan.actor, *plan.members) if (who := state.cast.get(key)) is not None]
+                buttons = {key: offered[key] for key in (f"adjust:{seat}", f"join:{seat}") if key in offered}
+                plans.append((names, plan.title or task.name, buttons))
+        roller = state.cast.get(state.latest.who) if state.latest is not None else None
+        return {"plans": plans, "roll": state.latest, "roller": roller.name if roller is not None else ""}
+
+    def _field(self, scene: Scene, state: Campaign, cast: list[Glance], region: Region) -> dict[str, Markup]:
+        board, fog, gm = state.map, state.fog, scene.seat == GM
+        if board is None:
+            playing = [each for each in cast if state.cast[each.id].stage is not Stage.BUILDING]
+            places = sorted({each.along for each in playing})
+            stations = [(along, [each for each in playing if each.along == along]) for along in places]
+            line = self.remember("line.html", stations, lambda: {"stations": stations}) if len(places) > 1 else Markup()
+            return {
+                name: region(name, line if name == "line" else Markup())
+                for name in ("chart", "shade", "tokens", "line")
+            }
+        address = f"{scene.here}/{{}}?seat={scene.seat or ''}"
+
+        def shade() -> dict[str, object]:
+            return chart.shade(board, fog) | {"gm": gm, "parts": chart.picture_parts(board, fog, address)}
+
+        reach = self._reach(scene, state)
+        return {
+            "chart": region("chart", self.remember("chart.html", board, lambda: chart.values(board))),
+            "shade": region(
+                "shade",
+                self.remember(
+                    "shade.html", (board.width, board.height, board.picture, fog, gm, board.picture and address), shade
+                ),
+            ),
+            "tokens": region("tokens", self._tokens(board, cast, reach)),
+            "line": region("line", Markup()),
+        }
+
+    def _tokens(self, board: maps.Map, cast: list[Glance], reach: dict[str, str]) -> Markup:
+        standing = sorted(
+            (each for each in cast if each.at is not None), key=lambda each: "down" not in each.classes.split()
+        )
+        counts: dict[object, int] = {}
+        tokens = []
+        for each in standing:
+            behind = counts[each.at] = counts.get(each.at, -1) + 1
+            values = {"each": each, "shift": min(behind, 4) * 12}
+            tokens.append(self.remember("token.html", values, values.copy))
+        return self.render("tokens.html", board=board, reach=reach, tokens=Markup().join(tokens))
+
+    def _reach(self, scene: Scene, state: Campaign) -> dict[str, str]:
+        ways = [way for way in movement.Way if scene.offer(way.value) is not None]
+        who = (state.acting or state.played_by(scene.seat)) if ways and scene.seat is not None else None
+        if who is None or scene.seat is None:
+            return {}
+        return {way.value: chart.outline(movement.squares(state, scene.seat, who, way)) for way in ways}
+
+    def _sheet(self, scene: Scene, who: Character, offered: Mapping[str, str], within: str = "sheet") -> Markup:
+        state: Campaign = scene.view
+        own = {key.removesuffix(f":{who.id}"): label for key, label in offered.items() if key.endswith(f":{who.id}")}
+        shown = {
+            "own": own,
+            "within": within,
+            "glance": portraits.glance(state, who, scene.colour(who.seat))._replace(at=None, along=0),
+            "can_try": "task" in offered and within == "sheet",
+        }
+        timely = [boon for boon in who.boons if not boon.until or boon.until >= state.clock]
+        key = (
+            shown,
+            who.build,
+            who.about,
+            who.notes,
+            who.languages,
+            who.timers,
+            timely,
+            who.due,
+            who.fired,
+            who.purse,
+            who.stage,
+            who.allowed,
+            who.age,
+            state.options,
+            list(state.tasks),
+        )
+        return self.remember("sheet.html", key, lambda: portraits.whole_sheet(state, who) | shown)
+
+    def card(self, scene: Scene, thing: str) -> Markup:
+        if (who := scene.view.cast.get(thing)) is None:
+            return Markup()
+        heading = Markup('<h2 id="dialog-title" class="unseen">{}</h2>').format(who.name)
+        return heading + self._sheet(scene, who, {}, "card")
+
+    def panel(self, scene: Scene, name: str, query: Mapping[str, str]) -> Markup | None:
+        if name == "import" and scene.offer("map.import") is not None:
+            return self.render("import.html")
+        return None
+
+    def routes(self) -> Sequence[Any]:
+        return routes.ROUTES
+
+    def out_of_reach(self, scene: Scene) -> Mapping[str, str]:
+        who = scene.view.cast.get(scene.seat or "")
+        if who is None or who.stage is not Stage.BUILDING or scene.offer("finish") is not None:
+            return {}
+        return {f"Play {who.name}, as built": " ".join(each.text for each in legality.problems(scene.view, who))}
+
+    def figure(self, scene: Scene) -> Markup:
+        state: Campaign = scene.view
+        if state.map is None:
+            return Markup()
+        cast = [
+            (portraits.initials(who.name), who.at, who.side.value) for who in state.cast.values() if who.at is not None
+        ]
+        return self.render("figure.svg", **chart.values(state.map), cast=cast)
+
+    def sheets(self, scene: Scene) -> Sequence[Sheet]:
+        state: Campaign = scene.view
+        players = sorted((who for who in state.cast.values() if who.seat), key=lambda who: who.seat != scene.seat)
+        others = [who for who in state.cast.values() if not who.seat and not who.dead and scene.seat == GM]
+        return [paper.filled(state, who) for who in (*players, *others[:_PRINTED_NPCS])]
+
+    def blank_sheets(self) -> Sequence[Sheet]:
+        return [paper.blank()]
+
+    def title(self, scene: Scene) -> str:
+        return str(scene.view.title)
+
+    def appendix(self, scene: Scene) -> Sequence[Section]:
+        party = [f"{who.name}. {who.about}" for who in scene.view.cast.values() if who.seat]
+        return [Section("The party", party)]
+
+
+def _level(row: str) -> str:
+    level = CIRCUMSTANCES[row]
+    return f"{level.name}{' light' if row == 'illumination/weak' else ''} +{level.penalty}"

@@ -1,0 +1,123 @@
+"""Drawing a map. It is all presentation attributes, so that the same drawing can be printed."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from tablewright.games.knights_and_rifles.maps import Barrier, Cell, Door, DoorState, Fog, Ground, Map
+from tablewright.games.knights_and_rifles.maps.fog import seen_squares, squares_by, watched_squares
+from tablewright.games.knights_and_rifles.maps.shadows import as_cells
+from tablewright.games.knights_and_rifles.maps.squares import UNIT, column_name
+from tablewright.games.knights_and_rifles.pages.tiles import tiles
+
+COLOURS = {
+    Ground.FLOOR: "#d8d2c4",
+    Ground.BOARDS: "#cfb088",
+    Ground.CARPET: "#b98b84",
+    Ground.GRASS: "#a6b77c",
+    Ground.ROAD: "#c9bb9b",
+    Ground.RUBBLE: "#b3ab9a",
+    Ground.WATER: "#7fb0c2",
+    Ground.PIT: "#3b3633",
+    Ground.SOLID: "#56524f",
+}
+_STANDING = Ground.TREES + Ground.FURNITURE
+_UNDERFOOT = Ground.FLOOR + Ground.BOARDS + Ground.CARPET + Ground.GRASS + Ground.ROAD
+
+
+class Leaf(NamedTuple):
+    """A door as it is drawn: `swing` is where its far end stands when it is open."""
+
+    door: Door
+    words: str
+    swing: tuple[int, int]
+    squares: str
+
+
+def outline(cells: Iterable[Cell]) -> str:
+    """An SVG path that covers these squares, with a rectangle for each run along a row."""
+    runs: list[list[int]] = []
+    for y, x in sorted((y, x) for x, y in cells):
+        if runs and runs[-1][1] == y and runs[-1][0] + runs[-1][2] == x:
+            runs[-1][2] += 1
+        else:
+            runs.append([x, y, 1])
+    return "".join(f"M{x * UNIT} {y * UNIT}h{n * UNIT}v{UNIT}h-{n * UNIT}z" for x, y, n in runs)
+
+
+def _beneath(board: Map, x: int, y: int) -> str:
+    """Trees and furniture are drawn on whatever ground is round them."""
+    around = [(x + east, y + south) for east, south in ((1, 0), (-1, 0), (0, -1), (0, 1))]
+    letters = Counter(it for cell in around if board.holds(cell) and (it := board.ground_at(cell)) in _UNDERFOOT)
+    usual = Ground.GRASS if board.ground_at((x, y)) is Ground.TREES else Ground.FLOOR
+    return letters.most_common(1)[0][0] if letters else usual
+
+
+def _grounds(board: Map) -> dict[Ground, str]:
+    cells: defaultdict[str, list[Cell]] = defaultdict(list)
+    for index, letter in enumerate(board.ground):
+        y, x = divmod(index, board.width)
+        cells[letter].append((x, y))
+        if letter in _STANDING:
+            cells[_beneath(board, x, y)].append((x, y))
+    # A picture shows its own floor.
+    drawn = [
+        ground for ground in Ground if ground is not Ground.UNSEEN and not (board.picture and ground in _UNDERFOOT)
+    ]
+    return {ground: outline(cells[ground]) for ground in sorted(drawn, key=_STANDING.__contains__) if ground in cells}
+
+
+def door_words(door: Door) -> str:
+    return f"{door.name}, {'secret, ' if door.secret else ''}{door.state}"
+
+
+def _leaf(door: Door) -> Leaf:
+    x1, y1, x2, y2 = door.line
+    share = min(0.62, 62 / max(abs(x2 - x1), abs(y2 - y1)))
+    swing = round(x1 + (x2 - x1 + y2 - y1) * share * 0.8), round(y1 + (y2 - y1 - x2 + x1) * share * 0.8)
+    return Leaf(door, door_words(door), swing, " ".join(f"{x},{y}" for x, y in sorted(squares_by(door.line))))
+
+
+def values(board: Map) -> dict[str, object]:
+    walls = {kind: "".join("M{} {}L{} {}".format(*w.line) for w in board.walls if w.kind is kind) for kind in Barrier}
+    return {
+        "board": board,
+        "width": board.width * UNIT,
+        "height": board.height * UNIT,
+        "grounds": _grounds(board),
+        "colours": COLOURS,
+        "walls": walls,
+        "leaves": [_leaf(door) for door in board.doors],
+        "columns": [column_name(column) for column in range(board.width)],
+        "ground_words": {ground.value: ground.word for ground in Ground},
+        "open": DoorState.OPEN,
+    }
+
+
+def shade(board: Map, fog: Fog) -> dict[str, object]:
+    """The squares that the party has never seen, and those that it remembers but does not see now."""
+    everything, seen = (1 << board.width * board.height) - 1, seen_squares(board, fog)
+    return {
+        "board": board,
+        "unseen": outline(as_cells(everything & ~seen, board.width)),
+        "remembered": outline(as_cells(seen & ~watched_squares(board, fog), board.width)),
+    }
+
+
+def picture_parts(board: Map, fog: Fog, address: str) -> list[tuple[int, int, int, int, str]]:
+    """Where each piece of the picture goes, and its address. `address` has a place for the path's end."""
+    if not board.picture:
+        return []
+    if re.fullmatch("[0-9a-f]{32}", board.picture):
+        return [(0, 0, board.width * UNIT, board.height * UNIT, address.format(f"pictures/{board.picture}"))]
+    return [
+        (
+            tile.left * UNIT,
+            tile.top * UNIT,
+            tile.width * UNIT,
+            tile.height * UNIT,
+            address.format(f"map/{board.picture}/{tile.left}/{tile.top}/{tile.seen:x}"),
+        )
+        for tile in tiles(board, fog)
+    ]

@@ -1,0 +1,56 @@
+"""Character sheets to print."""
+
+from tablewright.games.knights_and_rifles.characters.sheets import sheet_of, stamina
+from tablewright.games.knights_and_rifles.pages import portraits
+from tablewright.games.knights_and_rifles.state import TRAITS, Campaign, Character, Condition
+from tablewright.web.kit import Section, Sheet
+
+_WEAPON_COLUMNS = ("Weapon", "Precision", "Impact", "Damage", "Notes")
+_BOXED = (
+    *(Condition.WEAKENED, Condition.STUNNED, Condition.UNCONSCIOUS, Condition.COMATOSE, Condition.RESTRAINED),
+    *(Condition.PRONE, Condition.COWERING, Condition.RUNNING, Condition.VOLTING),
+)
+_FIGURES = {
+    "Traits": TRAITS,
+    "Defence": (*portraits.GROUPS["Defence"], *portraits.GROUPS["Against powers"]),
+    "Bearing": portraits.GROUPS["Bearing"],
+    "Damage": ("stamina", *portraits.GROUPS["Thresholds"]),
+}
+
+
+def filled(state: Campaign, who: Character) -> Sheet:
+    sheet = sheet_of(state, who)
+    arms = [
+        (arm.name, *(str(arm.facts[name]) for name in ("precision", "impact", "damage")), portraits.arm_notes(who, arm))
+        for arm in sheet.arms.values()
+    ]
+    now = [("Stamina left", str(stamina(state, who))), ("Determination", str(who.determination))]
+    sections = [
+        Section(title, figures=[(portraits.title(key), str(sheet.values[key])) for key in keys])
+        for title, keys in _FIGURES.items()
+    ]
+    sections.append(Section("Just now", figures=now, boxes=[(each.title(), each in who.conditions) for each in _BOXED]))
+    sections += [Section("Weapons", table=[_WEAPON_COLUMNS, *arms])] if arms else []
+    for kind in ("strength", "restriction"):
+        if held := [(each.name, each.quality.text) for each in sheet.holdings if each.quality.kind == kind]:
+            sections.append(Section(f"{kind.title()}s", entries=held))
+    lists = {
+        "Tasks": [f"{name} {bonus:+}" for _, name, bonus in portraits.task_totals(state, who)],
+        "Gear": [each.name + (f" ×{each.count}" if each.count > 1 else "") for each in who.build.gear],
+        "Languages": who.languages,
+        "Who they are": who.about.splitlines(),
+    }
+    sections += [Section(title, [", ".join(words)]) for title, words in lists.items() if words]
+    return Sheet("Character", who.name, sections)
+
+
+def blank() -> Sheet:
+    sections = [Section("Who they are", entries=[("Name", ""), ("Home and languages", "")])]
+    sections += [
+        Section(title, figures=[(portraits.title(key), "") for key in keys]) for title, keys in _FIGURES.items()
+    ]
+    now = [("Stamina left", ""), ("Determination", "")]
+    sections.append(Section("Just now", figures=now, boxes=[(each.title(), False) for each in _BOXED]))
+    sections.append(Section("Weapons", table=[_WEAPON_COLUMNS, *[("",) * len(_WEAPON_COLUMNS)] * 3]))
+    sections.append(Section("Picks and gear", entries=[("Strengths", "\n"), ("Restrictions", "\n"), ("Gear", "\n\n")]))
+    return Sheet("Character", "", sections)

@@ -1,0 +1,148 @@
+"""What the pages say about a character: at a glance, and on a whole sheet."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from tablewright.engine.log import working
+from tablewright.games.knights_and_rifles.characters import legality
+from tablewright.games.knights_and_rifles.characters.sheets import Arm, Sheet, sheet_of, stamina
+from tablewright.games.knights_and_rifles.damage.restrictions import temporary
+from tablewright.games.knights_and_rifles.damage.timers import time_of_day
+from tablewright.games.knights_and_rifles.state import TRAITS, Campaign, Character, Condition, Stage
+from tablewright.games.knights_and_rifles.tasks.attempts import Attempt, exhausted
+from tablewright.games.knights_and_rifles.tasks.reckoning import usual_bonus
+from tablewright.games.knights_and_rifles.tasks.records import Sort
+
+GROUPS = {
+    "Defence": ("defense", "parry", "armor", "caution", "resolve"),
+    "Against powers": ("weave", "shadow", "sentry"),
+    "Bearing": ("move", "impression", "presence", "wealth", "size"),
+    "Thresholds": ("serious_wound", "critical_wound", "serious_trauma", "critical_trauma"),
+}
+_EVERYDAY = ("assess-situation", "persuade", "locate", "sneak", "diagnose", "first-aid")
+_THING_STATES = {Condition.DEAD: "destroyed", Condition.UNCONSCIOUS: "out of action"}
+
+
+class Glance(NamedTuple):
+    id: str
+    name: str
+    initials: str
+    classes: str
+    stamina: int
+    most: int
+    determination: int
+    states: tuple[str, ...]
+    figures: str
+    at: tuple[int, int] | None
+    along: int
+
+    @property
+    def words(self) -> str:
+        return ", ".join([self.name, f"Stamina {self.stamina} of {self.most}", *self.states])
+
+
+@lru_cache(1024)
+def initials(name: str) -> str:
+    words = [word for word in name.split() if word.lower() not in ("the", "dr.")] or [name]
+    return words[0][:2] if len(words) == 1 else words[0][0] + (words[-1][:2] if words[-1].isdigit() else words[-1][0])
+
+
+def states(state: Campaign, who: Character) -> list[str]:
+    words = [_THING_STATES.get(each, each.value) if who.build.thing else each.value for each in who.conditions]
+    if who.dead:
+        return words
+    words += ["exhausted"] * exhausted(state, who) + [held.name for held in temporary(who)]
+    words += [f"{who.height} m up"] * bool(who.height)
+    if who.work is not None and (task := state.task(who.work.task)) is not None:
+        words.append(f"busy: {task.name}")
+    return words + ["secret"] * who.secret + ["being made"] * (who.stage is Stage.BUILDING)
+
+
+def glance(state: Campaign, who: Character, colour: str) -> Glance:
+    values = sheet_of(state, who).values
+    classes = [colour or who.side.value, *["down"] * (not who.standing), *["secret"] * who.secret]
+    classes += ["acting"] * (state.acting is who) + ["chosen"] * (state.screen.chosen == who.id)
+    classes += ["thing"] * who.build.thing + ["unaware"] * (Condition.OBLIVIOUS in who.conditions)
+    figures = f"Defense {values['defense']} · Parry {values['parry']} · Armor {values['armor']}"
+    health = stamina(state, who), values["stamina"], who.determination, tuple(states(state, who))
+    return Glance(who.id, who.name, initials(who.name), " ".join(classes), *health, figures, who.at, who.along)
+
+
+def title(name: str) -> str:
+    return name.replace("_", " ").title()
+
+
+def figure(sheet: Sheet, name: str) -> tuple[str, int, str]:
+    return title(name), sheet.values[name], working(sheet.terms[name])
+
+
+def arm_notes(who: Character, arm: Arm) -> str:
+    reach = (
+        f"{arm.reach[1] - 1:,} m"
+        if arm.ranged
+        else f"{arm.reach[0]}–{arm.reach[1]} m"
+        if arm.reach[0] or arm.reach[1] > 4
+        else ""
+    )
+    shots = (
+        f"{max(0, arm.shots - who.fired.get(arm.id, 0))} of {arm.shots} loaded" if arm.shots and arm.reload != 0 else ""
+    )
+    return ", ".join(filter(None, [reach, shots, *(arm.item.keywords if arm.item is not None else ())]))
+
+
+def task_totals(state: Campaign, who: Character) -> list[tuple[str, str, int]]:
+    """Everyday tasks, and those at which they are better or worse than their rank."""
+    found, sheet = [], sheet_of(state, who)
+    for key, task in state.all_tasks().items() if not who.build.thing else ():
+        if (
+            task.listed
+            and task.trait
+            and task.trait[0] in sheet.values
+            and task.sort is not Sort.MITIGATION
+            and not task.subject.endswith("weapon")
+        ):
+            bonus = usual_bonus(Attempt(state, who, task))
+            if key in _EVERYDAY or bonus != sheet.values[task.trait[0]]:
+                found.append((key, task.name, bonus))
+    return sorted(found, key=lambda each: each[1])
+
+
+def coming(who: Character) -> list[str]:
+    return [
+        f"{timer.text}: {time_of_day(timer.at)}"
+        for timer in sorted(who.timers, key=lambda timer: timer.at)
+        if timer.text
+    ]
+
+
+def whole_sheet(state: Campaign, who: Character) -> dict[str, object]:
+    sheet, building = sheet_of(state, who), who.stage is Stage.BUILDING
+    groups = {name: [figure(sheet, key) for key in keys] for name, keys in GROUPS.items()}
+    groups["Bearing"] += [figure(sheet, key) for key in ("flight",) if sheet.values[key]]
+    if state.options.encumbrance:
+        load = (
+            "Load",
+            sheet.values["load"],
+            ("Unencumbered", "Medium: −1 Defense and Move", "Heavy: −2 Defense and Move")[sheet.values["burden"]],
+        )
+        groups["Carrying"] = [load, figure(sheet, "max_lift"), figure(sheet, "max_load")]
+    return {
+        "who": who,
+        "ranks": [(trait.title(), sheet.values[trait]) for trait in TRAITS],
+        "stamina": figure(sheet, "stamina"),
+        "groups": groups,
+        "arms": [
+            (arm, arm_notes(who, arm), {name: working(terms) for name, terms in arm.terms.items()})
+            for arm in sheet.arms.values()
+        ],
+        "qualities": {
+            kind: [held for held in sheet.holdings if held.quality.kind == kind] for kind in ("strength", "restriction")
+        },
+        "tasks": task_totals(state, who),
+        "coming": coming(who),
+        "boons": [
+            boon for boon in who.boons if "damage" not in boon.tasks and (not boon.until or boon.until >= state.clock)
+        ],
+        "budget": legality.budget(state, who) if building else None,
+        "problems": legality.problems(state, who) if building else [],
+    }
