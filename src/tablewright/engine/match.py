@@ -117,7 +117,7 @@ class Match(Generic[State]):
         if self._disputed is not None:
             return self.seats
         if runner.request is None:
-            return () if runner.over else self.game.waiting(runner.state)
+            return self.game.waiting(runner.state) if self.game.winners(runner.state) is None else ()
         owing = self.game.owing(runner.state)
         return list(dict.fromkeys((*runner.asked, *owing))) if owing else runner.asked
 

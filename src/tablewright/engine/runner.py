@@ -41,7 +41,7 @@ class Runner(Generic[State]):
         offers = self._turn_offers.get(seat)
         if offers is None:
             if self.request is None:
-                offers = () if self.over else self.game.actions(self.state, seat)
+                offers = self.game.actions(self.state, seat) if self.game.winners(self.state) is None else ()
             else:
                 offers = self.request.offers(seat) if isinstance(self.request, Prompt) else ()
             self._turn_offers[seat] = offers

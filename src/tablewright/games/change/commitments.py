@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from tablewright.engine.log import Kind, Ref, Seat, listed, tell
+from tablewright.engine.log import Kind, Ref, Seat, heard, listed, tell
 from tablewright.engine.questions import Flag, Form, OneOf, Option, Question, SomeOf, Text
 from tablewright.engine.refusals import Illegal
 from tablewright.games.change import traits
@@ -200,7 +200,7 @@ def commit(world: World, contest: Contest, seat: Seat, chosen: Commitment) -> No
 
 
 def _invoke(world: World, invoker: Group, invoked: list[tuple[Group, Trait]]) -> None:
-    for seat in dict.fromkeys(owner.seat for owner, _ in invoked):
+    for seat in dict.fromkeys(owner.seat for owner, _ in invoked) if invoked and heard() else ():
         owner = world.groups[seat]
         named = listed([trait.ref for group, trait in invoked if group is owner])
         words: list[str | Ref] = (

@@ -3,7 +3,7 @@
 from functools import partial
 
 from tablewright.engine.dice import draw, roll
-from tablewright.engine.log import Kind, Seat, Term, tell, working
+from tablewright.engine.log import Kind, Seat, Term, heard, tell, working
 from tablewright.engine.offers import Offer
 from tablewright.engine.prompts import window
 from tablewright.games.change import rolls
@@ -85,7 +85,14 @@ async def roll_for_the_actor(world: World, contest: Contest) -> int:
     await hear_the_table(world, contest)
     ours, actor = contest.sides[0], world.groups[contest.actor]
     result, (ours.die,) = await roll(actor.seat, "The first die", rolls.opening(ours.bonus), rule="timing")
-    tell(Kind.DETAIL, actor.ref, f" mustered {result}.", by=actor.seat, rule="timing", working=(sum_of(ours),))
+    tell(
+        Kind.DETAIL,
+        actor.ref,
+        f" mustered {result}.",
+        by=actor.seat,
+        rule="timing",
+        working=(sum_of(ours),) if heard() else (),
+    )
     contest.open = (1,)
     return result
 
@@ -109,4 +116,6 @@ def score(contest: Contest, first: int = 0) -> str:
 
 
 def workings(world: World, contest: Contest) -> tuple[str, ...]:
+    if not heard():
+        return ()
     return tuple(f"{side_name(world, contest, index)}: {sum_of(side)}" for index, side in enumerate(contest.sides))

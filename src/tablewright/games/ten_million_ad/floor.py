@@ -27,7 +27,18 @@ from tablewright.games.ten_million_ad.state import MC, Character, Debt, War
 from tablewright.games.ten_million_ad.vocabulary import Deed, Due, Stage
 
 MOST_DEBTS = 40
+_WITH_DICE = frozenset(("roll", "treat", "help"))
 _CONDITIONAL = frozenset((Due.TRAIT, Due.TREAT, Due.SIZE_UP, Due.MC_MOVE, Due.CAMPAIGN))
+# On Python 3.11 looking a member up in its enum is slow, and these are needed at every step.
+_TRAIT = Due.TRAIT
+_TREAT = Due.TREAT
+_MARK = Due.MARK
+_SIZE_UP = Due.SIZE_UP
+_BOND = Due.BOND
+_MC_MOVE = Due.MC_MOVE
+_CAMPAIGN = Due.CAMPAIGN
+_WORLD = Stage.WORLD
+_PLAY = Stage.PLAY
 
 
 def _notice_offers(war: War, debt: Debt) -> list[Offer]:
@@ -77,13 +88,13 @@ _SETTLERS: dict[Due, Callable[[War, Debt], list[Offer]]] = {
 def _payable(war: War, debt: Debt) -> bool:
     if debt.due not in _CONDITIONAL:
         return True
-    if debt.due is Due.TRAIT:
+    if debt.due is _TRAIT:
         return war.characters[debt.seat].proposed is None
-    if debt.due is Due.TREAT:
-        return war.owes(Due.MARK, debt.seat) is None
-    if debt.due is Due.SIZE_UP:
-        return war.owes(Due.BOND, debt.seat) is None
-    return war.refreshment is None or debt.due not in (Due.MC_MOVE, Due.CAMPAIGN)
+    if debt.due is _TREAT:
+        return war.owes(_MARK, debt.seat) is None
+    if debt.due is _SIZE_UP:
+        return war.owes(_BOND, debt.seat) is None
+    return war.refreshment is None or debt.due not in (_MC_MOVE, _CAMPAIGN)
 
 
 def owing(war: War) -> list[tuple[Seat, str]]:
@@ -100,6 +111,10 @@ def owing(war: War) -> list[tuple[Seat, str]]:
         elif attempt.judged and not attempts.being_helped(war, seat):
             found.append((seat, "roll"))
     return found
+
+
+def _owed_anything(war: War) -> bool:
+    return any(_payable(war, debt) for debt in war.debts) or bool(war.attempts and owing(war))
 
 
 def waiting(war: War) -> list[Seat]:
@@ -141,7 +156,7 @@ def _player_offers(war: War, pc: Character) -> list[Offer]:
             offers.append(healing.kit_offer(war, pc))
         offers += [*scenes.ask_pause_offer(war, pc), *scenes.call_offer(war, pc)]
     offers += scenes.second_thoughts(war, pc)
-    if pc.ep >= characters.ALTERING_COST and pc.alive and not war.owes(Due.TRAIT, pc.seat):
+    if pc.ep >= characters.ALTERING_COST and pc.alive and not war.owes(_TRAIT, pc.seat):
         offers.append(characters.alter_offer(war, pc))
     if war.refreshment is None and trust.known(war, pc):
         offers.append(trust.feeling_offer(war, pc))
@@ -156,22 +171,22 @@ def _mc_offers(war: War) -> list[Offer]:
         return [scenes.close_offer(war, war.refreshment)]
     if war.campaign is None:
         return mc_moves.offers(war) + (scenes.mc_offers(war) if war.past else [])
-    dealing = [offer for offer in threats.card_offers(war) if offer.plays]
+    dealing = threats.deal_offer(war)
     return [*mc_moves.offers(war), *dealing, campaign.meter_offer(war, war.campaign), *scenes.mc_offers(war)]
 
 
 def offers(war: War, seat: Seat) -> list[Offer]:
-    if war.stage is Stage.WORLD:
+    if war.stage is _WORLD:
         chair = evening.chair_offers(war) if seat == MC else []
         return [*evening.world_offers(war, seat, Role.MOVE), *chair, *_debt_offers(war, seat)]
     found = _own_business(war, seat)
-    if war.stage is not Stage.PLAY:
+    if war.stage is not _PLAY:
         return found
     if seat == MC:
         found += _mc_offers(war)
     elif seat in war.characters:
         found += _player_offers(war, war.characters[seat])
-    if seat == war.spotlight and war.refreshment is None and not owing(war):
+    if seat == war.spotlight and war.refreshment is None and not _owed_anything(war):
         label = "Over to the squad" if seat == MC else "Pass the spotlight"
         found.append(Offer("pass", label, partial(war.pass_spotlight, seat), role=Role.PASS, weight=0.5))
     return found
@@ -207,6 +222,8 @@ def _in_moves(war: War) -> list[Seat]:
 
 def stand_in_rolls(war: War) -> list[Offer]:
     """Those of the MC's stand-in offers that throw dice, and so cannot be edits."""
+    if not war.attempts and not war.owes(Due.TREAT):
+        return []
     seats = dict.fromkeys([*_in_moves(war), *(debt.seat for debt in war.debts if debt.due is Due.TREAT)])
     return [_on_behalf(war, seat, offer) for seat in seats for offer in _awaited(war, seat) if rolls_dice(offer)]
 
@@ -218,7 +235,7 @@ def stand_in_offers(war: War) -> list[Offer]:
 
 
 def rolls_dice(offer: Offer) -> bool:
-    return any(part in ("roll", "treat", "help") for part in offer.id.split(":"))
+    return not _WITH_DICE.isdisjoint(offer.id.split(":"))
 
 
 def mc_edits(war: War) -> list[Offer]:
@@ -227,5 +244,5 @@ def mc_edits(war: War) -> list[Offer]:
         for seat, attempt in war.attempts.items()
         if attempt.judged and not attempt.faces and attempt.deed is not Deed.HELP
     ]
-    cards = [offer for offer in threats.card_offers(war) if not offer.plays]
+    cards = threats.card_edits(war)
     return [*rulings, *cards, *threats.field_edits(war), *(o for o in stand_in_offers(war) if not rolls_dice(o))]

@@ -23,6 +23,14 @@ from tablewright.props.notebook import Notebook
 T = TypeVar("T")
 MC: Seat = "mc"
 SQUAD = "squad"
+# On Python 3.11 looking a member up in its enum is slow, and these are needed at every step.
+_DEAD = Line.DEAD
+_UNCONSCIOUS = Line.UNCONSCIOUS
+_WISE = Stat.WISE
+_DAZED = Line.DAZED
+_SAVAGE = Stat.SAVAGE
+_SHAKEN = Line.SHAKEN
+_STAT = Effect.STAT
 
 
 def clamp(value: int, limit: int = 3) -> int:
@@ -148,13 +156,18 @@ class Character(Record):
         return Ref(self.id, self.name)
 
     def count(self, effect: Effect, on: str = "") -> int:
-        return len([trait for trait in self.traits if trait.effect is effect and trait.on == on])
+        found = 0
+        for trait in self.traits:
+            found += trait.effect is effect and trait.on == on
+        return found
 
     def suffers(self, line: Line) -> bool:
         return line in self.marks or line in self.temporary
 
     @property
     def marked(self) -> list[Line]:
+        if not self.temporary:
+            return self.marks.copy()
         return [*self.marks, *(line for line in self.temporary if line not in self.marks)]
 
     @property
@@ -164,15 +177,15 @@ class Character(Record):
 
     @property
     def alive(self) -> bool:
-        return Line.DEAD not in self.marks
+        return _DEAD not in self.marks
 
     @property
     def able(self) -> bool:
-        return self.entered and self.alive and not self.suffers(Line.UNCONSCIOUS)
+        return self.entered and _DEAD not in self.marks and not self.suffers(_UNCONSCIOUS)
 
     def stat(self, stat: Stat) -> int:
-        hurt = (stat is Stat.WISE and self.suffers(Line.DAZED)) or (stat is Stat.SAVAGE and self.suffers(Line.SHAKEN))
-        return clamp(self.stats[stat] + self.count(Effect.STAT, stat) - hurt)
+        hurt = (stat is _WISE and self.suffers(_DAZED)) or (stat is _SAVAGE and self.suffers(_SHAKEN))
+        return clamp(self.stats[stat] + self.count(_STAT, stat) - hurt)
 
 
 class Unit(Record):

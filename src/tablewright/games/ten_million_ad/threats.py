@@ -1,6 +1,6 @@
 """Threat cards, in the field and in reserve, and what terrain asks of them."""
 
-from copy import deepcopy
+import pickle
 from functools import partial
 from typing import Any, TypeVar
 
@@ -19,7 +19,8 @@ _TREATABLE = (UnitLine.BLOODIED, UnitLine.WALKING_WOUNDED)
 
 
 def copied(thing: T) -> T:
-    return deepcopy(thing)
+    """Several times as quick as `deepcopy`."""
+    return pickle.loads(pickle.dumps(thing))
 
 
 def hold_needed(war: War, unit: Unit) -> int:
@@ -71,7 +72,7 @@ def _new_card(war: War, secret: bool, /, tags: list[Tag | UnitTag], reach: Range
     (hold_back if secret else deploy)(war, unit)
 
 
-def card_offers(war: War) -> list[Offer]:
+def deal_offer(war: War) -> list[Offer]:
     def reuse(card: Unit, reserve: bool = False) -> None:
         (hold_back if reserve else deploy)(war, copied(card))
         war.pass_spotlight("" if reserve else MC)
@@ -81,12 +82,16 @@ def card_offers(war: War) -> list[Offer]:
         found: Draft = {"card": OneOf("Card", [Option(n, u.name, u, hint=summary(u)) for n, u in enumerate(units)])}
         return found | ({"reserve": Flag("Keep it in reserve, unseen")} if room_in_reserve else {})
 
-    offers, room_in_reserve = [], len(war.screen.reserve) < MOST_UNITS
+    room_in_reserve = len(war.screen.reserve) < MOST_UNITS
+    return [form("deal", "Deal a card", reuse, deck, rule="size")] if len(war.units) < MOST_UNITS else []
+
+
+def card_edits(war: War) -> list[Offer]:
+    offers = []
     if len(war.units) < MOST_UNITS:
-        offers.append(form("deal", "Deal a card", reuse, deck, rule="size"))
         make, fields = partial(_new_card, war, False), partial(_card_fields, False)
         offers.append(form("threat", "New threat", make, fields, role=Role.EDIT, rule="size"))
-    if room_in_reserve:
+    if len(war.screen.reserve) < MOST_UNITS:
         make, fields = partial(_new_card, war, True), partial(_card_fields, True)
         offers.append(form("reserve", "New reserve", make, fields, role=Role.EDIT, rule="hold"))
     return offers
