@@ -149,7 +149,7 @@ class Menu:
         for key in sorted(keys, key=lambda key: -self._best(key)[0]):
             best = self._best(key)[1]
             options.append(Option(key, best.label, (play, best), hint=f"{inches(best.along)} along" * play.measured))
-        fields: dict[str, Question[Json]] = {"choice": OneOf(label, options, initial=options[0].id)}
+        fields: dict[str, Question[Json]] = {"choice": OneOf("Do what?", options, initial=options[0].id)}
         if play.battle.options.companion:
             fields |= sighting_fields(play.battle, [weapon for key in keys if (weapon := self.kinds[key].weapon)])
         elif play.length:

@@ -20,7 +20,8 @@ _TREATABLE = (UnitLine.BLOODIED, UnitLine.WALKING_WOUNDED)
 
 def copied(thing: T) -> T:
     """Several times as quick as `deepcopy`."""
-    return pickle.loads(pickle.dumps(thing))
+    copy: T = pickle.loads(pickle.dumps(thing))
+    return copy
 
 
 def hold_needed(war: War, unit: Unit) -> int:

@@ -50,6 +50,17 @@ export function closeIn(x, y, widest = 1900) {
   look(inward(x, size()[0]), inward(y, size()[1]), span);
 }
 
+// Shows all these places, and at least `least` of the table.
+export function encompass(places, least) {
+  const [xs, ys] = [0, 1].map((axis) => places.map((place) => place[axis]));
+  const middle = (values) => (Math.min(...values) + Math.max(...values)) / 2;
+  const needed = (values, pixels) => (Math.max(...values) - Math.min(...values) + 400) / (pixels || 1);
+  const shorter = Math.min(view.clientWidth, view.clientHeight);
+  const span = Math.max(least, shorter * needed(xs, view.clientWidth), shorter * needed(ys, view.clientHeight));
+  camera = null;
+  closeIn(middle(xs), middle(ys), span);
+}
+
 if (view) {
   gestures(view, {
     drag(dx, dy) {

@@ -3,7 +3,7 @@ import { answerOf, changed } from "/static/answers.js";
 import { post } from "/static/connection.js";
 import { open } from "/static/dialogs.js";
 import { all, element, on, page } from "/static/page.js";
-import { closeIn, frame, placeAt, view } from "/static/camera.js";
+import { encompass, frame, placeAt, showAll, view } from "/static/camera.js";
 
 const CEILINGS = [9999, 450, 150];
 const dock = document.getElementById("dock");
@@ -120,11 +120,18 @@ function tapThing(thing, event) {
 }
 
 // A phone cannot show the whole table at a size that a finger can use.
-function followActive() {
-  const token = view.querySelector(".token.active");
-  const now = token ? token.id + token.dataset.at : "";
-  if (phone.matches && now !== followed && token) closeIn(...JSON.parse(token.dataset.at));
+function follow() {
+  if (!phone.matches) return;
+  const active = view.querySelector(".token.active");
+  const concerned = all(".token", view).filter(({ dataset: { spot } }) => offered(`react:${spot}`) || optionFor(current(), spot));
+  const places = [active, ...concerned].filter(Boolean).map((token) => JSON.parse(token.dataset.at));
+  for (const stop of all("#tokens .stop")) places.push([stop.cx.baseVal.value, stop.cy.baseVal.value]);
+  for (const line of all("#tokens .threat line")) places.push([line.x1.baseVal.value, line.y1.baseVal.value], [line.x2.baseVal.value, line.y2.baseVal.value]);
+  const now = active ? JSON.stringify(places) : "";
+  if (now === followed) return;
   followed = now;
+  if (active) encompass(places, 1700);
+  else showAll();
 }
 
 view.addEventListener("click", (event) => {
@@ -135,6 +142,6 @@ view.addEventListener("click", (event) => {
 on("click", "[data-where]", (button) => write(meanings.form, placesIn(meanings.form).with(meanings.index, JSON.parse(button.dataset.where))));
 on("input", "#dock form", () => setTimeout(draw));
 document.addEventListener("table:move", draw);
-document.addEventListener("table:update", followActive);
-followActive();
+for (const event of ["table:move", "table:update"]) document.addEventListener(event, () => requestAnimationFrame(follow));
+follow();
 draw();
