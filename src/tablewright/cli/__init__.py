@@ -3,7 +3,6 @@
 import io
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 
 import click
 
@@ -12,9 +11,7 @@ from tablewright.hosting.errors import Refused
 
 _NAMES = ("serve", "games", "odds", "lookup", "import", "simulate", "replay", "export", "restore", "backup", "tables")
 # A command's module and function share its name; `import` is a keyword.
-_COMMANDS = {
-    name: module for name in _NAMES if find_spec(f"{__name__}.{(module := 'import_' if name == 'import' else name)}")
-}
+_COMMANDS = {name: "import_" if name == "import" else name for name in _NAMES}
 
 
 class _Commands(click.Group):

@@ -21,12 +21,30 @@ from tablewright.hosting.club import Club
 from tablewright.hosting.storage import Storage
 from tablewright.lab.thinker import Thinker
 from tablewright.registry import find_game, game_ids
-from tablewright.web import access, api, errors, host_page, live, page_routes
+from tablewright.web import (
+    access,
+    api,
+    book,
+    chronicle,
+    errors,
+    guide,
+    home,
+    host_page,
+    live,
+    notebook,
+    odds_page,
+    paper,
+    replay,
+    screen,
+    table_page,
+)
 from tablewright.web.gate import Gate
 from tablewright.web.kit import FRAME, pages_of
 from tablewright.web.limits import Limits
 from tablewright.web.metrics import MEDIA_TYPE, Metrics
 from tablewright.web.settings import MOST_BODY_BYTES, Settings
+
+_PAGES = home, table_page, host_page, chronicle, notebook, replay, guide, screen, paper, book, odds_page
 
 
 class _Reference(OpenAPIRenderPlugin):
@@ -75,9 +93,8 @@ def create_app(storage: Storage, settings: Settings) -> Litestar:
         return Response(metrics.text(), media_type=MEDIA_TYPE)
 
     games_own = [route for game_id in game_ids() for route in pages_of(find_game(game_id)).routes()]
-    pages = Router(
-        "/", route_handlers=[*page_routes.routes, *host_page.routes, live.live, *games_own], include_in_schema=False
-    )
+    shared = [route for module in _PAGES for route in module.routes]
+    pages = Router("/", route_handlers=[*shared, live.live, *games_own], include_in_schema=False)
     app = Litestar(
         [api.health, show_metrics, api.routes, pages, *_static_routes()],
         state=State({"settings": settings}),
