@@ -1,10 +1,13 @@
-"""Games' data files: TOML, read into typed records."""
+"""TOML files: the games' own, read into typed records, and those that people write."""
 
+import re
 import tomllib
 from importlib.resources import files
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
+
+from tablewright.engine.refusals import Illegal
 
 T = TypeVar("T")
 
@@ -13,3 +16,25 @@ def read_data(module: str, name: str, shape: type[T]) -> T:
     """Read `data/<name>` from the package that holds `module`."""
     text = (files(module.rpartition(".")[0]) / "data" / name).read_text(encoding="utf-8")
     return msgspec.convert(tomllib.loads(text), shape)
+
+
+def text_of(file: str, data: bytes | str) -> str:
+    """Text in any of the encodings that editors and spreadsheets save, with plain line ends."""
+    wide = data[:2] in (b"\xff\xfe", b"\xfe\xff")
+    for encoding in ("utf-16",) if wide else ("utf-8", "cp1252"):
+        try:
+            text = data if isinstance(data, str) else data.decode(encoding)
+        except UnicodeError:
+            continue
+        if not re.search("[\x00-\x08\x0e-\x19\x1b-\x1f\ud800-\udfff]", text):
+            return re.sub(r"\r\n?", "\n", text).removeprefix("\ufeff").rstrip("\x1a")
+    raise Illegal(f"{file} is not a text file.")
+
+
+def read_toml(file: str, data: bytes | str) -> dict[str, Any]:
+    """It may have been pasted from a chat or a web page, with their fences and no-break spaces."""
+    text = re.sub(r"(?m)^```\w*[ \t]*$", "", text_of(file, data).replace("\xa0", " "))
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise Illegal(f"{file} is not TOML: {error}.") from error

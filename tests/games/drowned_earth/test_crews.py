@@ -63,9 +63,14 @@ def test_a_broken_file_is_refused_with_place_and_cause(old, new, message):
         parse_crew(FILE.replace(old, new))
 
 
+def test_a_file_pasted_from_a_chat_or_saved_by_an_old_editor_reads_like_a_clean_one():
+    pasted = "```toml\n" + FILE.replace("wounds = 5", 'wounds =\xa0"5"') + "\n```\n"
+    assert parse_crew(pasted) == parse_crew(FILE.encode("cp1252")) == parse_crew(FILE)
+
+
 def test_files_that_are_not_crews_are_refused(tmp_path):
-    with pytest.raises(Illegal, match="byte 1 is not UTF-8"):
-        parse_crew(b"\x89PNG")
+    with pytest.raises(Illegal, match="not a text file"):
+        parse_crew(b"\x89PNG\r\n\x1a\n\0")
     with pytest.raises(Illegal, match="at most 200,000 bytes"):
         parse_crew(b"#" * 300_000)
     with pytest.raises(Illegal, match="cannot be read"):

@@ -1,7 +1,6 @@
 """Crew files, and the rules for building a crew."""
 
 import re
-import tomllib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import msgspec
 
+from tablewright.content import read_toml
 from tablewright.engine.log import counted, in_words
 from tablewright.engine.refusals import Illegal
 from tablewright.games.drowned_earth.abilities import Ability, bind, plain
@@ -150,7 +150,7 @@ def faults(crew: Crew) -> Iterator[str]:
 
 def crew_from(given: object, source: str, legal: bool = True) -> Crew:
     try:
-        crew = msgspec.convert(given, Crew)
+        crew = msgspec.convert(given, Crew, strict=False)
     except (msgspec.ValidationError, RecursionError) as error:
         raise Illegal(f"{source}: {error}.", "crews") from error
     if legal and (found := list(faults(crew))):
@@ -170,18 +170,10 @@ def _in_usual_case(given: object, field: str = "") -> object:
 
 
 def parse_crew(data: bytes | str, source: str = "The crew file", legal: bool = True) -> Crew:
-    """Read TOML in UTF-8, or in UTF-16 with a byte order mark. `source` names it in a refusal."""
+    """`source` names the file in a refusal."""
     if len(data) > LARGEST_FILE:
         raise Illegal(f"{source}: a crew file has at most {LARGEST_FILE:,} bytes.", "crews")
-    try:
-        if isinstance(data, bytes):
-            data = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8")
-        given = _in_usual_case(tomllib.loads(re.sub(r"\r\n?", "\n", data.removeprefix("\ufeff"))))
-    except UnicodeDecodeError as error:
-        raise Illegal(f"{source}: byte {error.start + 1} is not {error.encoding.upper()} text.", "crews") from error
-    except (ValueError, RecursionError) as error:
-        raise Illegal(f"{source} is not TOML: {error}.", "crews") from error
-    return crew_from(given, source, legal)
+    return crew_from(_in_usual_case(read_toml(source, data)), source, legal)
 
 
 def looks_like_crew(data: bytes) -> bool:
