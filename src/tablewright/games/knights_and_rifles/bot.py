@@ -131,6 +131,10 @@ def fight(state: Campaign, seat: Seat, who: Character, offers: Offers) -> Move |
     sheet, attacks = sheet_of(state, who), best_attacks(state, who, offers)
     if Condition.FLEEING in who.conditions:
         return _flee(state, seat, who, offers, foes)
+    for key in (key for key in offers if key.startswith("attack:gun")):
+        for foe in foes:
+            if (shot := _legal(offers[key], {"target": foe.aboard or foe.id})) is not None:
+                return shot
     for key in ("pull_up", "stand"):
         if key in offers:
             return Move(key)

@@ -85,6 +85,7 @@ def _free_play(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
         *attacks.offers(state, seat, who),
         *_shortcuts(state, seat, who),
         *obligations.offers(state, seat, who),
+        *(offer for more in hooks.PERSONAL if not who.build.thing for offer in more(state, seat, who)),
     ]
 
 
@@ -140,7 +141,7 @@ def _own_turn(state: Campaign, seat: Seat, who: Character, go: Go) -> list[Offer
             *_shortcuts(state, seat, who),
             *obligations.offers(state, seat, who),
         ]
-    return [*offers, end]
+    return [*offers, *(offer for more in hooks.PERSONAL for offer in more(state, seat, who)), end]
 
 
 def _out_of_turn(state: Campaign, seat: Seat, who: Character) -> list[Offer]:

@@ -13,9 +13,12 @@ from tablewright.engine.log import Seat
 from tablewright.engine.odds import OddsRoll
 from tablewright.engine.offers import Move, Offer
 from tablewright.engine.questions import Form
+from tablewright.engine.reference import Index
 from tablewright.games.knights_and_rifles import bot, floor, hooks, maps, odds, scenes, screen, topics, whereabouts
+from tablewright.games.knights_and_rifles.adventuring import known_world
 from tablewright.games.knights_and_rifles.characters import builder, gear
 from tablewright.games.knights_and_rifles.characters.qualities import book_qualities
+from tablewright.games.knights_and_rifles.lookup import with_packs
 from tablewright.games.knights_and_rifles.state import GM, Campaign, Go, Screen, Stage
 from tablewright.games.knights_and_rifles.tasks import planning
 from tablewright.games.knights_and_rifles.tasks.records import book_tasks
@@ -49,6 +52,7 @@ def _known(state: Campaign) -> dict[str, Any]:
         "battle": battle,
         "plans": {seat: plan for seat, plan in state.plans.items() if seat != GM},
         "map": None if state.map is None else maps.known(state.map, state.fog),
+        "world": known_world(state, cast),
         "screen": Screen(),
         "tally": {},
     }
@@ -135,6 +139,9 @@ class KnightsAndRifles(Game[Campaign]):
 
     def rules(self) -> Mapping[str, Rule]:
         return explanations()
+
+    def reference(self, packs: Sequence[tuple[str, bytes]] = ()) -> Index:
+        return with_packs(packs)
 
     def odds(self) -> Mapping[str, OddsRoll]:
         return odds.ROLLS

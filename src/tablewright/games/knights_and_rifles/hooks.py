@@ -1,7 +1,8 @@
 """Where each topic of the rules adds to the words that task records may use, and to what seats are offered."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar
+from functools import partial
+from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 
 from tablewright.engine.log import Seat, Term
 from tablewright.engine.odds import Forecast
@@ -39,8 +40,12 @@ CIRCUMSTANCES: Registry[Callable[["Attempt"], Term | None]] = Registry()
 FORECASTS: Registry[Callable[["Attempt"], Forecast]] = Registry()
 # General rules that follow an event, before any strength or restriction does. It has befallen the actor.
 LISTENERS: dict[str, list[Callable[["Attempt"], Awaitable[None]]]] = {}
-# Run before each hit, with the attempt that scored it. The hit goes to whoever is given back, or to nobody.
-INTERCEPTS: list[Callable[["Attempt", Character], Awaitable[Character | None]]] = []
+# Who takes a hit in the place of its target, given the attempt that scored it: a vehicle, or a force field.
+STAND_INS: list[Callable[["Attempt", Character], Character]] = []
+# Run on each hit before it is reckoned, to change its figures.
+HITTING: list[Callable[["Attempt"], None]] = []
+# Further things that a character can do, in free play or on their turn.
+PERSONAL: list[Callable[[Campaign, Seat, Character], list[Offer]]] = []
 # Run when the clock has moved on from the time given.
 TIME_PASSED: list[Callable[[Campaign, int], Awaitable[None]]] = []
 # Run when an action is over.
@@ -53,3 +58,8 @@ EDITS: list[Offering] = []
 
 def listener(event: str) -> Callable[[Callable[["Attempt"], Awaitable[None]]], None]:
     return LISTENERS.setdefault(event, []).append
+
+
+def refined(registry: Registry[Any], name: str) -> Callable[[Callable[..., int]], None]:
+    """Replace a fact by a function that gets the usual one as its first argument."""
+    return lambda refine: registry.__setitem__(name, partial(refine, registry[name]))

@@ -73,7 +73,7 @@ def bring_on(
 def _adding(state: Campaign) -> list[Offer]:
     def ask_npc() -> Fields:
         rows = sorted(
-            [*state.world.npcs.values(), *NPCS.rows],
+            {**NPCS, **state.world.npcs}.values(),
             key=lambda npc: (npc.table != "generic", abs(npc.period.order - state.options.period.order)),
         )
         kinds: list[Option[tuple[str, Npc | str]]] = [

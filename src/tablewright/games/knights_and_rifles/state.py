@@ -290,6 +290,7 @@ class Character(Record):
     opening: Opening | None = None
     work: Plan | None = None
     free_at: int = 0
+    true_form: Build | None = None
     forms: list[Build] = field(default_factory=list)
     helm: Helm | None = None
     aboard: str = ""

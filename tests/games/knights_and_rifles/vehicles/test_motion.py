@@ -95,10 +95,3 @@ def test_travel_speed_and_range():
     assert [motion.travel_speed(vehicle("sedan"), mode) for mode in ("economical", "fast", "off-road")] == [70, 105, 17]
     assert [motion.range_km(vehicle(key), "fast") for key in ("sedan", "motorboat", "wagon")] == [100, 200, None]
     assert motion.travel_speed(vehicle("space-shuttle"), "newtonian") == 2_000_000
-
-
-def test_the_shuttle_gains_on_the_freighter():
-    now, seen = (2000, 0, 0), []
-    for _ in range(3):
-        seen.append(now := motion.chase(*now, 20, 10))
-    assert seen == [(1990, 40, 20), (1960, 80, 40), (1910, 120, 60)]

@@ -1,5 +1,6 @@
 """Attacks: one offer for each weapon in hand, and the further attacks that a turn may allow."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from tablewright.engine.log import Seat
@@ -9,7 +10,7 @@ from tablewright.engine.questions import Flag, Form, OneOf, Option, Question
 from tablewright.games.knights_and_rifles import whereabouts
 from tablewright.games.knights_and_rifles.battle import arms, hits, turns
 from tablewright.games.knights_and_rifles.characters.sheets import UNARMED, Arm, Sheet, sheet_of
-from tablewright.games.knights_and_rifles.damage.locations import LOCATIONS, WING
+from tablewright.games.knights_and_rifles.damage.locations import LOCATIONS, OF_VEHICLES, WING
 from tablewright.games.knights_and_rifles.hooks import EFFECTS
 from tablewright.games.knights_and_rifles.state import GM, Campaign, Character, Condition, Go, Plan, Side, Stage
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
@@ -21,11 +22,16 @@ from tablewright.games.knights_and_rifles.tasks.undertaking import undertake
 VOLLEYS = (2, 3, 5, 10)
 SPREAD = -1
 HORROR_OF_VIOLENCE = 9
-_AIMS = [
-    Option(place.name, f"{place.name.title()} (+{place.penalty})", n)
-    for n, place in enumerate(LOCATIONS)
-    if n and place is not WING
-]
+
+
+def aims(marks: Sequence[Character]) -> list[Option[int]]:
+    """The locations of people, of vehicles, or of both."""
+    sorts = {each.helm is not None for each in marks}
+    return [
+        Option(place.name, f"{place.name.title()} (+{place.penalty})", n)
+        for n, place in enumerate(LOCATIONS)
+        if n and place is not WING and (place in OF_VEHICLES) in sorts
+    ]
 
 
 def task_for(arm: Arm) -> str:
@@ -86,7 +92,7 @@ def _offer(state: Campaign, seat: Seat, who: Character, arm: Arm, marks: list[Ch
             fields["stab"] = Flag("Stab", hint="−2 to get through armour, and 2 more harm.")
         if options.hit_locations:
             low = [Option("low", "Low", hits.LOW)] if options.aim_low else []
-            fields["aim"] = OneOf("Aim at", [*low, *_AIMS], True)
+            fields["aim"] = OneOf("Aim at", [*low, *aims(marks)], True)
         return Form("", fields, lambda target, **given: prepare(state, who, arm, target, given))
 
     label = "Unarmed" if arm.slams else arm.name

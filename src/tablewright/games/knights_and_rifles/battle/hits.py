@@ -12,9 +12,17 @@ from tablewright.games.knights_and_rifles.catalogue.items import Feature
 from tablewright.games.knights_and_rifles.catalogue.shelves import BANDS, FALLS
 from tablewright.games.knights_and_rifles.characters.sheets import UNARMED, Arm, sheet_of
 from tablewright.games.knights_and_rifles.damage import wounds
-from tablewright.games.knights_and_rifles.damage.locations import AIM_LOW, ARM, LOCATIONS, TORSO, Location, by_die
+from tablewright.games.knights_and_rifles.damage.locations import (
+    AIM_LOW,
+    ARM,
+    LOCATIONS,
+    OF_VEHICLES,
+    TORSO,
+    Location,
+    by_die,
+)
 from tablewright.games.knights_and_rifles.damage.wounds import Blow, Damage, Severity
-from tablewright.games.knights_and_rifles.hooks import EFFECTS, FACTS, FORECASTS, INTERCEPTS
+from tablewright.games.knights_and_rifles.hooks import EFFECTS, FACTS, FORECASTS, HITTING, STAND_INS
 from tablewright.games.knights_and_rifles.state import Build, Campaign, Character, Plan
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.checks import Check, Result, odds_of
@@ -55,7 +63,8 @@ def _places(attack: Attempt, target: Character) -> tuple[Location | None, ...]:
     aim = attack.get("aim", 0)
     if not attack.state.options.hit_locations:
         return (TORSO,)
-    return (LOCATIONS[aim],) if aim > 0 else faces_hit(target.build, aim == LOW)
+    fitting = aim > 0 and (LOCATIONS[aim] in OF_VEHICLES) == (target.helm is not None)
+    return (LOCATIONS[aim],) if fitting else faces_hit(target.build, aim == LOW)
 
 
 def hit_on(
@@ -88,6 +97,8 @@ def hit_on(
         state, by, task, (target,), Plan(by.id, task.id, given=facts | given, hidden=cause.plan.hidden), cause
     )
     hit.arm = arm
+    for adjust in HITTING:
+        adjust(hit)
     return hit
 
 
@@ -95,16 +106,20 @@ def harm_of(hit: Attempt, e: int) -> int:
     hit["e"] = e
     wound = next(effect for effect in hit.task.success if effect.do == "wound")
     daring = sum(boon.add for boon in hit.actor.boons if "damage" in boon.tasks and boon.until >= hit.state.clock)
-    return max(0, hit.value(wound.amount) + daring)
+    harm = hit.value(wound.amount) + daring
+    return harm if harm >= hit.get("ignored_below", 0) else 0
+
+
+def struck(attack: Attempt, target: Character) -> Character:
+    for stand_in in STAND_INS:
+        target = stand_in(attack, target)
+    return target
 
 
 async def strike(
     cause: Attempt, by: Character, target: Character, arm: Arm | None, at: Location | None = None, **given: int
 ) -> Result | None:
-    for intercept in INTERCEPTS:
-        if (instead := await intercept(cause, target)) is None:
-            return None
-        target = instead
+    target = struck(cause, target)
     if target.dead:
         return None
     places = (at,) if at is not None else _places(cause, target)
@@ -190,9 +205,16 @@ def chain(
 
 
 def _forecast(attack: Attempt) -> Forecast:
-    target, first = attack.targets[0], reckon(attack)
+    target, first = struck(attack, attack.targets[0]), reckon(attack)
     effect = next(effect for effect in attack.task.success if effect.do == "hit")
     arm = attack.arm or attack.sheet.arms.get(UNARMED)
+    if arm is not None and arm.facts["explosion_only"]:
+        lands = odds_of(first.check).chance(lambda result: result.success)
+        return Forecast(
+            f"{percent(lands)} to land",
+            [Chance("On target", lands, "good"), Chance("Miss", 1 - lands, "bad")],
+            first.working,
+        )
 
     def second(location: Location, e: int) -> Attempt:
         attack["e"] = e

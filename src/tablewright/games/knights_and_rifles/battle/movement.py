@@ -254,7 +254,7 @@ async def sighted(state: Campaign, strangers: list[Character]) -> None:
             await witness(state, each, "met_stranger")
 
 
-def _closest(
+def closest(
     state: Campaign, who: Character, target: Character, metres: int, gap: int, straight: bool
 ) -> tuple[Cell | int, int]:
     """Where they get to on the way to `gap` metres from the target, and how far that is."""
@@ -277,7 +277,7 @@ def _closest(
 
 def _charge(attempt: Attempt) -> tuple[Cell | int, int]:
     gap = max(ARMS_LENGTH, attempt.arm.reach[0]) if attempt.arm is not None else ARMS_LENGTH
-    return _closest(attempt.state, attempt.actor, attempt.targets[0], attempt["sprint"], gap, True)
+    return closest(attempt.state, attempt.actor, attempt.targets[0], attempt["sprint"], gap, True)
 
 
 def _can_charge(attempt: Attempt) -> int:
@@ -301,7 +301,7 @@ async def _run_up(attempt: Attempt, effect: Effect, who: Character) -> None:
 async def _approach(attempt: Attempt, effect: Effect, who: Character) -> None:
     """Up to `amount` metres towards the target, stopping `gap` from it."""
     if attempt.target is not None:
-        goal, metres = _closest(
+        goal, metres = closest(
             attempt.state, who, attempt.target, min(300, attempt.value(effect.amount)), attempt["gap"], False
         )
         await arrive(attempt.state, who, goal)

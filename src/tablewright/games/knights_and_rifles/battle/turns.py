@@ -16,6 +16,7 @@ from tablewright.games.knights_and_rifles.tasks import undertaking
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.interpreter import fire, force
 from tablewright.games.knights_and_rifles.tasks.records import TURN, Effect
+from tablewright.games.knights_and_rifles.vehicles.motion import LONG_TURN
 from tablewright.games.knights_and_rifles.whereabouts import say
 
 # After so many turns in which nobody could act, the GM is asked to go on.
@@ -100,7 +101,7 @@ async def next_go(state: Campaign, opening: bool = False) -> None:
                 return
             else:
                 if battle.turn:
-                    await clock.pass_time(state, TURN)
+                    await clock.pass_time(state, TURN * (LONG_TURN if state.world.long_turns else 1))
                 battle.turn, battle.stepping, battle.queue = battle.turn + 1, False, order(state, battle.lots)
         battle.go = Go()
         if (who := state.acting) is not None and fighting(who) and await _start(state, battle, who):

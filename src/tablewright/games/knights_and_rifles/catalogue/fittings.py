@@ -118,7 +118,7 @@ def _figure(program: Gear, name: str, complexity: int) -> int:
 def _complexities(program: Gear, period: Period) -> Choices | None:
     if program.table != "software" or program.key in ("remote", "library"):
         return None
-    best = max(computer.grade for computer in shelves.GEAR.table("computers") if computer.period <= period) + 1
+    best = 1 + max((each.grade for each in shelves.GEAR.table("computers") if each.period <= period), default=2)
     most = MOST_AUTOMATED_RANK if program.key in ("automation", "learning") else 99
     return {str(level): str(level) for level in range(1, best + 1) if 0 < _figure(program, "rating", level) <= most}
 

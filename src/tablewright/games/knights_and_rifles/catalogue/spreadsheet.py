@@ -104,7 +104,7 @@ def _number(column: str, cell: str) -> int | float:
     return int(value) if value.denominator == 1 else float(value)
 
 
-def _figures(column: str, cell: str) -> dict[str, Any]:
+def read_cell(column: str, cell: str) -> dict[str, Any]:
     """A cell may be written as the book prints it: `3*`, `×20`, `4 mgz`."""
     if column in _TEXT or column in _LISTS:
         return {column: cell}
@@ -168,7 +168,7 @@ def _item(header: list[str], columns: list[str], row: list[str], known: Mapping[
     remarks = []
     for heading, column, cell in zip(header, columns, row, strict=False):
         if cell not in _NOTHING and column:
-            figures |= _figures(column, cell)
+            figures |= read_cell(column, cell)
         elif cell not in _NOTHING:
             remarks.append(f"{heading}: {cell}")
     if remarks:

@@ -10,10 +10,10 @@ from tablewright.engine.questions import Number, OneOf, Option, Question, Text, 
 from tablewright.engine.refusals import Illegal
 from tablewright.games.knights_and_rifles.battle import arms
 from tablewright.games.knights_and_rifles.catalogue.items import AnyItem, Feature, Weapon
-from tablewright.games.knights_and_rifles.catalogue.shelves import ARMOUR, GEAR, WEAPONS
+from tablewright.games.knights_and_rifles.catalogue.shelves import ARMOUR, GEAR, ITEMS, WEAPONS
 from tablewright.games.knights_and_rifles.characters.builder import edit, note
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
-from tablewright.games.knights_and_rifles.state import GM, Campaign, Carried, Character, Place, Stage
+from tablewright.games.knights_and_rifles.state import GM, Campaign, Carried, Character, Held, Place, Stage
 
 MOST_THINGS, TAKEN_A_DAY, MOST_COUNT = 60, 2, 99
 GONE = "gone"
@@ -28,7 +28,8 @@ _PLACES = {
 
 
 def on_sale(state: Campaign, dearest: int, any_period: bool = False) -> list[AnyItem]:
-    items: list[AnyItem] = [*state.world.items.values(), *WEAPONS.rows, *ARMOUR.rows, *GEAR.rows]
+    items: list[AnyItem] = [*state.world.items.values()]
+    items += [item for shelf in (WEAPONS, ARMOUR, GEAR) for item in shelf.rows if item.id not in state.world.items]
     return [
         item
         for item in items
@@ -50,12 +51,12 @@ def dearest(state: Campaign, who: Character, seat: Seat) -> int:
     return sheet.values["wealth"] + (sheet.can("borrow") or -1)
 
 
-def give(state: Campaign, who: Character, item: AnyItem, count: int = 1) -> Carried:
+def give(state: Campaign, who: Character, item: AnyItem, count: int = 1, grants: tuple[Held, ...] = ()) -> Carried:
     """It is put on or taken in hand, if that is free."""
     if len(who.build.gear) >= MOST_THINGS:
         raise Illegal(f"A character owns {MOST_THINGS} things at most.")
-    own = item if item.id in state.world.items else None
-    thing, gear = arms.receive(who, Carried("", item.id, count=count, own=own)), who.build.gear
+    own = None if ITEMS.get(item.id) == item else item
+    thing, gear = arms.receive(who, Carried("", item.id, count=count, own=own, grants=grants)), who.build.gear
     if arms.worn_as(thing) and not any(
         each.place is Place.WORN and arms.worn_as(each) == arms.worn_as(thing) for each in gear
     ):
@@ -110,6 +111,8 @@ def _placing(state: Campaign, seat: Seat, who: Character) -> Offer:
             who.purse = [] if place == GONE else who.purse
             note(state, who, " has no currency left." if place == GONE else " counts their currency.")
             return
+        if place in (GONE, Place.ELSEWHERE) and seat != GM and any(held.quality.restriction for held in item.grants):
+            raise Illegal(f"{who.name} cannot bear to part with {item.name}.", "curses")
         if place is Place.WORN and not arms.worn_as(item):
             raise Illegal(f"{item.name} is not something to wear.", "gear")
         if place is Place.WIELDED and arms.worn_as(item):

@@ -171,7 +171,7 @@ class Sheet:
         values |= {name: _keyword_facts(self.cover)[name] for name in ("soft", "fabric", "full", "composite")}
         values |= {word: int(word in build.keywords) for word in ("spaced", "dynamic", "reactive")}
         values |= {
-            "load": int(load),
+            "load": int(load) + build.adjusted.get("load", 0),
             "thing": build.thing,
             "legs": build.legs,
             "unarmored": self.suit is None,

@@ -36,12 +36,20 @@ HEAD = Location("head", 3, 4, _DAZED, head=True)
 FACE = Location("face", 4, 2, _DAZED, head=True, needs="full")
 NECK = Location("neck", 5, 2, blunt=("dazed",), severs=HEAD_OFF)
 EYES = Location("eyes", 6, 4, ("crippled-eye", *_DAZED), head=True, needs="sealed")
+HULL, TURRET = Location("hull", 3), Location("turret", 2)
+ENGINE = Location("engine", 3, 2, wrecks=("reduced-speed",))
+PROPULSION = Location("propulsion", 3, 2, wrecks=("reduced-speed",))
+CONTROLS = Location("controls", 3, 4, wrecks=("difficult-to-control",))
+WEAPON = Location("weapon", 4, 4, wrecks=("weapon-destroyed",))
+OF_VEHICLES = (HULL, TURRET, ENGINE, PROPULSION, CONTROLS, WEAPON)
 # An attempt holds a location as its place here. The first stands for one left to the die.
-LOCATIONS = [TORSO, TORSO, LEG, ARM, VITALS, HEAD, FACE, NECK, EYES, WING]
+LOCATIONS = [TORSO, TORSO, LEG, ARM, VITALS, HEAD, FACE, NECK, EYES, WING, *OF_VEHICLES]
 
 
 def by_die(build: Build) -> tuple[Location, ...]:
     """What each face of a d6 hits."""
+    if "front_armor" in build.printed:
+        return OF_VEHICLES if build.printed["guns"] else (HULL, HULL, ENGINE, PROPULSION, CONTROLS, HULL)
     if build.thing:
         return (TORSO,) * 6
     leg = LEG if build.legs else TORSO

@@ -10,7 +10,7 @@ from tablewright.games.knights_and_rifles.characters.sheets import Arm, sheet_of
 from tablewright.games.knights_and_rifles.damage import timers
 from tablewright.games.knights_and_rifles.damage.locations import TORSO, Location
 from tablewright.games.knights_and_rifles.damage.restrictions import gain, held_as, hold, release, temporary
-from tablewright.games.knights_and_rifles.state import GM, Campaign, Character, Condition, Held, Source
+from tablewright.games.knights_and_rifles.state import GM, Boon, Campaign, Character, Condition, Held, Source
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.interpreter import determined, fire, force, roll_dice, witness
 from tablewright.games.knights_and_rifles.tasks.records import MINUTE, Effect
@@ -147,7 +147,11 @@ async def _injure(
     state: Campaign, who: Character, amount: int, serious: bool, critical: bool, cause: Attempt | None, blow: Blow
 ) -> None:
     sheet, arm, location = sheet_of(state, who), blow.arm, blow.location
-    if arm is not None and arm.has.incinerating:
+    if serious and cause is not None and cause.get("stunning") and not who.build.thing:
+        who.boons.append(Boon("effect dice", -cause["e"] - cause["prior_e"], ("resist-stun",)))
+        await force(state, who, "resist-stun", cause)
+        return
+    if (arm is not None and arm.has.incinerating) or (cause is not None and location and cause.get("incendiary")):
         await gain(state, who, "burning", cause, levels=1 + serious + critical, figures={"defense": 7})
         return
     if blow.fire:
@@ -171,10 +175,12 @@ async def _injure(
     if location is None:
         return
     scorching = (arm is not None and arm.facts["energy"]) or (
-        blow.explosion and not blow.magical and not sheet.values["sealed"]
+        blow.explosion
+        and (not blow.magical or (cause is not None and cause.get("chilling")))
+        and not sheet.values["sealed"]
     )
     if blow.weakens and scorching and blow.impact >= SCORCHING_IMPACT:
-        await gain(state, who, "burning", cause)
+        await gain(state, who, "slow" if cause is not None and cause.get("chilling") else "burning", cause)
     cutting = blow.explosion or (arm is not None and arm.has.edged)
     if location.severs and cutting and (blow.weakens or state.options.easy_amputation):
         await force(state, who, "avoid-amputation", cause, blow=blow.impact, limb=location.severs)

@@ -138,6 +138,9 @@ async def perform(attempt: Attempt) -> Result:
         result = await _roll(attempt, reckoning)
     else:
         result = QUALIFIED
+    if result.e and state.world.heroic_extras and "extra" in actor.marks:
+        confirmed = await roll_dice(state, actor, "a 6 to make it decisive", (6,), attempt.plan.hidden) == (6,)
+        result = result if confirmed else QUALIFIED
     await conclude(attempt, result)
     for member in members:
         await conclude(member, result, own_part=True)

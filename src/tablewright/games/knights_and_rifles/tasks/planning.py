@@ -234,7 +234,7 @@ def plan_offers(state: Campaign, seat: Seat) -> list[Offer]:
         fields = details(attempt)
         if seat == GM and task.trait:
             fields["hidden"] = Flag("Roll it in secret")
-        return Form("", fields, lambda **answers: checked(state, settled(ready, task, answers), seat))
+        return Form("", fields, lambda **answers: checked(state, settled(ready, task, answers), seat), lambda _: None)
 
     async def roll(chosen: Attempt) -> None:
         drop()

@@ -9,6 +9,7 @@ from msgspec.structs import asdict, replace
 
 from tablewright.games.knights_and_rifles.catalogue import measures, shelves
 from tablewright.games.knights_and_rifles.catalogue.formulas import formula
+from tablewright.games.knights_and_rifles.catalogue.periods import Era
 from tablewright.games.knights_and_rifles.catalogue.vehicles import Drive, Propulsion, Vehicle
 
 LONG_TURN = 10
@@ -191,6 +192,9 @@ def long_salvo(reload: int, auto: int, weapons: int = 1) -> Salvo:
     return Salvo({0: (5, 10, 10), 1: (3, 5, 10)}.get(reload, (2, 3, 5) if reload <= 5 else (1, 2, 3))[weapons - 1])
 
 
-def chase(distance: int, approach: int, retreat: int, closing: int, opening: int) -> tuple[int, int, int]:
-    """One turn of a chase with no grid: the new distance and the two vectors."""
-    return distance - (approach + closing) + (retreat + opening), approach + 2 * closing, retreat + 2 * opening
+def vehicle_fits(vehicle: Vehicle) -> list[str]:
+    return [
+        *(variant.name for variant in vehicle.variants),
+        *["Armed"] * any(mount.optional for mount in vehicle.weapons),
+        *["Active defense"] * (vehicle.period.era >= Era.INFORMATION),
+    ]
