@@ -1,13 +1,15 @@
 """What the rules tell the table."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextvars import ContextVar
 from enum import StrEnum
+from operator import attrgetter
 from typing import TypeAlias
 
 from msgspec import Struct
 
 Seat: TypeAlias = str
+_value: Callable[["Term"], int] = attrgetter("value")
 
 
 class Record(Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -37,7 +39,7 @@ class Term(Record):
 
 
 def total(terms: Iterable[Term]) -> int:
-    return sum(term.value for term in terms)
+    return sum(map(_value, terms))
 
 
 def working(terms: Sequence[Term]) -> str:

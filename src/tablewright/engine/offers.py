@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from enum import StrEnum
-from operator import attrgetter
 from random import Random
 from typing import Any, NamedTuple
 
@@ -12,7 +11,6 @@ from tablewright.engine.odds import Forecast
 from tablewright.engine.questions import Json, Nothing, Question, Schema
 
 _NOTHING = Nothing("")
-_weight = attrgetter("weight")
 
 
 class Role(StrEnum):
@@ -78,7 +76,10 @@ class Move(NamedTuple):
 
 def random_offer(offers: Sequence[Offer], rng: Random) -> Offer:
     if len(offers) > 1:
-        left = rng.random() * sum(map(_weight, offers))
+        left = 0.0
+        for offer in offers:
+            left += offer.weight
+        left *= rng.random()
         for offer in offers:
             if (left := left - offer.weight) < 0:
                 return offer

@@ -8,7 +8,9 @@ from collections.abc import Callable, Collection, Generator, Iterable, Mapping, 
 from functools import lru_cache, partial
 from random import Random
 from types import CoroutineType, coroutine
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
+
+from msgspec import Struct
 
 from tablewright.engine.log import Seat
 from tablewright.engine.odds import Forecast
@@ -21,7 +23,7 @@ Asking: TypeAlias = Question[T] | Callable[[], Question[T]]
 OffersOf: TypeAlias = Callable[[Seat], Sequence[Offer]]
 
 
-class Reply(NamedTuple):
+class Reply(Struct):
     seat: Seat
     offer: Offer
     value: Any
@@ -88,16 +90,12 @@ class _Single(Prompt):
         return [self.seat]
 
 
-async def _run(reply: Reply) -> Any:
-    result = reply.offer.call(reply.value)
-    return await result if isinstance(result, CoroutineType) else result
-
-
 async def decide(seat: Seat, offers: Callable[[], Sequence[Offer]]) -> Any:
     """One seat takes one of several offers; give what its `run` returns."""
     reply = await _wait(_Single(seat, offers))
     assert reply is not None
-    return await _run(reply)
+    result = reply.offer.call(reply.value)
+    return await result if isinstance(result, CoroutineType) else result
 
 
 async def ask(
@@ -187,7 +185,11 @@ class _Window(Prompt):
         return [*moves, _pass(self.passing(seat))]
 
     def waiting(self, offers_of: OffersOf) -> list[Seat]:
-        return [seat for seat in self.seats() if seat not in self.passed and offers_of(seat)]
+        found, passed = [], self.passed
+        for seat in self.seats():
+            if seat not in passed and offers_of(seat):
+                found.append(seat)
+        return found
 
 
 async def window(
@@ -214,5 +216,6 @@ async def window(
     while (reply := await _wait(prompt)) is not None:
         prompt.passed.add(reply.seat)
         if reply.offer.role is not _PASS:
-            again = await _run(reply)
+            if isinstance(again := reply.offer.call(reply.value), CoroutineType):
+                again = await again
             prompt.passed = set() if again is None else prompt.passed.difference(again)

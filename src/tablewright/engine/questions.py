@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from operator import attrgetter
 from random import Random
 from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
@@ -13,6 +14,7 @@ T = TypeVar("T")
 Json: TypeAlias = Any
 Schema: TypeAlias = dict[str, Any]
 
+_value = attrgetter("value")
 _PICTURE_ID = "([0-9a-f]{32})?"
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 
@@ -168,14 +170,16 @@ class SomeOf(Question[list[T]]):
         return values
 
     def _some(self, rng: Random) -> list[Option[T]]:
-        count, left = self.least + int(rng.random() * (self.limit - self.least + 1)), list(self.options)
-        return [left.pop(int(rng.random() * len(left))) for _ in range(count)] if count else []
+        left, chosen = list(self.options), []
+        for _ in range(self.least + int(rng.random() * (self.limit - self.least + 1))):
+            chosen.append(left.pop(int(rng.random() * len(left))))
+        return chosen
 
     def sample(self, rng: Random) -> Json:
         return [option.id for option in self._some(rng)]
 
     def draw(self, rng: Random) -> list[T]:
-        return [option.value for option in self._some(rng)]
+        return list(map(_value, self._some(rng)))
 
     def shape(self) -> Schema:
         items = _enumeration(self.options) if self.options else {}

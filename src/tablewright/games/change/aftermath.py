@@ -1,7 +1,5 @@
 """Aftermath dice and Chaos: how a result rewrites a sheet."""
 
-from collections import Counter
-
 from tablewright.engine.dice import Faces, Roll, roll
 from tablewright.engine.log import Kind, Seat, counted, tell
 from tablewright.games.change import naming
@@ -15,7 +13,7 @@ _CHAOS_DICE = 4
 
 
 def _by_row(faces: tuple[int, ...]) -> tuple[tuple[int, int], ...]:
-    return tuple(sorted(Counter(faces).items()))
+    return tuple([(row, faces.count(row)) for row in sorted(set(faces))])
 
 
 async def _handful(

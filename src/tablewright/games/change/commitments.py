@@ -22,7 +22,8 @@ from tablewright.games.change.state import (
 )
 
 STORY_LENGTH = 1000
-_SUPPORT = Source.SUPPORT
+_SUPPORT, _TRAIT, _WEAKNESS = Source.SUPPORT, Source.TRAIT, Source.WEAKNESS
+_ATTACK, _AGAINST = Undertaking.ATTACK, Stance.AGAINST
 HOW = Text("How do they come into it?", STORY_LENGTH, optional=True, lines=2, rule="story")
 
 
@@ -47,7 +48,7 @@ def _exposed(world: World, contest: Contest) -> list[Seat]:
     """Whose weaknesses count for a side that is still open."""
     seats = [contest.actor] if 1 in contest.open else []
     if 0 in contest.open:
-        if contest.kind is Undertaking.ATTACK:
+        if contest.kind is _ATTACK:
             seats.append(contest.sides[1].seat)
         elif world.options.arena_weaknesses == "all":
             seats += [seat for seat, stance in contest.stances.items() if stance is Stance.AGAINST]
@@ -72,7 +73,7 @@ def claims(world: World, contest: Contest, seat: Seat) -> list[tuple[Arena, Inst
 
 
 def _can_support(contest: Contest, seat: Seat) -> bool:
-    if side_of(contest, seat) is not None:
+    if seat == contest.actor or seat == contest.sides[1].seat:
         return False
     for side in contest.sides:
         for use in side.uses:
@@ -82,7 +83,7 @@ def _can_support(contest: Contest, seat: Seat) -> bool:
 
 
 def founders_bonus(world: World, contest: Contest, seat: Seat) -> int:
-    if contest.stances.get(seat) is not Stance.AGAINST or contest.open != (1,) or contest.arena in contest.used:
+    if contest.stances.get(seat) is not _AGAINST or contest.open != (1,) or contest.arena in contest.used:
         return 0
     arena = world.arena(contest.arena)
     return arena.bonus if arena.founder == seat else 0
@@ -92,28 +93,30 @@ def leads(contest: Contest, seat: Seat) -> bool:
     return side_of(contest, seat) in contest.open
 
 
-def has_more(world: World, contest: Contest, seat: Seat) -> bool:
+def has_more(world: World, contest: Contest, seat: Seat, leading: bool) -> bool:
     """Whether `seat` has anything left to commit."""
-    leading, used = leads(contest, seat), contest.used
-    if (leading or _can_support(contest, seat)) and traits.strengths(world.groups[seat], used, most=1):
+    used = contest.used
+    if (leading or _can_support(contest, seat)) and traits.any_ready(world.groups[seat], used, False):
         return True
     for exposed in _exposed(world, contest):
-        if traits.weaknesses(world.groups[exposed], used, most=1):
+        if traits.any_ready(world.groups[exposed], used, True):
             return True
     return bool((leading and claims(world, contest, seat)) or founders_bonus(world, contest, seat))
 
 
 def commitment_fields(world: World, contest: Contest, seat: Seat) -> dict[str, Question[Any]]:
     group, used = world.groups[seat], contest.used
-    own = traits.choices(traits.strengths(group, used))
     fields: dict[str, Question[Any]] = {}
+
+    def own() -> list[Option[Trait]]:
+        return traits.choices(traits.strengths(group, used))
 
     def unspendable(trait_id: object) -> Illegal | None:
         return traits.why_not(world, trait_id, group, used)
 
     if leads(contest, seat):
         fields["traits"] = SomeOf(
-            "Your traits", own, why_not=unspendable, hint="+1 each, but using one wears it down", rule="traits"
+            "Your traits", own(), why_not=unspendable, hint="+1 each, but using one wears it down", rule="traits"
         )
         if arenas := claims(world, contest, seat):
             options = [Option(i.id, f"{a.sentence} with {i.name}: +{len(a.segments)}", (a, i)) for a, i in arenas]
@@ -122,7 +125,7 @@ def commitment_fields(world: World, contest: Contest, seat: Seat) -> dict[str, Q
     elif _can_support(contest, seat):
         backed = "" if len(contest.open) == 2 else f" for {side_name(world, contest, contest.open[0])}"
         hint = f"One of your own traits, +1{backed}"
-        fields["support"] = OneOf("Support", own, optional=True, why_not=unspendable, hint=hint, rule="support")
+        fields["support"] = OneOf("Support", own(), optional=True, why_not=unspendable, hint=hint, rule="support")
         if not backed:
             fields["oppose"] = Flag(f"Put my Support against {world.groups[contest.actor].name}")
     if bonus := founders_bonus(world, contest, seat):
@@ -156,15 +159,15 @@ def side_name(world: World, contest: Contest, index: int) -> str:
 def uses_of(world: World, contest: Contest, seat: Seat, chosen: Commitment) -> list[tuple[int, Use]]:
     """What a commitment adds, and to which side. It changes nothing, so forecasts share it."""
     own = side_of(contest, seat) or 0
-    uses = [(own, Use(Source.TRAIT, trait.name, 1, trait.id, seat, trait.rank)) for trait in chosen.traits]
+    uses = [(own, Use(_TRAIT, trait.name, 1, trait.id, seat, trait.rank)) for trait in chosen.traits]
     for owner, trait in chosen.invoke:
-        uses.append((int(owner.seat == contest.actor), Use(Source.WEAKNESS, trait.name, 1, trait.id, seat, trait.rank)))
+        uses.append((int(owner.seat == contest.actor), Use(_WEAKNESS, trait.name, 1, trait.id, seat, trait.rank)))
     if chosen.arena is not None:
         arena, institution = chosen.arena
         uses.append((own, Use(Source.ARENA, arena.sentence, len(arena.segments), institution.id, seat)))
     if (backing := chosen.support) is not None:
         side = 1 if chosen.oppose else contest.open[0]
-        uses.append((side, Use(Source.SUPPORT, backing.name, 1, backing.id, seat, backing.rank)))
+        uses.append((side, Use(_SUPPORT, backing.name, 1, backing.id, seat, backing.rank)))
     if chosen.founders_bonus:
         uses.append((1, Use(Source.FOUNDER, "Founder's Bonus", world.arena(contest.arena).bonus, contest.arena, seat)))
     return uses
@@ -173,13 +176,26 @@ def uses_of(world: World, contest: Contest, seat: Seat, chosen: Commitment) -> l
 def commit(world: World, contest: Contest, seat: Seat, chosen: Commitment) -> None:
     """Costs are paid at once, before any die."""
     group = world.groups[seat]
+    if heard():
+        _announce(world, contest, group, chosen)
     for side, use in uses_of(world, contest, seat, chosen):
         contest.sides[side].uses.append(use)
         contest.used.append(use.id)
+    for trait in chosen.traits:
+        traits.pay(world, group, trait)
+    if chosen.support is not None:
+        traits.pay(world, group, chosen.support)
+    if chosen.founders_bonus:
+        world.arena(contest.arena).bonus -= 1
+    for owner, trait in chosen.invoke:
+        traits.pay(world, owner, trait)
+
+
+def _announce(world: World, contest: Contest, group: Group, chosen: Commitment) -> None:
+    seat = group.seat
+    words: tuple[str | Ref, ...]
     if chosen.traits:
         tell(Kind.DETAIL, group.ref, " drew on ", *listed([t.ref for t in chosen.traits]), ".", by=seat, rule="traits")
-        for trait in chosen.traits:
-            traits.pay(world, group, trait)
     if chosen.arena is not None:
         arena, institution = chosen.arena
         acted = f" present, they acted within {arena.sentence}, worth +{len(arena.segments)}."
@@ -189,23 +205,12 @@ def commit(world: World, contest: Contest, seat: Seat, chosen: Commitment) -> No
         towards = (" to the aid of ", world.groups[backed or contest.actor].ref)
         words = (" brought ", chosen.support.ref, *(towards if backed else (" to bear against ", towards[1])), ".")
         tell(Kind.DETAIL, group.ref, *words, by=seat, rule="support")
-        traits.pay(world, group, chosen.support)
     if chosen.founders_bonus:
-        arena = world.arena(contest.arena)
-        tell(Kind.DETAIL, group.ref, f" stood on their right as founders: +{arena.bonus}.", by=seat, rule="founder")
-        arena.bonus -= 1
-    _invoke(world, group, chosen.invoke)
+        bonus = world.arena(contest.arena).bonus
+        tell(Kind.DETAIL, group.ref, f" stood on their right as founders: +{bonus}.", by=seat, rule="founder")
+    for owner in {owner.seat: owner for owner, _ in chosen.invoke}.values():
+        named = listed([trait.ref for holder, trait in chosen.invoke if holder is owner])
+        words = (" were held back by ", *named) if owner is group else (" turned ", *named, " against ", owner.ref)
+        tell(Kind.DETAIL, group.ref, *words, ".", by=seat, rule="weaknesses")
     if chosen.how:
         tell(Kind.STORY, chosen.how, by=seat)
-
-
-def _invoke(world: World, invoker: Group, invoked: list[tuple[Group, Trait]]) -> None:
-    for seat in dict.fromkeys(owner.seat for owner, _ in invoked) if invoked and heard() else ():
-        owner = world.groups[seat]
-        named = listed([trait.ref for group, trait in invoked if group is owner])
-        words: list[str | Ref] = (
-            [" were held back by ", *named] if owner is invoker else [" turned ", *named, " against ", owner.ref]
-        )
-        tell(Kind.DETAIL, invoker.ref, *words, ".", by=invoker.seat, rule="weaknesses")
-    for owner, trait in invoked:
-        traits.pay(world, owner, trait)

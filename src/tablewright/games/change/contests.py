@@ -25,8 +25,6 @@ _FATE_ONE_IN = 3
 
 
 def _advice(contest: Contest, seat: Seat) -> str:
-    if leads(contest, seat):
-        return "You can still tap more traits before you roll."
     if side_of(contest, seat) is None:
         return "Help or hinder, if you like: tap one trait of your own to lend it, or any of their weaknesses."
     when = "Your side has rolled." if seat == contest.actor else "You defend after their die."
@@ -37,7 +35,7 @@ async def hear_the_table(world: World, contest: Contest) -> None:
     """Everybody may invoke, Support or object. Whoever leads the open side has the last word."""
     lead = contest.sides[contest.open[0]].seat
     ready = [lead]
-    for owner, trait in invocable(world, contest):
+    for owner, trait in invocable(world, contest) if any(group.fate for group in world.groups.values()) else ():
         if owner.fate and await draw(_FATE_ONE_IN) == 0:
             commit(world, contest, owner.seat, Commitment(invoke=[(owner, trait)]))
             ready = []
@@ -49,16 +47,15 @@ async def hear_the_table(world: World, contest: Contest) -> None:
         return [other for other in (world.order if seat == lead else concerned) if other != seat]
 
     def moves(seat: Seat) -> list[Offer]:
-        offers = []
-        if has_more(world, contest, seat):
-            leading = leads(contest, seat)
+        offers, leading = [], leads(contest, seat)
+        if has_more(world, contest, seat, leading):
             offers.append(
                 Offer(
                     "add" if leading else "weigh_in",
                     "Add more" if leading else "Weigh in",
                     partial(add, seat),
                     partial(commitment_form, world, contest, seat),
-                    hint=_advice(contest, seat),
+                    hint="You can still tap more traits before you roll." if leading else _advice(contest, seat),
                     rule="timing",
                     forecast=partial(forecast, world, contest, seat),
                 )

@@ -1,6 +1,7 @@
 """New traits wait for their names until all the dice have been settled, so that one story can explain them all."""
 
 from functools import partial
+from itertools import filterfalse
 from typing import Any
 
 from tablewright.engine.log import Kind, Ref, Seat, listed, tell
@@ -44,7 +45,7 @@ def _placeholder(world: World, naming: Naming) -> str:
     taken = {trait.name for trait in (*group.defining, *group.regular, *group.peripheral) if trait is not None}
     names = words().placeholders[naming.rank]
     first = int(naming.trait[1:]) * 7 % len(names)
-    return next((name for name in names[first:] + names[:first] if name not in taken), names[first])
+    return next(filterfalse(taken.__contains__, names[first:] + names[:first]), names[first])
 
 
 def _form(world: World, contest: Contest, seat: Seat) -> Form[dict[str, str]]:

@@ -21,7 +21,7 @@ class Rank(StrEnum):
 
     @property
     def sign(self) -> str:
-        return self.value.replace("-", "−")
+        return self.replace("-", "−")
 
     @property
     def up(self) -> "Rank":
@@ -339,7 +339,7 @@ class World(Record):
     def mark(self, trait: Trait, mark: Mark) -> None:
         if self.marked != self.turn:
             self.marks, self.marked = {}, self.turn
-        if self.marks.get(trait.id) is not Mark.NEW:
+        if self.marks.get(trait.id) is not _NEW:
             self.marks[trait.id] = mark
 
     def lose(self, trait: Trait) -> None:
@@ -365,4 +365,5 @@ class World(Record):
         return 2 if seat == self.actor else 1
 
 
+_NEW = Mark.NEW
 _COLUMNS = (Column.REGULAR, Column.DEFINING, Column.PERIPHERAL)

@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterable
 
 from tablewright.engine.questions import Option
 from tablewright.engine.refusals import Illegal
-from tablewright.games.change.state import Column, Group, Mark, Rank, Trait, World
+from tablewright.games.change.state import ROWS, Column, Group, Mark, Rank, Trait, World
 
 _GREAT, _POOR, _BAD = Rank.GREAT, Rank.POOR, Rank.BAD
+_WEAR = {Rank.GOOD: (Rank.NEUTRAL, Mark.DOWN), Rank.NEUTRAL: (_POOR, Mark.DOWN), _POOR: (Rank.NEUTRAL, Mark.UP)}
 COSTS = {
     Rank.GREAT: "then recharges",
     Rank.BAD: "then recharges",
@@ -21,38 +22,40 @@ def spendable(group: Group) -> list[Trait]:
     return [trait for trait in group.regular if trait is not None and trait.rank is not _POOR]
 
 
-def _ready(group: Group, used: Collection[str], most: int, weak: bool) -> list[Trait]:
+def _ready(group: Group, used: Collection[str], weak: bool, most: int = 2 * ROWS) -> list[Trait]:
     found, defining = [], _BAD if weak else _GREAT
-    for trait in group.defining:
-        if trait is not None and trait.rank is defining and not trait.recharge and trait.id not in used:
+    for trait in filter(None, group.defining):
+        if trait.rank is defining and not trait.recharge and trait.id not in used:
             found.append(trait)
-    for trait in group.regular:
-        if len(found) >= most:
-            break
-        if trait is not None and (trait.rank is _POOR) is weak and trait.id not in used:
+            if len(found) == most:
+                return found
+    for trait in filter(None, group.regular):
+        if (trait.rank is _POOR) is weak and trait.id not in used:
             found.append(trait)
+            if len(found) == most:
+                break
     return found
 
 
-def strengths(group: Group, used: Collection[str] = (), most: int = 99) -> list[Trait]:
-    """It may stop looking once it has found `most`."""
-    return _ready(group, used, most, False)
+def strengths(group: Group, used: Collection[str] = ()) -> list[Trait]:
+    return _ready(group, used, False)
 
 
-def weaknesses(group: Group, used: Collection[str] = (), most: int = 99) -> list[Trait]:
-    return _ready(group, used, most, True)
+def weaknesses(group: Group, used: Collection[str] = ()) -> list[Trait]:
+    return _ready(group, used, True)
+
+
+def any_ready(group: Group, used: Collection[str], weak: bool) -> bool:
+    return bool(_ready(group, used, weak, 1))
 
 
 def pay(world: World, owner: Group, trait: Trait) -> None:
     """A Defining trait recharges, a poor one rises, and any other drops."""
-    if trait.rank is _GREAT or trait.rank is _BAD:
+    if (worn := _WEAR.get(trait.rank)) is None:
         trait.recharge = world.one_turn(owner.seat)
-    elif trait.rank is _POOR:
-        trait.rank = Rank.NEUTRAL
-        world.mark(trait, Mark.UP)
     else:
-        trait.rank = trait.rank.down
-        world.mark(trait, Mark.DOWN)
+        trait.rank, mark = worn
+        world.mark(trait, mark)
 
 
 def choices(traits: Iterable[Trait]) -> list[Option[Trait]]:

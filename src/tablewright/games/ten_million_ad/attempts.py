@@ -6,7 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from tablewright.engine.dice import roll
-from tablewright.engine.log import Kind, Seat, Term, counted, tell, total, working
+from tablewright.engine.log import Kind, Seat, Term, counted, heard, tell, total, working
 from tablewright.engine.odds import Chance, Forecast, percent
 from tablewright.engine.offers import Offer, Role
 from tablewright.engine.questions import Flag, OneOf, labelled
@@ -22,9 +22,10 @@ _PRESSING = (Due.PICK, Due.MARK, Due.TREAT)
 
 
 def free(war: War, pc: Character) -> bool:
-    return (
-        pc.able and pc.seat not in war.attempts and not any(d.seat == pc.seat and d.due in _PRESSING for d in war.debts)
-    )
+    for debt in war.debts:
+        if debt.seat == pc.seat and debt.due in _PRESSING:
+            return False
+    return pc.seat not in war.attempts and pc.able
 
 
 def modifiers(war: War, attempt: Attempt, pc: Character) -> list[Term]:
@@ -37,7 +38,7 @@ def modifiers(war: War, attempt: Attempt, pc: Character) -> list[Term]:
     terms += [Term(1, f"{claim} answers") for claim in claims]
     if attempt.modifier:
         terms.append(Term(attempt.modifier, "by the MC"))
-    excess = total(terms) - clamp(total(terms), CAP)
+    excess = (whole := total(terms)) - clamp(whole, CAP)
     return [*terms, Term(-excess, "over the cap")] if excess else terms
 
 
@@ -112,15 +113,15 @@ async def throw(war: War, attempt: Attempt) -> None:
     attempt.terms = modifiers(war, attempt, pc)
     war.cast = _cast(war, attempt, False)
     if not pc.ep or _cast(war, attempt, True).result is war.cast.result:
-        _conclude(war, attempt, False)
+        _conclude(war, attempt, False, war.cast)
 
 
-def _conclude(war: War, attempt: Attempt, ep: bool) -> None:
-    pc, cast = war.characters[attempt.seat], _cast(war, attempt, ep)
+def _conclude(war: War, attempt: Attempt, ep: bool, cast: Cast | None = None) -> None:
+    pc, cast = war.characters[attempt.seat], cast or _cast(war, attempt, ep)
     pc.ep -= ep
     war.cast = cast
     verdict = f"{' spends 1 EP and' if ep else ''} scores {cast.total}: {cast.result.label.lower()}."
-    tell(Kind.EVENT, pc.ref, verdict, by=pc.seat, rule=attempt.deed, working=(working(cast.terms),))
+    tell(Kind.EVENT, pc.ref, verdict, by=pc.seat, rule=attempt.deed, working=(working(cast.terms),) if heard() else ())
     finish(war, attempt, cast.result)
 
 

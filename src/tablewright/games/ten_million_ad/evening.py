@@ -20,8 +20,8 @@ _CREATION = (Due.CHARACTER, Due.TRAIT, Due.CONSENT)
 
 def adopt_world(war: War) -> None:
     made = ready_made()
-    war.species = copied(made.species) | war.species
-    war.peoples = copied(made.peoples) | war.peoples
+    war.species = {name: copied(one) for name, one in made.species.items()} | war.species
+    war.peoples = {name: copied(one) for name, one in made.peoples.items()} | war.peoples
     war.relations = made.relations | war.relations
 
 

@@ -99,7 +99,7 @@ def _payable(war: War, debt: Debt) -> bool:
 
 def owing(war: War) -> list[tuple[Seat, str]]:
     """Each seat that is waited for, and for what."""
-    found = [(debt.seat, debt.text) for debt in war.debts if _payable(war, debt)]
+    found = [(debt.seat, debt.text) for debt in war.debts if debt.due not in _CONDITIONAL or _payable(war, debt)]
     if war.refreshment is not None:
         return found or [(MC, "end the refreshment scene")]
     for seat, attempt in war.attempts.items():
@@ -222,9 +222,9 @@ def _in_moves(war: War) -> list[Seat]:
 
 def stand_in_rolls(war: War) -> list[Offer]:
     """Those of the MC's stand-in offers that throw dice, and so cannot be edits."""
-    if not war.attempts and not war.owes(Due.TREAT):
+    if not war.attempts and not war.owes(_TREAT):
         return []
-    seats = dict.fromkeys([*_in_moves(war), *(debt.seat for debt in war.debts if debt.due is Due.TREAT)])
+    seats = dict.fromkeys([*_in_moves(war), *(debt.seat for debt in war.debts if debt.due is _TREAT)])
     return [_on_behalf(war, seat, offer) for seat in seats for offer in _awaited(war, seat) if rolls_dice(offer)]
 
 

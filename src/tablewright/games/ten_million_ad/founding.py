@@ -55,7 +55,7 @@ def begin(start: Start[War]) -> War:
 def _muster(war: War) -> None:
     made, players = ready_made(), war.players
     evening.adopt_world(war)
-    war.lore = threats.copied(made.lore)
+    war.lore = list(map(threats.copied, made.lore))
     for seat, sheet in zip(players, made.squad, strict=False):
         characters.enlist(war, seat, threats.copied(sheet)).entered = True
     for index, speaker in enumerate(war.members):

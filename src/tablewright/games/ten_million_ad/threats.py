@@ -1,10 +1,11 @@
 """Threat cards, in the field and in reserve, and what terrain asks of them."""
 
-import pickle
 from functools import partial
 from typing import Any, TypeVar
 
-from tablewright.engine.log import Kind, tell
+from msgspec import msgpack
+
+from tablewright.engine.log import Kind, Record, tell
 from tablewright.engine.offers import Offer, Role
 from tablewright.engine.questions import Flag, OneOf, Option, SomeOf, Text, labelled
 from tablewright.games.ten_million_ad import damage
@@ -13,15 +14,14 @@ from tablewright.games.ten_million_ad.state import MC, Character, Unit, War, Wea
 from tablewright.games.ten_million_ad.vocabulary import SIZES, Range, Tag, UnitLine, UnitTag
 from tablewright.games.ten_million_ad.words import ready_made
 
-T = TypeVar("T")
+T = TypeVar("T", bound=Record)
 MOST_UNITS, MOST_CARDS = 12, 12
 _TREATABLE = (UnitLine.BLOODIED, UnitLine.WALKING_WOUNDED)
 
 
 def copied(thing: T) -> T:
-    """Several times as quick as `deepcopy`."""
-    copy: T = pickle.loads(pickle.dumps(thing))
-    return copy
+    """Many times as quick as `deepcopy`."""
+    return msgpack.decode(msgpack.encode(thing), type=type(thing))
 
 
 def hold_needed(war: War, unit: Unit) -> int:
