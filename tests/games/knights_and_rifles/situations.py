@@ -138,6 +138,11 @@ class Table:
     def wait(self, amount, unit, *dice):
         return self.play(GM, "time", {"amount": amount, "unit": unit}, dice)
 
+    def end_day(self, *dice):
+        """The hero's day ends now, as it would after 24 hours."""
+        next(timer for timer in self.hero.timers if timer.tag == "day").at = self.state.clock
+        return self.wait(1, "turn", *dice)
+
     def deed(self, words, *dice):
         """Tell the table what has happened with one of the hero's restrictions."""
         chosen = next(each for each in self.offers()["deed"].question.options if words in each.label)

@@ -194,7 +194,7 @@ class Sheet:
             self._grade(use, grade)
         if item.use is Use.TOOLKIT:
             self._grade("tool", item.grade)
-        if Feature.CORRECTS_NEAR_SIGHT in item.features:
+        if Feature.CORRECTS_NEAR_SIGHT in item.features and "lenses" in item.id:
             self.values["can.lens_hours"] = item.hours
 
     def _grade(self, use: str, grade: int | None) -> None:

@@ -223,4 +223,5 @@ def usual_bonus(attempt: Attempt) -> int:
     for attempt.held, each in bonuses:
         bonus += attempt.value(each.add)
     gear = (each.gear for each in attempt.task.modifiers if each.gear and (not each.when or attempt.value(each.when)))
+    bonus += sum(attempt.value(each.add) for each in attempt.task.modifiers if each.add == "portent")
     return bonus + sum(attempt.sheet.grades.get(use, 0) for use in gear)
