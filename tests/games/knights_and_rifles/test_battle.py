@@ -14,7 +14,12 @@ from tablewright.games.knights_and_rifles.state import GM, Condition, Place, Sid
 from tablewright.games.knights_and_rifles.tasks.reckoning import reckon
 from tests.games.knights_and_rifles.situations import DEC, FAIL, QUAL, Table, person
 
-SWORD, KNIFE, REVOLVER, SMG = "melee/sword-3rd", "melee/knife-3rd", "small-arms/revolver", "small-arms/submachine-gun-2nd"
+SWORD, KNIFE, REVOLVER, SMG = (
+    "melee/sword-3rd",
+    "melee/knife-3rd",
+    "small-arms/revolver",
+    "small-arms/submachine-gun-2nd",
+)
 STURDY = {"stamina": 99, "serious_wound": 50}
 
 
@@ -72,6 +77,7 @@ def test_whoever_wants_no_step_is_not_asked():
     table = duel(SWORD).attack(*FAIL).play("p1", "no_steps")
     assert table.state.acting.id == "foe"
     assert table.end_turn().attack(*FAIL).state.acting.id == "foe"
+    assert "step" in table.play("p1", "steps").end_turn().attack(*FAIL).offers()
 
 
 def test_steps_can_wait_for_the_end_of_the_turn():
@@ -102,7 +108,9 @@ def test_reach_and_range(weapon, apart, option, reaches):
     assert ("attack:g1" in duel(weapon, apart, long_reach=option).offers()) == reaches
 
 
-@pytest.mark.parametrize(("apart", "penalty"), [(2, 0), (3, 1), (5, 2), (9, 2), (10, 3), (30, 4), (50, 5), (100, 6), (300, 7)])
+@pytest.mark.parametrize(
+    ("apart", "penalty"), [(2, 0), (3, 1), (5, 2), (9, 2), (10, 3), (30, 4), (50, 5), (100, 6), (300, 7)]
+)
 def test_distance_counts_in_full_to_attack_and_by_half_to_hit(apart, penalty):
     table = duel(REVOLVER, apart)
     assert (table.check("ranged-attack", "foe").target, hit(table).target) == (9 + penalty, 9 + penalty // 2)
@@ -118,8 +126,8 @@ def test_distance_does_not_weaken_rockets_or_bullets_in_space():
     ("weapon", "suit", "given", "bonus"),
     [
         (KNIFE, "armour/ballistic-1st", {}, 5 + 6),
-        (SWORD, "armour/ballistic-1st", {}, 7),
-        (SWORD, "armour/ballistic-1st", {"stab": 1}, 7 + 6 - 2),
+        (SWORD, "armour/ballistic-1st", {}, 6),
+        (SWORD, "armour/ballistic-1st", {"stab": 1}, 6 + 6 - 2),
         ("melee/crowbar", "", {}, 5 + 2),
         ("melee/crowbar", "armour/plate-4th", {}, 5),
     ],
@@ -158,13 +166,15 @@ def test_perfect_conditions_help_the_attack_and_not_the_hit():
 
 def test_stabbing_and_points_against_objects():
     assert duel(SWORD).attack(*QUAL, *QUAL, stab=True).foe.lost == 6 + 2
-    for weapon, harm in ((KNIFE, 4), ("melee/pickaxe-2nd", 7)):
+    for weapon, harm in ((KNIFE, 4), (f"melee/pickaxe-2nd {KNIFE}", 7)):
         table = duel(weapon)
         table.add("door", person(thing=True, printed=STURDY | {"parry": 5}), Side.BYSTANDERS)
         assert table.attack(1, 1, *QUAL, on="door").state.cast["door"].lost == harm + 1
 
 
-@pytest.mark.parametrize(("impact", "harm"), [(9, 9), (10, 10), (13, 11), (16, 13), (19, 14), (39, 24), (40, 24), (75, 27)])
+@pytest.mark.parametrize(
+    ("impact", "harm"), [(9, 9), (10, 10), (13, 11), (16, 13), (19, 14), (39, 24), (40, 24), (75, 27)]
+)
 def test_the_harm_of_a_slam(impact, harm):
     assert Table(person(printed=STURDY)).hurt(impact, *QUAL, what="slam").hero.lost == harm
 
@@ -182,7 +192,9 @@ def test_a_net_tangles_without_a_hit_and_a_harpoon_does_not():
 
 
 def test_flames_only_burn():
-    table = duel("support/flamethrower-1st", 5, person(printed={"stamina": 99, "serious_wound": 1, "critical_wound": 90}))
+    table = duel(
+        "support/flamethrower-1st", 5, person(printed={"stamina": 99, "serious_wound": 1, "critical_wound": 90})
+    )
     assert table.attack(5, 5, *QUAL, 1).has("foe") == {"~burning::2"}
 
 
@@ -227,7 +239,9 @@ def test_a_decisive_draw_attacks_at_once():
 
 
 def test_disarming_pushing_and_grappling():
-    assert duel(SWORD, foe=person(holds=SWORD)).task("disarm", *DEC, on="foe").foe.build.gear[0].place is Place.ELSEWHERE
+    assert (
+        duel(SWORD, foe=person(holds=SWORD)).task("disarm", *DEC, on="foe").foe.build.gear[0].place is Place.ELSEWHERE
+    )
     assert duel().task("push", *DEC, on="foe").foe.along == 2 + 3 + 3
     assert duel().task("grapple", *DEC, *FAIL, on="foe").answer("Trip").foe.conditions == [Condition.PRONE]
 
@@ -235,7 +249,7 @@ def test_disarming_pushing_and_grappling():
 def test_a_charge():
     assert [hits.banded("charge", "speed", metres) for metres in (9, 10, 99, 100)] == [4, 4, 12, 15]
     table = duel(SWORD, 10).task("charge-attack", *QUAL, *FAIL, *FAIL, on="foe")
-    assert (table.hero.along, "13 against 9" in table.story, table.foe.lost) == (8, True, 6)
+    assert (table.hero.along, "12 against 9" in table.story, table.foe.lost) == (8, True, 6)
     table = duel(SWORD, 10, person(holds="melee/halberd")).change(printed=STURDY)
     assert table.task("charge-attack", *QUAL, 6, 6, *QUAL, *QUAL, on="foe").hero.lost == 6
 
@@ -247,9 +261,9 @@ def test_the_odds_of_an_attack_are_what_the_dice_do():
     ways = Counter()
     for a, b, c, d in product(range(1, 7), repeat=4):
         first = min(a, b) if 6 in (a, b) or a + b + 5 >= 15 else 0
-        harm = 6 + first + (min(c, d) if 6 in (c, d) or c + d + 7 + first >= 19 else 0)
+        harm = 6 + first + (min(c, d) if 6 in (c, d) or c + d + 6 + first >= 19 else 0)
         wound = "Critical" if harm >= 12 else "Serious" if harm >= 8 else "Light"
-        ways["Miss" if a + b + 5 < 9 else "Armour holds" if c + d + 7 + first < 13 else f"{wound} wound"] += 1
+        ways["Miss" if a + b + 5 < 9 else "Armour holds" if c + d + 6 + first < 13 else f"{wound} wound"] += 1
     assert table().odds() == {label: Fraction(count, 1296) for label, count in ways.items()}
 
 

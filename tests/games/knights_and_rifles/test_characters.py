@@ -22,7 +22,9 @@ def test_size_helps_the_body_and_hinders_the_guard():
 @pytest.mark.parametrize("key", samples())
 def test_every_working_adds_up(key):
     made = sheet(sample_build(key), encumbrance=True)
-    assert {name: total(terms) for name, terms in made.terms.items()} == {name: made.values[name] for name in made.terms}
+    assert {name: total(terms) for name, terms in made.terms.items()} == {
+        name: made.values[name] for name in made.terms
+    }
 
 
 def test_the_working_names_its_parts():
@@ -37,7 +39,10 @@ def test_valor_4_lends_presence_whichever_trait_it_uses():
 def test_only_what_is_worn_or_held_counts():
     packed = person(packs="armour/plate-4th shields/shield-3rd clothing/fine")
     used = person(wears="armour/plate-4th clothing/fine", holds="shields/shield-3rd melee/sword-3rd")
-    assert [figures(each, "armor parry defense impression") for each in (packed, used)] == [[9, 9, 9, 2], [15, 13, 12, 4]]
+    assert [figures(each, "armor parry defense impression") for each in (packed, used)] == [
+        [9, 9, 9, 2],
+        [15, 13, 12, 4],
+    ]
 
 
 def test_muscle_adds_to_bows_but_not_to_crossbows():
@@ -114,7 +119,9 @@ def test_four_sessions_bring_determination(pace, points):
     assert Table(pace=pace).session().session().session().session().hero.determination == points
 
 
-@pytest.mark.parametrize(("tone", "kept"), [(Tone.GRITTY, 3), (Tone.DANGEROUS, 6), (Tone.HEROIC, 19), (Tone.ULTRA_HEROIC, 29)])
+@pytest.mark.parametrize(
+    ("tone", "kept"), [(Tone.GRITTY, 3), (Tone.DANGEROUS, 6), (Tone.HEROIC, 19), (Tone.ULTRA_HEROIC, 29)]
+)
 def test_the_cap_comes_after_spending(tone, kept):
     table = Table(determination=30, pace=Pace.FAST, tone=tone).session().play("p1", "improve", "runner::1")
     assert (table.hero.determination, table.values()["move"]) == (29, 9)

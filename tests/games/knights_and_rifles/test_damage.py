@@ -131,7 +131,9 @@ def test_other_bodies(body, places):
     ],
 )
 def test_what_armour_leaves_bare(suit, aim, armor):
-    forecast = duel(foe=person(wears=suit), hit_locations=True).offers()["attack:g1"].foresee({"target": "foe", "aim": aim})
+    forecast = (
+        duel(foe=person(wears=suit), hit_locations=True).offers()["attack:g1"].foresee({"target": "foe", "aim": aim})
+    )
     assert f"against {armor} Armor" in forecast.working[2]
 
 
@@ -153,7 +155,7 @@ def test_a_dirty_wound_festers_without_first_aid():
 
 def test_a_decisive_serious_cut_can_sever():
     table = duel(SWORD, hit_locations=True).attack(*QUAL, 2, *DEC, *FAIL, 1)
-    assert ("against 7: failure" in table.story, table.has("foe")) == (True, {"~crippled-arm", "crippled-arm"})
+    assert ("against 6: failure" in table.story, table.has("foe")) == (True, {"~crippled-arm", "crippled-arm"})
     assert "Amputation" not in duel(SWORD, hit_locations=True).attack(*DEC, 1, *QUAL).story
     assert "Amputation" in duel(SWORD, hit_locations=True, easy_amputation=True).attack(*DEC, 1, *QUAL, 6, 6).story
 
@@ -169,7 +171,15 @@ def test_a_destroyer_erases_at_a_critical_wound():
 
 def test_overkill():
     assert Table(overkill=True).hurt(18).hero.dead
-    assert not Table(overkill=True).hurt(17, *MORTAL, *LINGERS, ).hero.dead
+    assert (
+        not Table(overkill=True)
+        .hurt(
+            17,
+            *MORTAL,
+            *LINGERS,
+        )
+        .hero.dead
+    )
     assert Table(person(has="oversensitive"), overkill=True).hurt(2).hurt(2, what="trauma").hero.conditions == []
     assert [Table(overkill=True).hurt(amount).hero.lost for amount in (2, 3)] == [0, 3]
 

@@ -7,6 +7,9 @@ from tablewright.games.knights_and_rifles import maps, whereabouts
 from tablewright.games.knights_and_rifles.state import GM, Condition
 from tests.games.knights_and_rifles.situations import DEC, FAIL, QUAL, Table, person
 
+LINE = (100, 0, 100, 100)
+DOOR = maps.Door(LINE).id
+
 
 def watched(hero=None, apart=2, **more):
     table = Table(hero or person(wits=3), apart=apart, **more)
@@ -17,7 +20,7 @@ def watched(hero=None, apart=2, **more):
 def behind_a_door(**door):
     """A corridor of six squares, with a door east of the hero and a guard at its far end."""
     table = watched(person(wits=3, packs="toolkits/basic-kit"))
-    table.state.map = maps.Map("Corridor", 6, 1, maps.Ground.FLOOR * 6, doors=(maps.Door("d1", (100, 0, 100, 100), **door),))
+    table.state.map = maps.Map("Corridor", 6, 1, maps.Ground.FLOOR * 6, doors=(maps.Door(LINE, **door),))
     table.hero.at, table.foe.at = (0, 0), (5, 0)
     whereabouts.look_around(table.state)
     return table
@@ -63,7 +66,7 @@ def test_a_failed_sneak_lets_them_look():
 )
 def test_breaking_in(dice, through, heard):
     table = behind_a_door(state=maps.DoorState.LOCKED, security=11)
-    assert "Security 11" in table.play("p1", "door", "d1").story
+    assert "Security 11" in table.play("p1", "door", DOOR).story
     table.task("break-in-or-out", *dice)
     assert ("against 11" in table.story, "foe" in known(table), "Foe: Locate" in table.story) == (True, through, heard)
 
@@ -78,8 +81,8 @@ def test_a_shut_door_hides_and_blocks():
     assert (known(table), "move" in table.offers()) == ({"p1"}, False)
     with pytest.raises(Illegal):
         table.task("locate", on="foe")
-    assert ("Foe comes into sight" in table.play("p1", "door", "d1").story, known(table)) == (True, {"p1", "foe"})
-    assert known(table.play("p1", "door", "d1")) == {"p1"}
+    assert ("Foe comes into sight" in table.play("p1", "door", DOOR).story, known(table)) == (True, {"p1", "foe"})
+    assert known(table.play("p1", "door", DOOR)) == {"p1"}
 
 
 def test_a_search_finds_a_secret_door():

@@ -79,7 +79,10 @@ def test_any_task():
 def test_any_persuasion():
     rng, spans = Random(2), {"assess_modifier": (-3, 3), "persuade_modifier": (-4, 4), "penalty": (0, 5)}
     for _ in range(60):
-        it, ways = drawn(rng, "overskill", wits=(1, 4), impression=(0, 7), caution=(5, 12), resolve=(7, 12), **spans), Counter()
+        it, ways = (
+            drawn(rng, "overskill", wits=(1, 4), impression=(0, 7), caution=(5, 12), resolve=(7, 12), **spans),
+            Counter(),
+        )
         for first, count in effects(it["wits"] + it["assess_modifier"], it["caution"], it["overskill"]):
             bonus = it["impression"] + it["persuade_modifier"] + (first or 0)
             for e, more in effects(bonus, it["resolve"] + it["penalty"], it["overskill"]):

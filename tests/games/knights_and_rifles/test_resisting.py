@@ -170,7 +170,9 @@ def test_the_stunned_fail_to_avoid_unless_the_gm_allows_a_roll():
     assert Condition.RESTRAINED in table.task("grapple", *QUAL, 1, on="foe").foe.conditions
 
 
-@pytest.mark.parametrize(("dice", "along", "held"), [(DEC, (-7, 2), False), (QUAL, (-7, -5), True), ((*FAIL, 2), (0, 2), True)])
+@pytest.mark.parametrize(
+    ("dice", "along", "held"), [(DEC, (-7, 2), False), (QUAL, (-7, -5), True), ((*FAIL, 2), (0, 2), True)]
+)
 def test_moving_while_held(dice, along, held):
     table = Table(person(3))
     table.hero.conditions, table.hero.held_by = [Condition.RESTRAINED], "foe"

@@ -132,7 +132,8 @@ LINES = {
     " plan-route",
     "field-medic": "+2 diagnose first-aid resist-fear",
     "pathologist": "+2 medical-aid ? assemble identify medical-research",
-    "physician": "+2 diagnose first-aid medical-aid medical-research remove-a-temporary-restriction ? assemble identify",
+    "physician": "+2 diagnose first-aid medical-aid medical-research remove-a-temporary-restriction"
+    " ? assemble identify",
     "surgeon": "+2 first-aid",
     "animal-empathy": "+2 ? persuade avoid-losing-control",
     "implacable": "+2 assess-situation",
@@ -233,7 +234,9 @@ def test_a_know_it_all_is_satisfied_by_trying():
     assert table.follow("persuade", *FAIL).hero.due == []
 
 
-@pytest.mark.parametrize(("die", "words"), [(1, "easily pays Expense 1"), (4, "easily pays Expense 2"), (6, "Wealth 2")])
+@pytest.mark.parametrize(
+    ("die", "words"), [(1, "easily pays Expense 1"), (4, "easily pays Expense 2"), (6, "Wealth 2")]
+)
 def test_the_charitable_give_by_a_die(die, words):
     assert words in having("charitable").deed("alms", die).story
 
@@ -254,7 +257,11 @@ def test_greed_wants_more_each_session():
 
 @pytest.mark.parametrize(
     ("quality", "cue", "amends"),
-    [("honest", "lie", "confessed"), ("loyal:crown", "against", "amends"), ("prejudice:elves", "succeeds", "witnesses")],
+    [
+        ("honest", "lie", "confessed"),
+        ("loyal:crown", "against", "amends"),
+        ("prejudice:elves", "succeeds", "witnesses"),
+    ],
 )
 def test_obligations_with_an_occasion(quality, cue, amends):
     table = having(quality)
@@ -550,7 +557,12 @@ def test_crippled_arms():
 
 def test_a_crippled_eye_hinders_mundane_tasks():
     table = Table(person(has="crippled-eye", might=2))
-    assert [table.check(key, "foe").bonus for key in ("resist-fatigue", "resist-stun", "locate", "kill")] == [1, 1, 1, 2]
+    assert [table.check(key, "foe").bonus for key in ("resist-fatigue", "resist-stun", "locate", "kill")] == [
+        1,
+        1,
+        1,
+        2,
+    ]
 
 
 def test_the_dazed_resist_stun_first():

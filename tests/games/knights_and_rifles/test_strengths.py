@@ -203,7 +203,12 @@ def test_to_the_last_breath():
 
 @pytest.mark.parametrize(
     ("levels", "weapons", "then"),
-    [(1, f"{KNIFE} {KNIFE}", ["g2"]), (1, KNIFE, ["unarmed"]), (1, f"{SWORD} {KNIFE}", []), (2, f"{SWORD} {SWORD}", ["g2"])],
+    [
+        (1, f"{KNIFE} {KNIFE}", ["g2"]),
+        (1, KNIFE, ["unarmed"]),
+        (1, f"{SWORD} {KNIFE}", []),
+        (2, f"{SWORD} {SWORD}", ["g2"]),
+    ],
 )
 def test_two_weapon_combat(levels, weapons, then):
     table = Table(person(3, has=f"two-weapon-combat::{levels}", holds=weapons)).battle()
@@ -238,7 +243,9 @@ def test_the_amorphous_take_no_restrictions():
     assert having("amorphous").hurt(8).has() == {"amorphous"}
 
 
-@pytest.mark.parametrize(("period", "step", "blast"), [("late exploration", 2, 3), ("early steam", 4, 5), ("early cosmic", 6, 10)])
+@pytest.mark.parametrize(
+    ("period", "step", "blast"), [("late exploration", 2, 3), ("early steam", 4, 5), ("early cosmic", 6, 10)]
+)
 def test_three_strengths_grow_with_the_era(period, step, blast):
     values = sheet(person(has="armor::2 explosion strong-fields"), period=Period(period)).values
     assert (values["armor"], values["explosion_step"], values["bubble_armor"]) == (9 + 2 * step, blast, blast)
@@ -304,7 +311,11 @@ def test_explosive_breath_reaches_as_far_as_valor():
     ],
 )
 def test_eyes(qualities, penalties):
-    rows = [{"illumination": "illumination/weak"}, {"illumination": "illumination/darkness"}, {"weather": "weather/fog"}]
+    rows = [
+        {"illumination": "illumination/weak"},
+        {"illumination": "illumination/darkness"},
+        {"weather": "weather/fog"},
+    ]
     assert [having(qualities).check("locate", "foe", levels=row).target - 9 for row in rows] == penalties
 
 
@@ -368,7 +379,13 @@ def test_out_of_the_ordinary():
 
 def test_a_poisonous_attack():
     table = Table(person(3, has="poisonous-attack::2")).battle().attack(*QUAL, *QUAL, arm="unarmed")
-    assert table.foe.build.qualities[0].figures == {"caution": 7, "damage": 4, "lethality": 8, "defense": 4, "seconds": 240}
+    assert table.foe.build.qualities[0].figures == {
+        "caution": 7,
+        "damage": 4,
+        "lethality": 8,
+        "defense": 4,
+        "seconds": 240,
+    }
 
 
 @pytest.mark.parametrize(("levels", "unit"), [(1, "hour"), (2, "minute"), (3, "turn")])

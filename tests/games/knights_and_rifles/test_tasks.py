@@ -85,15 +85,21 @@ def test_penalties_raise_the_target_and_so_spare_a_limited_effect():
 
 def test_lacking_tools_costs_2_but_lacking_a_map_does_not():
     table = Table()
-    assert [table.check(task).bonus for task in ("break-in-or-out", "climb", "investigate-the-area", "swim")] == [0, 0, 2, 2]
+    assert [table.check(task).bonus for task in ("break-in-or-out", "climb", "investigate-the-area", "swim")] == [
+        0,
+        0,
+        2,
+        2,
+    ]
     assert Table(swimming_gear=True).check("swim").bonus == 0
 
 
 def test_the_gm_strikes_adds_and_settles():
     table = planned(Table(), "climb")
     assert working(table) == ("Bonus 0: 2 Valor − 2 climbing gear", "Target number 7: 7 difficulty")
-    table.play(GM, "adjust:p1", {"strike_climbing-gear": True, "line": "a ladder", "value": 3, "surface": "surface/smooth"})
-    table.play(GM, "adjust:p1", {"line": "wind", "value": 1, "penalty": True, "perfect": True})
+    kept = {"strike_climbing-gear": True, "surface": "surface/smooth"}
+    table.play(GM, "adjust:p1", {**kept, "line": "a ladder", "value": 3})
+    table.play(GM, "adjust:p1", {**kept, "line": "wind", "value": 1, "penalty": True, "perfect": True})
     assert working(table) == ("Bonus 5: 2 Valor + 3 a ladder", "Target number 12: 7 difficulty + 4 smooth + 1 wind")
     assert "surface" not in table.offers()["roll"].question.fields
     assert "decisive success, effect die 5" in table.play("p1", "roll", {}, (5, 2)).story
@@ -119,7 +125,11 @@ def test_nobody_volunteers_to_resist_or_skips_a_prerequisite():
 
 def test_only_one_follow_up_is_taken_and_only_at_once():
     table = Table().task("assess-situation", *DEC, on="foe")
-    assert [key for key in table.offers() if "follow" in key] == ["follow:persuade", "follow:indoctrinate", "follow:interrogate"]
+    assert [key for key in table.offers() if "follow" in key] == [
+        "follow:persuade",
+        "follow:indoctrinate",
+        "follow:interrogate",
+    ]
     assert not [key for key in table.task("free-form", *QUAL).offers() if "follow" in key]
 
 
@@ -212,7 +222,10 @@ def test_picking_things_up():
 
 def test_handing_over_and_dressing():
     table = Table(person(packs="armour/cloth"), friend=person()).task("hand-something-over", on="p2")
-    assert (table.hero.build.gear, table.task("put-something-on-or-take-it-off", by="p2").values("p2")["armor"]) == ((), 11)
+    assert (table.hero.build.gear, table.task("put-something-on-or-take-it-off", by="p2").values("p2")["armor"]) == (
+        (),
+        11,
+    )
 
 
 def test_first_aid_follows_a_diagnosis_and_mends_only_fresh_wounds():

@@ -167,6 +167,8 @@ def test_the_ten_characters(key):
 )
 def test_their_task_totals(key, totals):
     table, words = Table(sample_build(key)), totals.split()
+    if key == "nadridogan":
+        table.play("p1", "place:p1", {"item": "g7", "place": "wielded"})
     assert [f"{usual_bonus(table.attempt(task)):+}" for task in words[::2]] == words[1::2]
 
 

@@ -107,6 +107,11 @@ def _own_turn(state: Campaign, seat: Seat, who: Character, go: Go) -> list[Offer
         go.halted = True
 
     end = action(state, seat, "end_turn", "End turn", finish, role=Role.PASS, weight=2 if go.acted else 0.1)
+
+    def stop_asking() -> None:
+        state.stepless.append(seat)
+        finish()
+
     if not able(state, who) or go.halted or not turns.fighting(who):
         return [end]
     if Condition.FLEEING in who.conditions:
@@ -141,6 +146,8 @@ def _own_turn(state: Campaign, seat: Seat, who: Character, go: Go) -> list[Offer
             *_shortcuts(state, seat, who),
             *obligations.offers(state, seat, who),
         ]
+    elif len(offers) == 1 and offers[0].id == "step" and seat not in state.stepless and not state.options.late_steps:
+        offers.append(action(state, seat, "no_steps", "End turn, and always skip the step", stop_asking, weight=0.2))
     return [*offers, *(offer for more in hooks.PERSONAL for offer in more(state, seat, who)), end]
 
 
@@ -314,6 +321,14 @@ def actions(state: Campaign, seat: Seat) -> Sequence[Offer]:
             )
         )
     return offers
+
+
+def preferences(state: Campaign, seat: Seat) -> list[Offer]:
+    def ask_again() -> None:
+        state.stepless.remove(seat)
+        tell(Kind.EDIT, "A step is offered again at the end of your turns.", to=(seat,))
+
+    return [Offer("steps", "Offer me a step after acting", ask_again, role=Role.EDIT)] * (seat in state.stepless)
 
 
 def owing(state: Campaign) -> list[Seat]:

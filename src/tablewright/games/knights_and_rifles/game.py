@@ -110,7 +110,7 @@ class KnightsAndRifles(Game[Campaign]):
             offers += builder.edits(state, seat, who) + gear.edits(state, seat, who)
         for more in hooks.EDITS:
             offers += more(state, seat)
-        return offers + notebook.edits(state.notebook, seat)
+        return offers + floor.preferences(state, seat) + notebook.edits(state.notebook, seat)
 
     def seen_by(self, state: Campaign, seat: Seat | None) -> Campaign:
         book = notebook.seen_by(state.notebook, seat)

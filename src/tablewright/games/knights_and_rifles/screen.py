@@ -253,6 +253,14 @@ def _lines(state: Campaign, who: Character) -> Offer:
     return edit("line", who, "Give a bonus or penalty", run, ask, verb="Save")
 
 
+def _allowing(state: Campaign, who: Character) -> Offer:
+    def allow() -> None:
+        who.allowed = [each.text for each in legality.problems(state, who)]
+        say(state, who, "'s build is allowed by the GM.", kind=Kind.CORRECTION)
+
+    return Offer(f"allow:{who.id}", f"Allow {who.name} as built", allow, role=Role.EDIT)
+
+
 def _about_chosen(state: Campaign, who: Character) -> list[Offer]:
     def notes(text: str) -> None:
         who.notes = text
@@ -275,10 +283,6 @@ def _about_chosen(state: Campaign, who: Character) -> list[Offer]:
         say(state, who, " leaves the scene.", kind=Kind.EDIT)
         scenes.leave(state, who)
 
-    def allow() -> None:
-        who.allowed = True
-        say(state, who, "'s build is allowed by the GM.", kind=Kind.CORRECTION)
-
     def put(at: Position) -> None:
         who.at = at[0], at[1]
         whereabouts.look_around(state)
@@ -291,12 +295,7 @@ def _about_chosen(state: Campaign, who: Character) -> list[Offer]:
         edit("notes", who, "Secret notes", notes, ask_notes, verb="Save", writes=lambda answer: f"notes:{who.id}")
     ]
     if who.stage is Stage.BUILDING:
-        needed = not who.allowed and legality.problems(state, who)
-        return (
-            [*offers, Offer(f"allow:{who.id}", f"Allow {who.name} as built", allow, role=Role.EDIT)]
-            if needed
-            else offers
-        )
+        return offers
     offers += [_correcting(state, who), _lines(state, who)]
     if (board := state.map) is not None:
         here = [("Where they are", who.at or (0, 0))]
@@ -344,6 +343,8 @@ def edits(state: Campaign) -> list[Offer]:
 
     offers = [Offer("select", "Choose whom to play and edit", choose, anybody, Role.EDIT, verb="Choose")]
     offers += [planning.adjusting(state, seat) for seat in state.plans]
+    building = (each for each in state.cast.values() if each.stage is Stage.BUILDING)
+    offers += [_allowing(state, each) for each in building if not legality.may_play(state, each)]
     offers += [
         *_adding(state),
         *_scene(state),

@@ -268,7 +268,7 @@ class Character(Record):
     seat: Seat = ""
     side: Side = Side.FOES
     stage: Stage = Stage.PLAYING
-    allowed: bool = False
+    allowed: list[str] = field(default_factory=list)  # the faults of its build that the GM lets pass
     secret: bool = False
     at: Cell | None = None
     along: int = 0
@@ -376,7 +376,7 @@ class Campaign(Record):
     """`clock` is in tenths of a second. Tasks of different characters overlap from `meanwhile` on.
 
     `levels` are the circumstances of the scene, and `locks` the Security of the doors that the party found locked.
-    `tasks` and `qualities` are the table's own.
+    `tasks` and `qualities` are the table's own. The turns of `stepless` seats end without the offer of a step.
     """
 
     seats: list[Seat]
@@ -385,6 +385,7 @@ class Campaign(Record):
     plans: dict[Seat, Plan] = field(default_factory=dict)
     battle: Battle | None = None
     spotlight: Seat = GM
+    stepless: list[Seat] = field(default_factory=list)
     session: int = 0
     scene: int = 0
     title: str = ""

@@ -152,7 +152,7 @@ def _spent(state: Campaign, who: Character, go: Go) -> bool:
         return False
     if who.opening is not None and undertaking.immediate_follow_ups(state, who):
         return False
-    return state.options.late_steps or not may_step(state, who)
+    return state.options.late_steps or who.player in state.stepless or not may_step(state, who)
 
 
 async def settle(state: Campaign, seat: Seat) -> None:

@@ -116,7 +116,7 @@ def owed(state: Campaign, who: Character) -> list[Offer]:
             hint="Or build your own, on the table.",
         )
     ]
-    if who.allowed or not legality.problems(state, who):
+    if legality.may_play(state, who):
         offers.append(Offer("finish", f"Play {who.name}, as built", finish))
     return offers
 

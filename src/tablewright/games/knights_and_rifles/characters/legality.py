@@ -147,3 +147,7 @@ def problems(state: Campaign, who: Character) -> list[Problem]:
     if values["overloaded"]:
         found.append(Problem(f"Load {values['load']} is more than Max Load {values['max_load']}.", "encumbrance"))
     return found
+
+
+def may_play(state: Campaign, who: Character) -> bool:
+    return all(each.text in who.allowed for each in problems(state, who))

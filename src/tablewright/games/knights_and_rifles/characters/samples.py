@@ -76,7 +76,7 @@ def become_sample(who: Character, key: str) -> None:
         list(sample.purse),
     )
     who.about = f"{sample.about}\nInferred: {sample.inferred}" if sample.inferred else sample.about
-    who.determination, who.allowed = DETERMINATION, True
+    who.determination = DETERMINATION
 
 
 def npc_build(npc: Npc) -> Build:

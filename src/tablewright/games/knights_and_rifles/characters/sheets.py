@@ -40,6 +40,7 @@ from tablewright.games.knights_and_rifles.tasks.records import Amount, Task
 UNARMED = "unarmed"
 ALL_FOCI = "all"
 _MOST_KEPT = 2000
+_OF_HULLS = ("spaced", "dynamic", "reactive")
 _SLOW_RELOADS = (Ammo.BULLET, Ammo.SHOT, Ammo.MAGAZINE, Ammo.BATTERY_PACK)
 _VISION = {
     Feature.EXTRA_SENSITIVE_VISION: "extra-sensitive-vision",
@@ -159,7 +160,8 @@ class Sheet:
             elif item.use is not Use.CLOTHING or each.place is Place.WORN:
                 features.update(item.features)
                 self._note_gear(item, each)
-        self.cover = self.suit.has if self.suit is not None else read_keywords(build.keywords or ("soft",))
+        hide = tuple(word for word in build.keywords if word not in _OF_HULLS) if build.keywords else ("soft",)
+        self.cover = self.suit.has if self.suit is not None else read_keywords(hide)
         if self.cover.powered:
             self.granted.append(Held("super-strong", levels=self.cover.powered, source=Source.FREE))
         self.granted += [
@@ -169,7 +171,7 @@ class Sheet:
         shields = [item for item in held if isinstance(item, Weapon) and item.kind is RowKind.SHIELD]
         era = self.options.period.era
         values |= {name: _keyword_facts(self.cover)[name] for name in ("soft", "fabric", "full", "composite")}
-        values |= {word: int(word in build.keywords) for word in ("spaced", "dynamic", "reactive")}
+        values |= {word: int(word in build.keywords) for word in _OF_HULLS}
         values |= {
             "load": int(load) + build.adjusted.get("load", 0),
             "thing": build.thing,

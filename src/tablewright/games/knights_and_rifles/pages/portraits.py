@@ -144,5 +144,6 @@ def whole_sheet(state: Campaign, who: Character) -> dict[str, object]:
             boon for boon in who.boons if "damage" not in boon.tasks and (not boon.until or boon.until >= state.clock)
         ],
         "budget": legality.budget(state, who) if building else None,
+        "allowed": building and legality.may_play(state, who),
         "problems": legality.problems(state, who) if building else [],
     }

@@ -1,23 +1,33 @@
 """What comes of talking somebody round."""
 
+from msgspec.structs import replace
+
 from tablewright.engine.log import counted
+from tablewright.engine.odds import Forecast
 from tablewright.engine.prompts import choose
 from tablewright.engine.questions import Option
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.damage import timers, wounds
-from tablewright.games.knights_and_rifles.hooks import EFFECTS, FACTS
-from tablewright.games.knights_and_rifles.state import Campaign, Character
+from tablewright.games.knights_and_rifles.hooks import EFFECTS, FACTS, FORECASTS
+from tablewright.games.knights_and_rifles.state import Character
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
+from tablewright.games.knights_and_rifles.tasks.reckoning import one_roll
 from tablewright.games.knights_and_rifles.tasks.records import UNITS, Effect
 from tablewright.games.knights_and_rifles.whereabouts import say
 
 IMPRESSIVE_WEAPON = 3
 
 
-def speaks_first(state: Campaign, talker: Character, other: Character, other_talks: bool) -> bool:
+@FORECASTS.add("assess-situation")
+def _who_speaks_first(attempt: Attempt) -> Forecast:
     """A talker's Wits is set against another talker's Wits, or against a doer's Valor."""
-    theirs = sheet_of(state, other).values["wits" if other_talks else "valor"]
-    return sheet_of(state, talker).values["wits"] > theirs
+    usual, wits = one_roll(attempt), attempt["wits"]
+    if (other := attempt.target) is None:
+        return usual
+    values = sheet_of(attempt.state, other).values
+    talk, deed = ("before" if wits > it else "after" if wits < it else "as" for it in (values["wits"], values["valor"]))
+    order = f"{attempt.actor.name} speaks {talk} {other.name} does, and {deed} {other.name} acts."
+    return replace(usual, working=(*usual.working, order))
 
 
 @EFFECTS.add("plea")

@@ -197,11 +197,13 @@ def rolled(attempt: Attempt) -> bool:
 
 
 def forecast(attempt: Attempt) -> Forecast:
+    return FORECASTS.get(attempt.task.id, one_roll)(attempt) if rolled(attempt) else one_roll(attempt)
+
+
+def one_roll(attempt: Attempt) -> Forecast:
     takes = (f"It takes {in_units(length)}.",) if (length := duration(attempt)) else ()
     if not rolled(attempt):
         return Forecast("No roll", working=takes)
-    if attempt.task.id in FORECASTS:
-        return FORECASTS[attempt.task.id](attempt)
     reckoning = reckon(attempt)
     odds = odds_of(reckoning.check)
     chance = dict.fromkeys(Grade, Fraction(0))
