@@ -77,13 +77,14 @@ class Nothing(Question[None]):
 
 
 class Option(Struct, Generic[T]):
-    """`spot` names the thing on the board that picks this option when it is tapped."""
+    """`spot` names the thing on the board that picks this option when it is tapped. A long list shows its `group`."""
 
     id: str | int
     label: str
     value: T
     spot: str = ""
     hint: str = ""
+    group: str = ""
 
 
 def labelled(labels: Mapping[Any, str]) -> list[Option[Any]]:
@@ -109,13 +110,17 @@ def _enumeration(options: Sequence[Option[Any]]) -> Schema:
 
 
 class OneOf(Question[T]):
-    """`why_not` gives the rule that keeps an id off the list. An optional question also takes null."""
+    """`why_not` gives the rule that keeps an id off the list. An optional question also takes null.
+
+    In a long list, the `usual` ids get buttons of their own.
+    """
 
     control: ClassVar[str] = "one_of"
     options: Sequence[Option[T]]
     optional: bool = False
     initial: str | int | None = None
     why_not: Objection | None = None
+    usual: Sequence[str] = ()
 
     def parse(self, answer: Json) -> T:
         if answer is None and self.optional:

@@ -22,7 +22,7 @@ def _shown(question: Question[Any]) -> object:
     if isinstance(question, Form):
         own = {name: _shown(field) for name, field in question.fields.items()}
     elif isinstance(question, OneOf | SomeOf):
-        options = [(option.id, option.label, option.spot, option.hint) for option in question.options]
+        options = [(option.id, option.label, option.spot, option.hint, option.group) for option in question.options]
         own = [options if part is question.options else part for part in astuple(question) if not callable(part)]
     elif isinstance(question, ListOf):
         own = _shown(question.item), question.least, question.most

@@ -88,6 +88,7 @@ export function dress(form) {
   for (const button of all("[data-idea][data-value]", form)) {
     button.setAttribute("aria-pressed", document.getElementById(button.dataset.idea).value === button.dataset.value);
   }
+  for (const output of all("output[for]", form)) output.value = output.previousElementSibling.selectedOptions[0]?.dataset.hintText ?? "";
   for (const field of all("[data-ordered]", form)) {
     for (const label of all("[data-place]", field)) delete label.dataset.place;
     picked(field).forEach((box, index) => (box.nextElementSibling.dataset.place = index + 1));

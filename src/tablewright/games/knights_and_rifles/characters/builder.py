@@ -39,6 +39,7 @@ QUICK_BUILDS = {
     "wizard": {"valor": 1, "wits": 1, "spirit": 2, "might": 4, "ward": 2},
 }
 MOST_QUALITIES, MOST_RANK = 40, 12
+_RARELY_PICKED = ("acquired", "extraordinary", "vehicles")
 
 
 def edit(
@@ -125,8 +126,12 @@ def quality_options(state: Campaign, restriction: bool | None) -> list[Option[Qu
     def label(quality: Quality) -> str:
         return quality.name + (f" ({quality.cost} picks)" if quality.cost > 1 else "")
 
-    qualities = sorted(state.all_qualities().values(), key=lambda quality: quality.name)
-    return [Option(each.id, label(each), each) for each in qualities if restriction in (None, each.restriction)]
+    qualities = sorted(state.all_qualities().values(), key=lambda each: (each.group in _RARELY_PICKED, each.group, each.name))
+    return [
+        Option(each.id, label(each), each, hint=f"{each.text} {each.narrative}".strip(), group=each.group.capitalize())
+        for each in qualities
+        if restriction in (None, each.restriction)
+    ]
 
 
 def take_quality(state: Campaign, who: Character, quality: Quality, source: Source) -> Held:

@@ -26,6 +26,12 @@ from tablewright.games.knights_and_rifles.whereabouts import say
 Fields: TypeAlias = dict[str, Question[Any]]
 FREE_FORM = "free-form"
 _TRIES = 12
+_UNBIDDEN = (Sort.INDEPENDENT, Sort.PREREQUISITE)
+_GROUPS = {"avoiding": "Avoiding and resisting", "brawling": "Fighting", "hiding": "Hiding and seeking", "table": "Fighting"}
+_GROUPS |= {"praying": "Powers", "riding": "Riding and driving"}
+_IN_PEACE = (FREE_FORM, "assess-situation", "locate", "sneak", "investigate-the-area", "diagnose")
+_IN_BATTLE = (FREE_FORM, "aim", "feint", "charge-attack", "grapple", "change-position")
+_CALLED_FOR = (FREE_FORM, "locate", "resist-fear", "resist-fatigue", "avoid-falling")
 _TRAITS = [Option(trait, trait.title(), trait) for trait in (*TRAITS, "impression", "presence")]
 SUBJECTS["trait"] = lambda attempt: _TRAITS
 _MENUS: dict[bool, tuple[list[Option[Task]], list[Option[Task]]]] = {}
@@ -35,14 +41,19 @@ def figures(cast: Sequence[Character]) -> list[Option[Character]]:
     return [Option(each.id, each.name, each, each.id) for each in cast]
 
 
+def _group(task: Task) -> str:
+    return "" if task.id == FREE_FORM else _GROUPS.get(task.group, task.group.capitalize())
+
+
 def _menu(state: Campaign, who: Character | None) -> list[Option[Task]]:
     """The tasks that `who` can begin or, for None, that the GM can call for."""
     calling = who is None
     if state.tasks or calling not in _MENUS:
-        tasks = sorted(state.all_tasks().values(), key=lambda task: (task.id != FREE_FORM, task.name))
-        options = [Option(task.id, task.name, task) for task in tasks if task.listed]
-        usual = [each for each in options if calling or each.value.sort in (Sort.INDEPENDENT, Sort.PREREQUISITE)]
-        menus = usual, [each for each in options if each.value.direct and not calling]
+        tasks = sorted(state.all_tasks().values(), key=lambda task: (task.id != FREE_FORM, _group(task), task.name))
+        options = [Option(task.id, task.name, task, group=_group(task)) for task in tasks if task.listed]
+        usual = [each for each in options if calling or each.value.sort in _UNBIDDEN or each.value.direct == "1"]
+        special = (each for each in options if each.value.direct not in ("", "1") and not calling)
+        menus = usual, [replace(each, group="Open to you") for each in special]
         if not state.tasks and book_tasks():
             _MENUS[calling] = menus
     usual, special = menus if state.tasks else _MENUS[calling]
@@ -74,7 +85,12 @@ async def propose(state: Campaign, seat: Seat, plan: Plan) -> None:
 def _picking(state: Campaign, seat: Seat, who: Character | None) -> Form[Plan]:
     cast, menu = whereabouts.present(state, seat), _menu(state, who)
     people = figures(cast)
-    fields: Fields = {"task": OneOf("Task", menu), "targets": SomeOf("On whom, if anybody?", people)}
+    usual = _CALLED_FOR if who is None else _IN_PEACE if state.battle is None else _IN_BATTLE
+    if who is not None and (who.build.might or who.build.flow or who.build.ward):
+        usual = (*usual, "focus")
+    if who is not None and state.locks:
+        usual = (*usual, "break-in-or-out")
+    fields: Fields = {"task": OneOf("Task", menu, usual=usual), "targets": SomeOf("On whom, if anybody?", people)}
     if who is None:
         living = [each for each in people if not each.value.dead]
         names = [Option(each.id, each.label, each.value) for each in living]
