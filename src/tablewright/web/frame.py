@@ -105,7 +105,7 @@ def regions(table: Table, caller: Caller, scene: Scene, region: Region) -> dict[
     undo, title = scene.offer("table.undo"), title_of(table, scene)
     bar: dict[str, object] = {"seats": seats, "seat": caller.seat, "title": title, "undo": undo.label if undo else ""}
     bar["notebook"] = pages.notebook(scene) is not None
-    moves = [offer for offer in scene.offers if offer.plays and not minded]
+    moves = [offer for offer in scene.offers if offer.plays and not minded and offer.id not in pages.elsewhere]
     prompted = (*pages.prominent, "table.pass_all")
     dock = {
         "scene": scene,

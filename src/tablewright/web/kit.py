@@ -89,6 +89,8 @@ class Pages:
     ink: ClassVar[str] = "#a03e26"
     # Ids of the edits that are shown beside the moves, and not only in the menu.
     prominent: ClassVar[Sequence[str]] = ()
+    # Ids of the moves that the board offers by itself, and that are left out of "your move".
+    elsewhere: ClassVar[Sequence[str]] = ()
     # Ids of the edits that people may want when they come back after a break.
     on_return: ClassVar[Sequence[str]] = ()
     # What the chronicle says in place of a seat's name that would open two sentences running.

@@ -6,51 +6,62 @@ from msgspec.structs import replace
 
 from tablewright.engine.log import Seat
 from tablewright.engine.offers import Offer
-from tablewright.games.knights_and_rifles import ailments, brewing, explosions, fields, law, ordnance, powers
-from tablewright.games.knights_and_rifles.cast import recruits
+from tablewright.games.knights_and_rifles import (
+    ailments,
+    ammunition,
+    explosions,
+    fields,
+    law,
+    ordnance,
+    powers,
+    throwing,
+)
+from tablewright.games.knights_and_rifles.cast import personalities, recruits, traps
+from tablewright.games.knights_and_rifles.homebrew import forms
 from tablewright.games.knights_and_rifles.hooks import ACTIONS, AFTERWARDS, EDITS, PERSONAL
-from tablewright.games.knights_and_rifles.journeys import land, travelling
+from tablewright.games.knights_and_rifles.journeys import describing, light, travelling
 from tablewright.games.knights_and_rifles.state import GM, Campaign, Character, Stage
-from tablewright.games.knights_and_rifles.trade import crafting, shop, tools
-from tablewright.games.knights_and_rifles.vehicles import crew, driving, gunnery, hulls
+from tablewright.games.knights_and_rifles.trade import crafting, devices, shop, tools
+from tablewright.games.knights_and_rifles.vehicles import controls, crew, gunnery, hulls, placing
 from tablewright.games.knights_and_rifles.world import World
 
 # These only add to `hooks`.
-LOADED = (fields, hulls, law, powers, tools)
+LOADED = (ammunition, fields, hulls, law, light, powers, tools)
 
 
 def _personal(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
     go, offers = state.go_of(who), []
     if who.aboard:
-        offers += driving.offers(state, seat, who) + gunnery.offers(state, seat, who)
+        offers += controls.offers(state, seat, who) + gunnery.offers(state, seat, who)
     if go is None or not go.acted:
         offers += crew.offers(state, seat, who)
         if who.build.gear or state.world.flights:
             offers += (
-                ordnance.offers(state, seat, who)
+                throwing.offers(state, seat, who)
+                + ordnance.offers(state, seat, who)
                 + explosions.offers(state, seat, who)
                 + ailments.offers(state, seat, who)
             )
     if state.battle is None and "animal" not in who.marks:
-        offers += shop.offers(state, seat, who) + crafting.offers(state, seat, who)
+        offers += shop.offers(state, seat, who) + crafting.offers(state, seat, who) + devices.offers(state, seat, who)
     return offers
 
 
 def _of_the_gm(state: Campaign, seat: Seat) -> list[Offer]:
     if seat != GM:
         return []
-    offers = [land.describing(state), *travelling.gm_offers(state)]
+    offers = [describing.describing(state), *travelling.gm_offers(state)]
     if any(who.stage is not Stage.BUILDING for who in state.cast.values()):
-        offers += [explosions.detonating(state), ailments.exposing(state), recruits.springing(state)]
+        offers += [explosions.detonating(state), ailments.exposing(state), traps.springing(state)]
     who = state.played_by(GM)
     if who is not None and not who.seat and who.build.spirit and "detailed" not in who.marks and state.battle is None:
-        offers.append(recruits.fleshing_out(state, who))
+        offers.append(personalities.fleshing_out(state, who))
     return offers
 
 
 def _edits(state: Campaign, seat: Seat) -> list[Offer]:
     who = state.played_by(seat)
-    offers = [recruits.calling(state), *brewing.edits(state)] if seat == GM else []
+    offers = [recruits.calling(state), *forms.edits(state), *placing.edits(state, who)] if seat == GM else []
     return (
         [*offers, shop.taking(state, seat, who)]
         if who is not None and (seat == GM or who.stage is Stage.BUILDING)

@@ -15,8 +15,18 @@ from tablewright.games.knights_and_rifles.catalogue.items import Feature, Weapon
 from tablewright.games.knights_and_rifles.catalogue.periods import Period
 from tablewright.games.knights_and_rifles.catalogue.rows import RowKind
 from tablewright.games.knights_and_rifles.damage.restrictions import gain
-from tablewright.games.knights_and_rifles.hooks import TIME_PASSED
-from tablewright.games.knights_and_rifles.state import GM, Boon, Build, Campaign, Carried, Character, Place, Stage
+from tablewright.games.knights_and_rifles.hooks import FACTS, TIME_PASSED
+from tablewright.games.knights_and_rifles.state import (
+    GM,
+    Boon,
+    Build,
+    Campaign,
+    Carried,
+    Character,
+    Condition,
+    Place,
+    Stage,
+)
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.interpreter import force, roll_dice
 from tablewright.games.knights_and_rifles.tasks.planning import Fields, figures
@@ -93,6 +103,8 @@ async def explode(
                 await force(state, each, "resist-stun", cause)
         return
     smothering = [pair for pair in caught if pair[1] <= 2 and pair[0].marks.get("smothering", -1) >= state.clock]
+    for each, _ in smothering[:1]:
+        each.become(Condition.OBLIVIOUS)
     source = hits.force_of_nature(state, weapon.name, centre or cause.actor)
     source.at, source.along = spot.at, spot.along
     for each, metres in smothering[:1] if smothering and weapon.blast_impact <= _SMOTHERED else caught:
@@ -101,6 +113,8 @@ async def explode(
         sievert = next((dose for times, dose in _IRRADIATION if metres <= weapon.radiation * times), 0)
         if weapon.radiation and sievert and not each.build.thing:
             await force(state, each, "resist-radiation", cause, sievert=sievert)
+    for each, _ in smothering[:1]:
+        each.cease(Condition.OBLIVIOUS)
 
 
 async def _blast(cause: Attempt, source: Character, victim: Character, weapon: Weapon, **given: int) -> None:
@@ -212,3 +226,7 @@ def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
 
 
 TIME_PASSED.append(_fuses)
+FACTS["explosive_near"] = lambda attempt: any(
+    each.open and each.weapon is not None and distance_from(attempt.state, each.spot, attempt.actor) <= 2
+    for each in attempt.state.world.hazards
+)

@@ -1,16 +1,17 @@
 """Everything that can be looked up: the catalogue, tasks, strengths and restrictions, and a table's own."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
+import msgspec
+
 from tablewright.engine.reference import Index, Listing
-from tablewright.games.knights_and_rifles import brewing
-from tablewright.games.knights_and_rifles.brewing import Brew, read_brew
 from tablewright.games.knights_and_rifles.catalogue.entry import decoded
 from tablewright.games.knights_and_rifles.catalogue.listings import listing_of, table_listings
 from tablewright.games.knights_and_rifles.catalogue.rows import Row
 from tablewright.games.knights_and_rifles.characters.qualities import Quality, book_qualities
+from tablewright.games.knights_and_rifles.homebrew.brews import Brew, add, read_brew
 from tablewright.games.knights_and_rifles.tasks.records import Amount, Task, book_tasks
 
 _GROUPS = {
@@ -71,8 +72,12 @@ def book_index() -> Index:
 
 
 def index_with(own: Brew) -> Index:
-    if not len(own):
-        return book_index()
+    return _index_with(msgspec.msgpack.encode(own)) if len(own) else book_index()
+
+
+@lru_cache(8)
+def _index_with(packed: bytes) -> Index:
+    own = msgspec.msgpack.decode(packed, type=Brew)
     rows: list[Row] = [*own.items.values(), *own.npcs.values(), *own.animals.values()]
     added = [
         *(listing_of(row, OWN) for row in rows),
@@ -86,5 +91,5 @@ def index_with(own: Brew) -> Index:
 def with_packs(packs: Sequence[tuple[str, bytes]]) -> Index:
     own = Brew()
     for file, data in packs:
-        brewing.add(own, read_brew(file, decoded(file, data), own))
+        add(own, read_brew(file, decoded(file, data), own))
     return index_with(own)

@@ -6,17 +6,16 @@ from msgspec.structs import replace
 
 from tablewright.engine.log import Seat
 from tablewright.engine.offers import Offer
-from tablewright.engine.questions import Form, OneOf, Option
-from tablewright.engine.refusals import Illegal
 from tablewright.games.knights_and_rifles import explosions, fields, whereabouts
-from tablewright.games.knights_and_rifles.battle import arms, attacks, hits
+from tablewright.games.knights_and_rifles.battle import arms, hits
 from tablewright.games.knights_and_rifles.battle.turns import action
 from tablewright.games.knights_and_rifles.belongings import carried, discard, use_up
 from tablewright.games.knights_and_rifles.catalogue import measures, shelves
-from tablewright.games.knights_and_rifles.catalogue.items import Ammo, AnyItem, Feature, Gear, Use, Weapon
+from tablewright.games.knights_and_rifles.catalogue.items import Ammo, Feature, Gear, Use, Weapon
 from tablewright.games.knights_and_rifles.catalogue.periods import Period
 from tablewright.games.knights_and_rifles.catalogue.rows import RowKind
-from tablewright.games.knights_and_rifles.characters.sheets import Arm, family, sheet_for, sheet_of
+from tablewright.games.knights_and_rifles.characters.sheets import Arm, sheet_for, sheet_of
+from tablewright.games.knights_and_rifles.damage import timers
 from tablewright.games.knights_and_rifles.hooks import (
     CHARACTER_FACTS,
     EFFECTS,
@@ -31,15 +30,12 @@ from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.checks import Grade
 from tablewright.games.knights_and_rifles.tasks.effects import FOR_EVER
 from tablewright.games.knights_and_rifles.tasks.interpreter import force, perform, roll_dice
-from tablewright.games.knights_and_rifles.tasks.planning import figures
-from tablewright.games.knights_and_rifles.tasks.reckoning import forecast
-from tablewright.games.knights_and_rifles.tasks.records import TURN, Effect
-from tablewright.games.knights_and_rifles.tasks.undertaking import undertake
+from tablewright.games.knights_and_rifles.tasks.records import DAY, TURN, Effect
 from tablewright.games.knights_and_rifles.vehicles import crew, motion
 from tablewright.games.knights_and_rifles.whereabouts import say
 from tablewright.games.knights_and_rifles.world import Flight
 
-MISSILE_TOP_SPEED = 8_000
+MISSILE_TOP_SPEED, SINKING = 8_000, 7
 DEPTH_CHARGE = "bombs/bomb-100-kg"
 _CHAFF = "sundries/chaff-ecm-and-flares"
 
@@ -54,7 +50,7 @@ def arm_of(state: Campaign, who: Character, weapon: Weapon, key: str) -> Arm:
 
 
 def _speed(state: Campaign, weapon: Weapon, turns: int) -> int:
-    speed = weapon.has.missile_speed or weapon.has.torpedo
+    speed = weapon.has.missile_speed or weapon.has.torpedo or SINKING
     if Feature.ACCELERATES in weapon.features:
         speed *= 2 * turns + 1
         return speed if state.levels.get("terrain") == "terrain/space" else min(speed, MISSILE_TOP_SPEED)
@@ -136,7 +132,9 @@ async def _deliver(attempt: Attempt, effect: Effect, who: Character) -> None:
     state, weapon = attempt.state, attempt.arm.item if attempt.arm is not None else None
     if weapon is None:
         return
-    if (weapon.has.missile or weapon.has.torpedo) and state.battle is not None:
+    if (
+        weapon.has.missile or weapon.has.torpedo or (weapon.id == DEPTH_CHARGE and who.height < 0)
+    ) and state.battle is not None:
         flight = Flight(attempt.actor.id, who.id, weapon, explosions.spot_of(attempt.actor), attempt["e"])
         _fly(state, flight)
         if flight.flown < attempt["distance"]:
@@ -229,89 +227,6 @@ def _expend(attempt: Attempt, effect: Effect, who: Character) -> None:
             who.fired.pop(thing.id, None)
 
 
-def as_thrown(item: AnyItem, valor: int) -> Weapon | None:
-    """Spears, axes and knives keep their Impact and Damage. Anything else goes by its Load."""
-    kind = family(item.like or item.id)
-    key = {
-        "stone-spear": "spear",
-        "short-spear": "spear",
-        "stone-axe": "axe",
-        "throwing-axe": "axe",
-        "knife": "knife",
-    }.get(kind)
-    if key and isinstance(item, Weapon):
-        return replace(
-            shelves.WEAPONS[f"thrown/{key}"],
-            name=item.name,
-            like=item.id,
-            impact=item.impact,
-            damage=item.damage,
-            adds_valor=True,
-        )
-    key = (
-        "light" if item.load <= 0.5 else "medium" if item.load < valor else "heavy" if item.load <= valor + 2 else None
-    )
-    if key is None:
-        return None
-    row, denser = (
-        shelves.WEAPONS[f"thrown/{key}"],
-        (item.material in ("bronze", "iron", "steel")) - (item.material == "wood"),
-    )
-    return replace(row, name=item.name, impact=row.impact + denser, damage=row.damage + denser)
-
-
-def _throwing(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
-    sheet = sheet_of(state, who)
-    things = [
-        each
-        for each in sheet.hands
-        if not (isinstance(each.item, Weapon) and (each.item.ranged or each.item.kind is RowKind.SHIELD))
-    ]
-    marks = attacks.marks_for(state, seat, who) if things and not sheet.immune("ranged_attack") else []
-    thrown = [
-        (each, weapon)
-        for each in things
-        if marks and (weapon := as_thrown(each.item, sheet.values["valor"])) is not None
-    ]
-    reach = max((weapon.range_for(sheet.values["valor"]) for _, weapon in thrown), default=-1)
-    if not (
-        near := [
-            each
-            for each in marks
-            if whereabouts.distance(state, who, each) <= reach and whereabouts.sees(state, who, each)
-        ]
-    ):
-        return []
-
-    def make(what: tuple[Carried, Weapon], target: Character) -> Attempt:
-        arm = arm_of(state, who, what[1], "thrown")
-        if not arms.reaches(state, who, arm, target):
-            raise Illegal(f"{who.name} cannot throw {what[0].name} that far.", "attacks")
-        attempt = attacks.prepare(state, who, arm, target, {})
-        attempt.arm, attempt.plan.title = arm, f"Throw {what[0].name}"
-        attempt.plan.subject = what[0].id
-        return attempt
-
-    async def run(attempt: Attempt) -> None:
-        await undertake(attempt)
-        who.fired.pop("thrown", None)
-        if not attempt.stopped:
-            arms.put(who, attempt.plan.subject, Place.ELSEWHERE)
-
-    def ask() -> Form[Attempt]:
-        options = [Option(each.id, each.name, (each, weapon)) for each, weapon in thrown]
-        return Form(
-            "",
-            {"what": OneOf("Throw what?", options, initial=options[0].id), "target": OneOf("At whom?", figures(near))},
-            make,
-            lambda attempt: None,
-        )
-
-    return [
-        action(state, seat, "throw", "Throw", run, ask, verb="Throw", rule="attacks", weight=0.1, forecast=forecast)
-    ]
-
-
 def _chaff(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
     incoming = [each for each in state.world.flights if each.target == who.aboard and each.weapon.has.missile]
     vehicle = crew.vehicle_of(state, who) if incoming else None
@@ -364,7 +279,7 @@ def _settings(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
 
 
 def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
-    return [*_throwing(state, seat, who), *_chaff(state, seat, who), *_settings(state, seat, who)]
+    return [*_chaff(state, seat, who), *_settings(state, seat, who)]
 
 
 def _loaded_with(hit: Attempt) -> None:
@@ -426,6 +341,19 @@ def _given_away(usual: Callable[[Campaign, Character], int], state: Campaign, wh
         if who.marks.get("report", -1) >= state.clock and "report" in who.counts
         else caution
     )
+
+
+@listener("attacks")
+async def _count_spikes(attempt: Attempt) -> None:
+    """A manticore has only so many to hurl, until they grow again."""
+    who, arm = attempt.actor, attempt.cause.arm if attempt.cause is not None else None
+    if arm is not None and arm.ranged and "monster:manticore" in who.marks:
+        beast, mark = shelves.MONSTERS["monsters/manticore"], f"empty:{arm.id}"
+        who.counts["hurled"] = (who.counts.get("hurled", 0) + 1) % beast.weapon_turns
+        if not who.counts["hurled"]:
+            who.marks[mark] = FOR_EVER
+            wait = beast.regrows_in_days * DAY
+            timers.later(attempt.state, who, wait, "spikes", Effect("unmark", mark), text="Has grown new spikes")
 
 
 @listener("attacks")

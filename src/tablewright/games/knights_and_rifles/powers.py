@@ -12,7 +12,7 @@ from tablewright.engine.refusals import Illegal
 from tablewright.games.knights_and_rifles import explosions, maps, whereabouts
 from tablewright.games.knights_and_rifles.battle import hits, movement
 from tablewright.games.knights_and_rifles.belongings import carried, for_a_while
-from tablewright.games.knights_and_rifles.cast import recruits
+from tablewright.games.knights_and_rifles.cast import builds
 from tablewright.games.knights_and_rifles.catalogue import measures, shelves
 from tablewright.games.knights_and_rifles.catalogue.items import Use, Weapon
 from tablewright.games.knights_and_rifles.catalogue.rows import Row, RowKind, slug
@@ -350,16 +350,14 @@ async def _new_form(attempt: Attempt, who: Character) -> tuple[str, Build]:
         key = await choose(attempt.actor.player, "Into what?", _forms(state, kind), offer="form")
         template = shelves.MONSTERS.get(key)
         animal = (
-            recruits.body_for(template)
-            if template is not None
-            else state.world.animals.get(key) or shelves.ANIMALS[key]
+            builds.body_for(template) if template is not None else state.world.animals.get(key) or shelves.ANIMALS[key]
         )
         mind = {} if old.thing else {trait: getattr(old, trait) for trait in ("wits", "spirit", *EXTRAORDINARY)}
-        return (template or animal).name, replace(recruits.animal_build(animal, template), **mind)
+        return (template or animal).name, replace(builds.animal_build(animal, template), **mind)
     if kind.endswith("matter"):
         return "lifeless matter", replace(old, thing=True)
     if kind.endswith("undead"):
-        return "one of the undead", recruits.of_ancestry(old, shelves.ANCESTRIES["ancestries/undead"])
+        return "one of the undead", builds.of_ancestry(old, shelves.ANCESTRIES["ancestries/undead"])
     return "another shape", old
 
 

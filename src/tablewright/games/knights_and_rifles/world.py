@@ -104,7 +104,7 @@ class Upkeep(StrEnum):
 
 
 class Land(Fixed, frozen=True):
-    """`atmosphere`, `gravity` and `seasons` are keys of their tables. `wind` is where it blows from."""
+    """`atmosphere`, `gravity`, `radiation` and `seasons` are keys of their tables. `wind` is where it blows from."""
 
     average: Temperature = Temperature.BALMY
     latitude: Latitude = Latitude.MIDDLE
@@ -114,6 +114,7 @@ class Land(Fixed, frozen=True):
     dry: bool = False
     atmosphere: str = ""
     gravity: str = ""
+    radiation: str = ""
     wind: Facing = Facing.NORTH
     upkeep: Upkeep = Upkeep.UNTRACKED
     prices: tuple[str, ...] = ()

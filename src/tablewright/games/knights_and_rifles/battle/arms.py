@@ -30,7 +30,7 @@ def usable(who: Character, sheet: Sheet, arm: Arm) -> bool:
         return False
     if "has.crippled_arm" in values and values["has.crippled_arm"] + arm.has.two_handed >= sheet.build.arms:
         return False
-    return arm.ready and not (arm.has.set_up and "set_up" not in who.marks)
+    return arm.ready and not (arm.has.set_up and "set_up" not in who.marks) and f"empty:{arm.id}" not in who.marks
 
 
 def reaches(state: Campaign, who: Character, arm: Arm, target: Character) -> bool:

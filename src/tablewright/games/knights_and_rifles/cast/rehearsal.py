@@ -2,7 +2,6 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
 from random import Random
 from typing import Any, NamedTuple
 
@@ -19,7 +18,7 @@ from tablewright.games.knights_and_rifles.state import GM, Campaign, Condition, 
 from tablewright.props.notebook import Notebook
 
 LONGEST_FIGHT, MOST_STEPS = 30, 4000
-USUAL_FIGHTS, MOST_FIGHTS, MOST_FIGHTERS = 200, 1000, 60
+USUAL_FIGHTS, MOST_FIGHTERS = 400, 60
 
 
 class Fate(NamedTuple):
@@ -29,19 +28,6 @@ class Fate(NamedTuple):
     side: Side
     down: int
     dead: int
-
-
-class Rehearsal(NamedTuple):
-    fights: int
-    party_wins: int
-    foes_win: int
-    turns: float
-    fates: list[Fate]
-
-    @property
-    def margin(self) -> float:
-        """Of any share, nineteen times in twenty."""
-        return 0.98 / math.sqrt(self.fights)
 
 
 def staged(state: Campaign) -> Campaign:
@@ -91,27 +77,41 @@ def _play(state: Campaign, rng: Random) -> None:
         pending.reset(token)
 
 
-def rehearse(
-    stage: Campaign, fights: int = USUAL_FIGHTS, seed: int = 0, enough: Callable[[], bool] = lambda: False
-) -> Rehearsal:
-    """`stage` comes from `staged`. It stops early, after ten fights at least, when there has been `enough`."""
-    packed, rng = msgspec.msgpack.encode(replace(stage, map=None)), Random(seed)
-    wins, down, dead, played, length = Counter[Side](), Counter[str](), Counter[str](), 0, 0
-    while played < fights and not (played >= 10 and enough()):
-        state = msgspec.msgpack.decode(packed, type=Campaign)
-        state.map = stage.map
+class Rehearsal:
+    """The fights so far from one position, which comes from `staged`. The same `seed` gives the same fights."""
+
+    def __init__(self, stage: Campaign, seed: int = 0) -> None:
+        self._stage, self._rng = stage, Random(seed)
+        self._packed = msgspec.msgpack.encode(replace(stage, map=None))
+        self._down, self._dead, self._turns = Counter[str](), Counter[str](), 0
+        self.wins, self.fights = Counter[Side](), 0
+
+    def fight(self) -> None:
+        stage, state = self._stage, msgspec.msgpack.decode(self._packed, type=Campaign)
+        # What is frozen is shared, and with it all that has been worked out from it.
+        state.map, state.options = stage.map, stage.options
         for key, who in state.cast.items():
             who.build = stage.cast[key].build
-        state.options = stage.options
-        _play(state, rng)
+        _play(state, self._rng)
         standing = {who.side for who in state.cast.values() if turns.fighting(who)} - {Side.BYSTANDERS}
-        wins.update(standing if len(standing) == 1 else ())
-        down.update(key for key, who in state.cast.items() if who.out)
-        dead.update(key for key, who in state.cast.items() if who.dead)
-        played, length = played + 1, length + state.tally.get("turns", 0)
-    fates = [
-        Fate(who.name, who.side, down[key], dead[key])
-        for key, who in stage.cast.items()
-        if who.side is not Side.BYSTANDERS
-    ]
-    return Rehearsal(played, wins[Side.PARTY], wins[Side.FOES], length / played, fates)
+        self.wins.update(standing if len(standing) == 1 else ())
+        self._down.update(key for key, who in state.cast.items() if who.out)
+        self._dead.update(key for key, who in state.cast.items() if who.dead)
+        self.fights, self._turns = self.fights + 1, self._turns + state.tally.get("turns", 0)
+
+    @property
+    def turns(self) -> float:
+        return self._turns / self.fights
+
+    @property
+    def margin(self) -> float:
+        """Of any share, nineteen times in twenty."""
+        return min(1, 0.98 / math.sqrt(self.fights))
+
+    @property
+    def fates(self) -> list[Fate]:
+        return [
+            Fate(who.name, who.side, self._down[key], self._dead[key])
+            for key, who in self._stage.cast.items()
+            if who.side is not Side.BYSTANDERS
+        ]

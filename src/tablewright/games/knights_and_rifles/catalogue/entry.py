@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 from rapidfuzz import fuzz, process
 
+from tablewright.content import text_of
 from tablewright.engine.refusals import Illegal, shown
 from tablewright.games.knights_and_rifles.catalogue.rows import Row, slug
 
@@ -39,15 +40,7 @@ def decoded(file: str, data: bytes) -> str:
         raise Illegal(f"{file} is larger than {MOST_BYTES:,} bytes.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise Illegal(f"{file} is a workbook. Save the sheet as CSV, and add that.")
-    wide = data.startswith((b"\xff\xfe", b"\xfe\xff"))
-    for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
-        try:
-            text = data.decode(encoding)
-        except UnicodeError:
-            continue
-        if not re.search("[\x00-\x08\x0e-\x19\x1b-\x1f]", text):
-            return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-    raise Illegal(f"{file} is not a text file.")
+    return text_of(file, data)
 
 
 def nearest(word: str, known: Iterable[str], least: int = 75) -> str:

@@ -153,6 +153,21 @@ def _improved(figure: str, tag: str, price: Callable[[int], int]) -> Callable[[A
     return fit
 
 
+def _rents(computer: Gear, period: Period) -> Choices | None:
+    daily = {"day": "A day"} if computer.key.startswith(("mainframe", "super")) else {}
+    return {"month": "A month", **daily} if computer.use is Use.COMPUTER else None
+
+
+def _rented(computer: Gear, term: str, period: Period) -> AnyItem:
+    return _changed(computer, f"for a {term}", dearer=-5 if term == "day" else -2)
+
+
+def _upgraded(item: AnyItem, figure: str, period: Period) -> AnyItem:
+    """The dearer of the item and the program sets the price of both."""
+    changes: dict[str, Any] = {figure: getattr(item, figure) + 1, "expense": max(8, item.expense)}
+    return _changed(item, "upgraded", **changes)
+
+
 def _without(item: Any, *starts: str) -> tuple[str, ...]:
     return tuple(word for word in item.keywords if not word.startswith(starts))
 
@@ -294,6 +309,15 @@ _LIST = (
         lambda item, _: _yes(item.use is Use.COMPUTER),
         lambda item, *_: _changed(item, "fast", dearer=2, grade=item.grade + 1),
         Gear,
+    ),
+    Fitting("rented", "Rented for", _rents, _rented, Gear),
+    Fitting(
+        "upgrade",
+        "With an upgrade program, for 1 more",
+        lambda item, period: (
+            {_quality(item): _quality(item).title()} if item.period >= Period.MID_INFORMATION else None
+        ),
+        _upgraded,
     ),
     Fitting(
         "partial",

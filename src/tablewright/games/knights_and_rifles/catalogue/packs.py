@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
+from tablewright.content import read_toml
 from tablewright.engine.refusals import Illegal, shown
 from tablewright.games.knights_and_rifles.catalogue.entry import MOST_ENTRIES, Fault, suggestion
 
@@ -39,24 +40,24 @@ def _section(key: str, sections: Collection[str]) -> str:
     return word if word in sections else word.removesuffix("s")
 
 
-def _depth(value: Any) -> int:
+def _deeper(value: Any, most: int) -> bool:
     parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else None
-    return 0 if parts is None else 1 + max(map(_depth, parts), default=0)
+    return parts is not None and (not most or any(_deeper(part, most - 1) for part in parts))
 
 
 def read_entries(file: str, text: str, sections: Collection[str]) -> list[Entry]:
     """In the order that they are written, so that one can be like an earlier one."""
     try:
-        document = tomllib.loads(text)
-        if _depth(document) > _DEEPEST:
-            raise RecursionError
-    except tomllib.TOMLDecodeError as error:
+        document = read_toml(file, text)
+    except Illegal as refusal:
+        if not isinstance(error := refusal.__cause__, tomllib.TOMLDecodeError):
+            raise Illegal(f"{file} is nested too deeply, or holds far too long a number.") from None
         cause, _, place = str(error).partition(" (at ")
         line = found[1] if (found := re.match(r"line (\d+)", place)) else text.count("\n") + 1
         curly = " Use straight quotation marks." if re.search("= *[“‘„]", text) else ""
         raise Illegal(f"{file}, line {line}: this is not TOML. {cause[:200]}.{curly}") from None
-    except (RecursionError, ValueError):
-        raise Illegal(f"{file} is nested too deeply, or holds far too long a number.") from None
+    if _deeper(document, _DEEPEST):
+        raise Illegal(f"{file} is nested more than {_DEEPEST} deep.")
     entries = sorted(_entries(file, document, text.split("\n"), sections), key=lambda entry: entry.first)
     if not entries:
         raise Illegal(f"{file} holds no entries. Each begins with a line such as [[weapon]].")

@@ -77,6 +77,10 @@ def made_to_order(period: Period) -> Sequence[AnyItem]:
             (Use.NET, "Safety Net", 3, 3),
         )
     ]
+    hold = {"note": "It holds 30 t: Max Lifting and Max Load 12.", "period": Period.EARLY_ATOMIC, "load": 12}
+    untabled.append(
+        gear("era/container", "Freight Container", Use.OTHER, expense=5, doubtful=("expense", "period"), **hold)
+    )
     doses = [
         gear(f"doses/{row.key}", f"Dose of {row.name}", Use.OTHER, expense=row.expense, serves=row.id, uses=1)
         for row in shelves.AILMENTS.table("poisons")

@@ -13,6 +13,7 @@ from tablewright.engine.log import Term, total
 from tablewright.games.knights_and_rifles.catalogue.formulas import formula
 from tablewright.games.knights_and_rifles.catalogue.items import Ammo, Armour, Feature, Gear, Use, Weapon
 from tablewright.games.knights_and_rifles.catalogue.keywords import Keywords, read_keywords
+from tablewright.games.knights_and_rifles.catalogue.measures import stacked
 from tablewright.games.knights_and_rifles.catalogue.periods import Era
 from tablewright.games.knights_and_rifles.catalogue.rows import RowKind
 from tablewright.games.knights_and_rifles.catalogue.shelves import AMMUNITION, ANCESTRIES, ITEMS
@@ -146,7 +147,7 @@ class Sheet:
             if each.place is Place.ELSEWHERE:
                 continue
             item = each.item
-            load += item.load * each.count
+            load += stacked(item.load, 0, each.count)[0]
             self.granted += each.grants
             if isinstance(item, Armour):
                 if each.place is not Place.WORN:

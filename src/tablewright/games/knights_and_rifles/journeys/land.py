@@ -1,40 +1,39 @@
 """Temperature, air, gravity and light, and what they do to those who are out in them."""
 
-from collections.abc import Callable, Mapping
-from random import Random
-from typing import Any
-
 from tablewright.engine.dice import Throw, throw
 from tablewright.engine.log import Kind, tell
-from tablewright.engine.offers import Offer
-from tablewright.engine.questions import Flag, Form, Json, OneOf, Option
-from tablewright.games.knights_and_rifles import ailments, explosions, whereabouts
-from tablewright.games.knights_and_rifles.battle.turns import action
-from tablewright.games.knights_and_rifles.belongings import carried, use_up, used
+from tablewright.games.knights_and_rifles import ailments
+from tablewright.games.knights_and_rifles.belongings import carried, used
 from tablewright.games.knights_and_rifles.catalogue import measures, shelves
-from tablewright.games.knights_and_rifles.catalogue.items import Feature, Gear, Temperature, Use
+from tablewright.games.knights_and_rifles.catalogue.items import Feature, Temperature, Use
 from tablewright.games.knights_and_rifles.catalogue.vehicles import Drive
 from tablewright.games.knights_and_rifles.catalogue.world import Environment
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.characters.wealth import adjust
 from tablewright.games.knights_and_rifles.damage import timers, wounds
-from tablewright.games.knights_and_rifles.hooks import AFTERWARDS, EFFECTS, FACTS, TIME_PASSED, listener, refined
+from tablewright.games.knights_and_rifles.hooks import AFTERWARDS, EFFECTS, FACTS, TIME_PASSED, listener
 from tablewright.games.knights_and_rifles.journeys import living
-from tablewright.games.knights_and_rifles.maps import Facing
-from tablewright.games.knights_and_rifles.state import GM, Campaign, Carried, Character, Condition, Place, Side, Stage
+from tablewright.games.knights_and_rifles.state import GM, Campaign, Character, Condition, Side, Stage
 from tablewright.games.knights_and_rifles.tasks import circumstances
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.interpreter import amount_of, force, roll_dice
-from tablewright.games.knights_and_rifles.tasks.planning import Fields
 from tablewright.games.knights_and_rifles.tasks.records import DAY, HOUR, TURN, UNITS, Effect, ticks
 from tablewright.games.knights_and_rifles.vehicles import crew
 from tablewright.games.knights_and_rifles.whereabouts import say
-from tablewright.games.knights_and_rifles.world import Land, Latitude, Season, Upkeep
+from tablewright.games.knights_and_rifles.world import Land, Latitude, Season
 
 _BANDS = list(Temperature)
 # From the least protection to the most.
 _SHELTERS = ("", "mask", "sealed", "suit", "pressurized", "hull")
 _RESISTED_FROM = {"low": 1, "very-low": 1, "high": 1, "very-high": 2, "ultra-high": 3}
+# The dose in Sievert, and how often it comes.
+RADIATION = {
+    "very low": (0, "month"),
+    "low": (0, "day"),
+    "moderate": (1, "hour"),
+    "high": (3, "minute"),
+    "very high": (7, "minute"),
+}
 _AIR, _EXPOSURE = "air", "exposure"
 _AFTERNOON, _DAYLIGHT = range(12, 18), range(6, 21)
 
@@ -150,6 +149,16 @@ async def _exposure(attempt: Attempt, effect: Effect, who: Character) -> None:
         timers.later(state, who, wait, _EXPOSURE, effect)
 
 
+@EFFECTS.add("irradiate")
+async def _irradiate(attempt: Attempt, effect: Effect, who: Character) -> None:
+    state = attempt.state
+    if level := state.world.land.radiation:
+        dose, unit = RADIATION[level]
+        timers.later(state, who, UNITS[unit], "radiation", effect)
+        if not attempt["sealed"] and not any(Feature.STOPS_FALLOUT in item.features for _, item in carried(who)):
+            await force(state, who, "resist-radiation", attempt, sievert=dose)
+
+
 def _hostile(state: Campaign) -> bool:
     world = state.world
     return bool(
@@ -176,12 +185,14 @@ def _weigh(state: Campaign, who: Character) -> None:
 async def settle_in(state: Campaign) -> None:
     """Newcomers feel the place too."""
     hostile, land = _hostile(state), state.world.land
-    if not hostile and not any(needs.gravity for needs in state.world.needs.values()):
+    if not hostile and not land.radiation and not any(needs.gravity for needs in state.world.needs.values()):
         return
     for who in [
         each for each in state.cast.values() if not each.dead and not each.secret and each.stage is not Stage.BUILDING
     ]:
         _weigh(state, who)
+        if land.radiation and not who.build.thing and not timers.pending(who, "radiation"):
+            timers.later(state, who, UNITS[RADIATION[land.radiation][1]], "radiation", Effect("irradiate"))
         if hostile and not who.build.thing and not timers.pending(who, _EXPOSURE):
             timers.later(state, who, TURN, _EXPOSURE, Effect("exposure"))
         elif who.helm is not None and ":" in land.atmosphere and not timers.pending(who, "corrosion"):
@@ -194,51 +205,9 @@ async def _hours_pass(state: Campaign, since: int) -> None:
     world, elapsed = state.world, state.clock - since
     if world.warmth is not None and state.clock // HOUR != since // HOUR:
         show_temperature(state)
-    dark = state.levels.get("illumination", "illumination/bright") != "illumination/bright"
-    for who in list(state.cast.values()) if dark or world.land.atmosphere else ():
-        if world.land.atmosphere and who.side is Side.PARTY and not crew.enclosed(state, who):
+    for who in list(state.cast.values()) if world.land.atmosphere else ():
+        if who.side is Side.PARTY and not crew.enclosed(state, who):
             world.needs_of(who.id).used[_AIR] = used(state, who, _AIR) + elapsed
-        for thing, item in _lights(state, who)[:1] if dark else ():
-            spares = any(each.id == "sundries/spare-light-fuel" for _, each in carried(who))
-            use_up(state, who, thing, item.hours * HOUR * (3 if spares else 1), elapsed)
-
-
-def _lights(state: Campaign, who: Character) -> list[tuple[Carried, Gear]]:
-    """A light is lit while it is held or worn."""
-    return (
-        [pair for pair in carried(who, Use.LIGHT) if pair[0].place is not Place.PACKED]
-        if "light" in sheet_of(state, who).grades
-        else []
-    )
-
-
-@refined(FACTS, "light")
-def _lit(usual: Callable[[Attempt], int], attempt: Attempt) -> int:
-    state, dark, seen = attempt.state, usual(attempt), attempt.target or attempt.actor
-    if state.world.hazards and explosions.in_smoke(state, attempt.actor, seen) and not attempt["can.dark_sight"]:
-        return circumstances.DARK
-    if not dark or attempt["can.no_sight"] or Condition.INVISIBLE in seen.conditions:
-        return dark
-    for bearer in state.cast.values():
-        for _, item in _lights(state, bearer):
-            if bearer is attempt.actor or Feature.BEAM not in item.features:
-                metres = whereabouts.distance(state, bearer, seen)
-                weak = circumstances.BRIGHT if attempt["can.dusk_sight"] else circumstances.WEAK
-                dark = min(
-                    dark, circumstances.BRIGHT if metres <= item.range else weak if metres <= 2 * item.range else dark
-                )
-    return dark
-
-
-def _cane(attempt: Attempt) -> int:
-    canes = [
-        item
-        for thing, item in carried(attempt.actor, Use.OPTICAL_AID)
-        if thing.place is Place.WIELDED and Feature.FEELS_THE_WAY in item.features
-    ]
-    if not canes or attempt["light"] != circumstances.DARK or attempt["distance"] > 2:
-        return 0
-    return 2 + (Feature.READS_MARKERS in canes[0].features and attempt["scene.sprawling_city"])
 
 
 async def _unsteady(attempt: Attempt, cause: str) -> None:
@@ -269,91 +238,28 @@ async def _recoil(attempt: Attempt) -> None:
         await _unsteady(attempt, "recoil")
 
 
-def describing(state: Campaign) -> Offer:
-    world, land = state.world, state.world.land
-
-    def one_of(label: str, choices: Mapping[Any, str], now: Any, hint: str = "") -> OneOf[Any]:
-        return OneOf(label, [Option(str(key), name, key) for key, name in choices.items()], initial=str(now), hint=hint)
-
-    def rows(table: str) -> dict[str, str]:
-        return {row.key: row.name for row in shelves.ENVIRONMENTS.table(table)}
-
-    def ask() -> Form[dict[str, Any]]:
-        airs = {key: name for key, name in rows("atmospheres").items() if key != "destructive"}
-        airs |= {
-            f"destructive:{unit}": f"Destructive: wrecks vehicles in {unit}s" for unit in ("day", "hour", "minute")
-        }
-        prices = [Option(row.key, row.name, row.key) for row in shelves.PRICE_CONDITIONS.rows[1:]]
-        fields: Fields = {
-            "upkeep": one_of(
-                "Food, water and sleep",
-                {each: each.capitalize() for each in Upkeep},
-                land.upkeep,
-                "In the wild they must be carried or found.",
-            ),
-            "average": one_of("Average temperature", {each: each.title() for each in Temperature}, land.average),
-            "latitude": one_of("Latitude", {each: each.capitalize() for each in Latitude}, land.latitude),
-            "seasons": one_of("Seasons", rows("seasons"), land.seasons),
-            "season": one_of(
-                "It is",
-                {each: each.capitalize() for each in Season},
-                land.season,
-                "On a locked world, summer is the sunward side.",
-            ),
-            "inland": Flag("Far from the sea", land.inland),
-            "dry": Flag("Very dry", land.dry),
-            "atmosphere": one_of("Air", {"": "Breathable"} | airs, land.atmosphere),
-            "gravity": one_of("Gravity", {"": "Normal"} | rows("gravities"), land.gravity),
-            "wind": OneOf(
-                "Wind from the", [Option(way.word, way.word.title(), way) for way in Facing], initial=land.wind.word
-            ),
-            **{f"price_{each.id}": Flag(f"Prices: {each.label.lower()}", each.id in land.prices) for each in prices},
-            "setting": one_of(
-                "Setting",
-                {"": "Your own"} | {row.key: row.name for row in shelves.SETTINGS.rows},
-                world.setting,
-                "Some sell things ahead of their period.",
-            ),
-            "long_turns": Flag("Long turns, of ten each", world.long_turns, hint="For ships, aircraft and spacecraft."),
-            "heroic_extras": Flag("An extra's decisive success needs a further 6", world.heroic_extras),
-        }
-
-        def sample(rng: Random) -> Json:
-            mild = {
-                "average": "balmy",
-                "atmosphere": rng.choice(("", "", "inconvenient")),
-                "gravity": rng.choice(("", "", "low")),
-            }
-            return {name: field.sample(rng) for name, field in fields.items()} | mild
-
-        return Form("", fields, dict, None, sample)
-
-    async def run(answer: dict[str, Any]) -> None:
-        world.setting, world.long_turns, world.heroic_extras = (
-            answer.pop(name) for name in ("setting", "long_turns", "heroic_extras")
-        )
-        prices = tuple(
-            name.removeprefix("price_") for name in list(answer) if name.startswith("price_") and answer.pop(name)
-        )
-        world.land = Land(**answer, prices=prices)
-        living.start_keeping(state, land.upkeep)
-        if (world.land.atmosphere, world.land.gravity) != (land.atmosphere, land.gravity):
-            for who in state.cast.values():
-                who.timers = [timer for timer in who.timers if timer.tag not in (_EXPOSURE, "corrosion", "vacuum")]
-            for needs in world.needs.values():
-                needs.used.pop(_AIR, None)
-        if world.warmth is not None or temperature(world.land) != temperature(land):
-            world.warmth = world.warmth or 0
-            show_temperature(state)
-        tell(Kind.EDIT, "The GM describes the land.")
-
-    return action(state, GM, "land", "The land and its air", run, ask, verb="Set", rule="climate", weight=0.01)
+def change_land(state: Campaign, new: Land) -> None:
+    world, old = state.world, state.world.land
+    world.land = new
+    living.start_keeping(state, old.upkeep)
+    if (new.atmosphere, new.gravity) != (old.atmosphere, old.gravity):
+        for who in state.cast.values():
+            who.timers = [timer for timer in who.timers if timer.tag not in (_EXPOSURE, "corrosion", "vacuum")]
+        for needs in world.needs.values():
+            needs.used.pop(_AIR, None)
+    for who in state.cast.values() if new.radiation != old.radiation else ():
+        timers.cancel(who, "radiation")
+    if world.warmth is not None or temperature(new) != temperature(old):
+        world.warmth = world.warmth or 0
+        show_temperature(state)
 
 
 TIME_PASSED.append(_hours_pass)
 AFTERWARDS.append(settle_in)
 FACTS.update(
     surroundings=_surroundings,
-    cane=_cane,
+    overlooked=lambda attempt: (
+        row.penalty if (row := circumstances.level(attempt, "terrain")) is not None and row.void_from_vantage else 0
+    ),
     airless=lambda attempt: any(row.lethal_after_turns for row in _perils(attempt.state, attempt.actor)),
 )

@@ -11,7 +11,7 @@ from tablewright.games.knights_and_rifles.battle import movement
 from tablewright.games.knights_and_rifles.catalogue.shelves import ANCESTRIES, CIRCUMSTANCES
 from tablewright.games.knights_and_rifles.characters import legality
 from tablewright.games.knights_and_rifles.damage.timers import time_of_day
-from tablewright.games.knights_and_rifles.pages import chart, paper, portraits, routes
+from tablewright.games.knights_and_rifles.pages import chart, desk, paper, portraits, routes, traffic
 from tablewright.games.knights_and_rifles.pages.portraits import Glance
 from tablewright.games.knights_and_rifles.state import GM, Campaign, Character, Stage
 from tablewright.web.kit import Pages, Region, Scene, Section, Sheet
@@ -27,8 +27,9 @@ _SCREEN_TOOLS = (
 
 class CampaignPages(Pages):
     folder = Path(__file__).parent
-    stylesheets = ("knights.css",)
-    scripts = ("field.js",)
+    stylesheets = ("knights.css", "desk.css")
+    scripts = ("field.js", "desk.js")
+    elsewhere = desk.MOVES
     cover = "cover.svg"
     ink = "#2d4a73"
 
@@ -60,6 +61,8 @@ class CampaignPages(Pages):
             screen=part("screen", tools=tools) if gm else "",
             tools=part("tools", doors=state.map is not None and bool(state.map.doors)) if gm else "",
             notebook=region("notebook", self.notebook_panel(scene)),
+            traffic=part("traffic", **traffic.marks(state)),
+            under_way=part("under_way", **traffic.under_way(state)),
             mapped=state.map is not None,
             sheet_name="" if who is None else "My sheet" if who.seat == scene.seat else "Sheet",
             building=building,
@@ -176,7 +179,10 @@ class CampaignPages(Pages):
     def panel(self, scene: Scene, name: str, query: Mapping[str, str]) -> Markup | None:
         if name == "import" and scene.offer("map.import") is not None:
             return self.render("import.html")
-        return None
+        return desk.panel(self, scene, name, query)
+
+    def file(self, scene: Scene, name: str) -> tuple[str, bytes] | None:
+        return desk.file(scene, name)
 
     def routes(self) -> Sequence[Any]:
         return routes.ROUTES

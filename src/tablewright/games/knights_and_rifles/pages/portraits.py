@@ -8,6 +8,7 @@ from tablewright.games.knights_and_rifles.characters import legality
 from tablewright.games.knights_and_rifles.characters.sheets import Arm, Sheet, sheet_of, stamina
 from tablewright.games.knights_and_rifles.damage.restrictions import temporary
 from tablewright.games.knights_and_rifles.damage.timers import time_of_day
+from tablewright.games.knights_and_rifles.pages import traffic
 from tablewright.games.knights_and_rifles.state import TRAITS, Campaign, Character, Condition, Stage
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt, exhausted
 from tablewright.games.knights_and_rifles.tasks.reckoning import usual_bonus
@@ -64,6 +65,7 @@ def glance(state: Campaign, who: Character, colour: str) -> Glance:
     classes += ["acting"] * (state.acting is who) + ["chosen"] * (state.screen.chosen == who.id)
     classes += ["thing"] * who.build.thing + ["unaware"] * (Condition.OBLIVIOUS in who.conditions)
     figures = f"Defense {values['defense']} · Parry {values['parry']} · Armor {values['armor']}"
+    figures = traffic.figures(state, who, figures)
     health = stamina(state, who), values["stamina"], who.determination, tuple(states(state, who))
     return Glance(who.id, who.name, initials(who.name), " ".join(classes), *health, figures, who.at, who.along)
 

@@ -1,9 +1,10 @@
-"""Uploading a map, and fetching the parts of its picture that the players have seen."""
+"""Uploading a map or a pack, and fetching the parts of its picture that the players have seen."""
 
 import asyncio
 import math
 import re
 import secrets
+from copy import deepcopy
 from pathlib import PureWindowsPath
 
 import msgspec
@@ -12,6 +13,8 @@ from litestar.params import FromPath, FromQuery
 from msgspec.structs import replace
 
 from tablewright.engine.refusals import Illegal
+from tablewright.games.knights_and_rifles.catalogue import entry
+from tablewright.games.knights_and_rifles.homebrew import brews
 from tablewright.games.knights_and_rifles.maps import Map, blank, uvtt
 from tablewright.games.knights_and_rifles.maps.fog import masked
 from tablewright.games.knights_and_rifles.maps.layout import MOST_SQUARES
@@ -93,4 +96,19 @@ async def tile(
     return Response(data, media_type=pictures.MEDIA_TYPE, headers={"Cache-Control": keep})
 
 
-ROUTES = [upload, tile]
+@post(f"{HERE}/pack", request_max_body_size=entry.MOST_BYTES)
+async def upload_pack(request: AnyRequest, table_id: FromPath[str], file: FromQuery[str]) -> dict[str, object]:
+    """The body is a TOML pack or a CSV sheet, which may be longer than a command can be."""
+    async with visit(request) as (table, caller):
+        commands.find_offer(table, caller, "brew.pack")
+        version, own = table.version(caller.seat), deepcopy(brews.brew_of(table.match.state))
+    name = PureWindowsPath(file).name[-80:]
+    text = entry.decoded(name, await request.body())
+    new = await asyncio.to_thread(brews.read_brew, name, text, own)
+    identify = access.by_cookie(request, caller.member.id, caller.seat)
+    command = Command(secrets.token_hex(16), version, "brew.pack", {"text": text, "file": name})
+    await access.club_of(request).command(table_id, identify, command)
+    return {"said": " ".join(brews.report(new, name)[:4])}
+
+
+ROUTES = [upload, tile, upload_pack]

@@ -103,7 +103,8 @@ def making(state: Campaign, seat: Seat, who: Character) -> Offer:
         design = design_of(who, order.text)
         known = (design is not None or has_recipe(state, who, order)) and not afresh
         given = {"prior_e": design.e} if known and design is not None and design.e else {}
-        return Plan(who.id, "assemble" if known else "invent-item", [], order.text, given)
+        title = f"{'Assemble' if known else 'Invent'} {order.name}"
+        return Plan(who.id, "assemble" if known else "invent-item", [], order.text, given, title=title)
 
     def check(order: Order) -> None:
         _can_make(state, who, order)

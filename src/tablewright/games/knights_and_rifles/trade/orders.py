@@ -106,6 +106,14 @@ def surcharge(ware: Ware, world: World, period: Period) -> int | None:
     return 0 if world.setting == "space-opera" and made.era is Era.COSMIC else None
 
 
+def usual_price(ware: Ware, world: World, period: Period) -> int:
+    """Of one, with no more fittings than it must have."""
+    if isinstance(ware, Service):
+        return measures.service_price(ware, period, world.land.prices)
+    priced = fitted(ware, {}, period) if isinstance(ware, Gear) else ware
+    return priced.expense + (surcharge(ware, world, period) or 0)
+
+
 def _choices(text: str) -> tuple[str, list[tuple[str, str]]]:
     name, *parts = (part.strip() for part in text.split(";"))
     pairs = (part.partition(" ") for part in parts if part)

@@ -196,7 +196,9 @@ def buying(state: Campaign, seat: Seat, who: Character) -> Offer:
         if order.expense < sheet_of(state, who).values["wealth"] and to_hand and not rare:
             return None
         lead = who.opening.e if who.opening is not None and "acquire-item" in who.opening.tasks else 0
-        return Plan(who.id, "acquire-item", [], order.text, {"prior_e": lead} if lead else {})
+        return Plan(
+            who.id, "acquire-item", [], order.text, {"prior_e": lead} if lead else {}, title=f"Acquire {order.name}"
+        )
 
     async def run(answer: dict[str, Any]) -> None:
         order: Order = answer["order"]

@@ -114,6 +114,8 @@ def _radios(state: Campaign, who: Character) -> list[Gear]:
     for _, computer in carried(who, Use.COMPUTER):
         if computer.period >= Period.LATE_INFORMATION:
             found += [shelves.GEAR["communication/cell-phone"], shelves.GEAR["communication/wi-fi"]]
+        if computer.period >= Period.MID_ROBOTIC:
+            found.append(replace(shelves.GEAR["communication/wi-fi"], signal="", range=10_000))
     return found
 
 

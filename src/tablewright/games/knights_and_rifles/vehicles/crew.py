@@ -11,7 +11,7 @@ from tablewright.games.knights_and_rifles.belongings import carried
 from tablewright.games.knights_and_rifles.catalogue.items import Use
 from tablewright.games.knights_and_rifles.catalogue.vehicles import Drive, Vehicle
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
-from tablewright.games.knights_and_rifles.hooks import AFTERWARDS, CHARACTER_FACTS, FACTS, refined
+from tablewright.games.knights_and_rifles.hooks import AFTERWARDS, CHARACTER_FACTS, FACTS, listener, refined
 from tablewright.games.knights_and_rifles.maps import Arc, Cell, Facing
 from tablewright.games.knights_and_rifles.state import Campaign, Character, Condition
 from tablewright.games.knights_and_rifles.tasks import circumstances, heists
@@ -26,7 +26,6 @@ from tablewright.games.knights_and_rifles.world import Helm
 # The facts that this refines must be there first.
 _REFINED = (circumstances, heists)
 BOARDING_REACH = 10
-WINDSHIELD = 13
 _EVERYDAY = ("sluggishness", "move", "size", "turning", "sensor")
 
 
@@ -197,6 +196,14 @@ def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
     return found
 
 
+@listener("moved")
+async def _ridden(attempt: Attempt) -> None:
+    """A rider who charges takes the mount along."""
+    who = attempt.actor
+    if who.aboard and (ride := ride_of(attempt.state, who)) is not None and driver_of(attempt.state, ride) is who:
+        ride.at, ride.along = who.at, who.along
+
+
 async def _keep_together(state: Campaign) -> None:
     moved = False
     for who in state.cast.values():
@@ -297,6 +304,9 @@ FACTS.update(
         ),
         "enclosed": lambda attempt: enclosed(attempt.state, attempt.actor),
         "receding": _receding,
+        "sprint": lambda attempt: (
+            2 * attempt["vehicle.move"] if attempt["steering"] else attempt.sheet.values["sprint"]
+        ),
         "long_turns": lambda attempt: attempt.state.world.long_turns,
         "vehicle.speed": lambda attempt: int(speed_of(attempt.state, attempt.actor)),
         "vehicle.pace": lambda attempt: (

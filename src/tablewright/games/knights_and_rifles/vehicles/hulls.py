@@ -5,6 +5,7 @@ from tablewright.games.knights_and_rifles import explosions
 from tablewright.games.knights_and_rifles.battle import hits
 from tablewright.games.knights_and_rifles.catalogue import measures, shelves
 from tablewright.games.knights_and_rifles.catalogue.items import Weapon
+from tablewright.games.knights_and_rifles.catalogue.periods import Era, Period
 from tablewright.games.knights_and_rifles.catalogue.rows import RowKind
 from tablewright.games.knights_and_rifles.catalogue.vehicles import Drive, Plating, Vehicle
 from tablewright.games.knights_and_rifles.damage import wounds
@@ -17,27 +18,38 @@ from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.interpreter import determined, roll_dice
 from tablewright.games.knights_and_rifles.vehicles import crew, motion
 
-WINDOW = "through a window"
+WINDOW, SLIT = "through a window", "behind a vision slit"
+# An armed vehicle with this much side Armor counts as armoured.
+_ARMOURED = 20
 OCCUPANT_SLAM = 10
+
+
+def _glass(attack: Attempt, vehicle: Character) -> int | None:
+    """The Armor of the window or slit that a shot claims to go through. None where there is no such thing."""
+    assert vehicle.helm is not None
+    row, claims = crew.model(vehicle.helm), attack.plan.claims
+    armoured = bool(row.weapons) and row.side_armor >= _ARMOURED
+    if armoured and row.drive in motion.ON_THE_GROUND:
+        return 0 if SLIT in claims and row.period.era < Era.ATOMIC else None
+    if WINDOW not in claims:
+        return None
+    if armoured:
+        return 22 if row.period >= Period.MID_INFORMATION else 19
+    return 13 if row.period.era >= Era.INDUSTRIAL else 9
 
 
 def _screening(attack: Attempt, target: Character) -> Character:
     """A vehicle takes the hits aimed at those inside it, unless they come through a window or from within."""
     vehicle = crew.vehicle_of(attack.state, target) if target.aboard else None
-    if (
-        vehicle is None
-        or not crew.enclosed(attack.state, target)
-        or attack.get("inside")
-        or attack.actor.aboard == vehicle.id
-    ):
+    if vehicle is None or attack.get("inside") or attack.actor.aboard == vehicle.id:
         return target
-    return target if WINDOW in attack.plan.claims else vehicle
+    return vehicle if crew.enclosed(attack.state, target) and _glass(attack, vehicle) is None else target
 
 
 def _armour_met(hit: Attempt) -> None:
     state, target = hit.state, hit.targets[0]
-    if target.aboard and hit.cause is not None and WINDOW in hit.cause.plan.claims:
-        hit["armor_there"] = max(hit["armor_there"], crew.WINDSHIELD)
+    if hit.cause is not None and (vehicle := crew.vehicle_of(state, target)) is not None:
+        hit["armor_there"] = max(hit["armor_there"], _glass(hit.cause, vehicle) or 0)
     if target.helm is None:
         return
     row, torpedo = crew.model(target.helm), hit.cause is not None and hit.cause.get("from_below")

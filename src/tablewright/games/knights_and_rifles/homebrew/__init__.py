@@ -1,0 +1,1 @@
+"""What a table adds to the catalogue, or changes in it."""

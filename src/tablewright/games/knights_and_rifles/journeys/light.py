@@ -1,0 +1,63 @@
+"""Lamps, smoke and canes: how well people see."""
+
+from collections.abc import Callable
+
+from tablewright.games.knights_and_rifles import explosions, whereabouts
+from tablewright.games.knights_and_rifles.belongings import carried, use_up
+from tablewright.games.knights_and_rifles.catalogue.items import Feature, Gear, Use
+from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
+from tablewright.games.knights_and_rifles.hooks import FACTS, TIME_PASSED, refined
+from tablewright.games.knights_and_rifles.state import Campaign, Carried, Character, Condition, Place
+from tablewright.games.knights_and_rifles.tasks import circumstances
+from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
+from tablewright.games.knights_and_rifles.tasks.records import HOUR
+
+
+def _lights(state: Campaign, who: Character) -> list[tuple[Carried, Gear]]:
+    """A light is lit while it is held or worn."""
+    return (
+        [pair for pair in carried(who, Use.LIGHT) if pair[0].place is not Place.PACKED]
+        if "light" in sheet_of(state, who).grades
+        else []
+    )
+
+
+@refined(FACTS, "light")
+def _lit(usual: Callable[[Attempt], int], attempt: Attempt) -> int:
+    state, dark, seen = attempt.state, usual(attempt), attempt.target or attempt.actor
+    if state.world.hazards and explosions.in_smoke(state, attempt.actor, seen) and not attempt["can.dark_sight"]:
+        return circumstances.DARK
+    if not dark or attempt["can.no_sight"] or Condition.INVISIBLE in seen.conditions:
+        return dark
+    for bearer in state.cast.values():
+        for _, item in _lights(state, bearer):
+            if bearer is attempt.actor or Feature.BEAM not in item.features:
+                metres = whereabouts.distance(state, bearer, seen)
+                weak = circumstances.BRIGHT if attempt["can.dusk_sight"] else circumstances.WEAK
+                dark = min(
+                    dark, circumstances.BRIGHT if metres <= item.range else weak if metres <= 2 * item.range else dark
+                )
+    return dark
+
+
+def _cane(attempt: Attempt) -> int:
+    canes = [
+        item
+        for thing, item in carried(attempt.actor, Use.OPTICAL_AID)
+        if thing.place is Place.WIELDED and Feature.FEELS_THE_WAY in item.features
+    ]
+    if not canes or attempt["light"] != circumstances.DARK or attempt["distance"] > 2:
+        return 0
+    return 2 + (Feature.READS_MARKERS in canes[0].features and attempt["scene.sprawling_city"])
+
+
+async def _burn_down(state: Campaign, since: int) -> None:
+    if state.levels.get("illumination", "illumination/bright") != "illumination/bright":
+        for who in list(state.cast.values()):
+            for thing, item in _lights(state, who)[:1]:
+                spares = any(each.id == "sundries/spare-light-fuel" for _, each in carried(who))
+                use_up(state, who, thing, item.hours * HOUR * (3 if spares else 1), state.clock - since)
+
+
+TIME_PASSED.append(_burn_down)
+FACTS["cane"] = _cane
