@@ -15,7 +15,7 @@ from tablewright.games.knights_and_rifles.characters.sheets import UNARMED, shee
 from tablewright.games.knights_and_rifles.hooks import CIRCUMSTANCES, FACTS
 from tablewright.games.knights_and_rifles.state import GM, TRAITS, Build, Campaign, Character, Condition, Options, Plan
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
-from tablewright.games.knights_and_rifles.tasks.records import UNITS, Amount, Effect, Task, ticks
+from tablewright.games.knights_and_rifles.tasks.records import UNITS, Amount, Effect, Task, Who, ticks
 
 _EFFECTS_ABOUT = {
     **dict.fromkeys(("become", "cease"), "condition"),
@@ -77,8 +77,12 @@ class Checker:
         if key not in self.known[sort]:
             raise Fault(f"{figure}: there is no {sort} {shown(key)}{suggestion(key, self.known[sort])}", figure)
 
-    def effects(self, effects: Iterable[Effect], figure: str) -> None:
+    def effects(self, effects: Iterable[Effect], figure: str, for_each: bool = False) -> None:
+        """Those within an effect that is done `for_each` target would multiply if they named targets again."""
         for effect in effects:
+            several = effect.who in (Who.TARGET, Who.BOTH)
+            if for_each and several and (effect.then or effect.otherwise):
+                raise Fault(f"{figure}: an effect on the targets cannot hold another list of effects on them", figure)
             if effect.do not in USUAL_EFFECTS:
                 raise Fault(
                     f"{figure}: there is no effect {shown(effect.do)}{suggestion(effect.do, USUAL_EFFECTS)}", figure
@@ -99,7 +103,7 @@ class Checker:
             self.formula(effect.amount, figure, dice=effect.do not in _UNROLLED)
             for amount in (effect.when or 0, *effect.given.values()):
                 self.formula(amount, figure)
-            self.effects((*effect.then, *effect.otherwise), figure)
+            self.effects((*effect.then, *effect.otherwise), figure, for_each or several)
 
     def changed(self, record: Task | Quality, figure: str) -> Any:
         """What a record keeps of the book's own needs no check."""

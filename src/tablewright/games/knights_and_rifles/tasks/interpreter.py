@@ -36,7 +36,7 @@ from tablewright.games.knights_and_rifles.tasks.records import Amount, Effect, S
 from tablewright.games.knights_and_rifles.whereabouts import say
 
 # Tasks that force each other stop here, so that no table's own records can go round for ever.
-DEEPEST = 24
+DEEPEST, MOST_CONSEQUENCES = 24, 3000
 
 
 async def roll_dice(
@@ -188,11 +188,15 @@ async def apply(attempt: Attempt, effects: Iterable[Effect]) -> None:
                 await work
 
 
-def _depth(attempt: Attempt | None) -> int:
-    depth = 0
-    while attempt is not None:
-        attempt, depth = attempt.cause, depth + 1
-    return depth
+def _runaway(cause: Attempt | None) -> bool:
+    """Whether one more consequence would be too many. Each is counted on the attempt that began it all."""
+    if cause is None:
+        return False
+    depth = 1
+    while cause.cause is not None:
+        cause, depth = cause.cause, depth + 1
+    cause["consequences"] = count = cause.get("consequences", 0) + 1
+    return depth > DEEPEST or count > MOST_CONSEQUENCES
 
 
 async def force(
@@ -204,7 +208,7 @@ async def force(
     **given: int,
 ) -> Result | None:
     """A task that somebody must roll at once. None if there is no roll to make."""
-    if (task := state.task(key)) is None or who.dead or _depth(cause) > DEEPEST:
+    if (task := state.task(key)) is None or who.dead or _runaway(cause):
         return None
     if who.build.thing and task.trait != ("valor",) and task.sort is Sort.MITIGATION:
         return None
@@ -230,7 +234,7 @@ async def fire(
     for listen in LISTENERS.get(event, ()):
         await listen(answering(state, who, cause, None, **given))
     sheet = sheet_for(who.build, state.options)
-    if event not in sheet.events or _depth(cause) > DEEPEST:
+    if event not in sheet.events or _runaway(cause):
         return
     for held, trigger in sheet.triggers.get(event, ()):
         if not who.dead and only in ("", held.key) and trigger.mode in ("", held.mode):

@@ -110,7 +110,7 @@ def usual_price(ware: Ware, world: World, period: Period) -> int:
     """Of one, with no more fittings than it must have."""
     if isinstance(ware, Service):
         return measures.service_price(ware, period, world.land.prices)
-    priced = fitted(ware, {}, period) if isinstance(ware, Gear) else ware
+    priced = fitted(ware, {}, period) if isinstance(ware, Gear | Armour) else ware
     return priced.expense + (surcharge(ware, world, period) or 0)
 
 
