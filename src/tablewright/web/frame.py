@@ -116,7 +116,7 @@ def regions(table: Table, caller: Caller, scene: Scene, region: Region) -> dict[
         "standing": bool(caller.seat) and table.room.chairs[caller.seat].standing_pass,
         "can_stand": match.prompt is not None and match.prompt.passes_for(caller.seat),
         "optional": match.prompt is not None and match.prompt.optional,
-        "prompt": match.prompt.title if match.prompt is not None else "",
+        "prompt": match.prompt.title if match.prompt is not None else pages.situation(scene),
         "winners": [scene.names[seat] for seat in table.game.winners(match.state) or ()] if match.over else None,
         "forms": sorted((offer for offer in moves if offer.ask is not None), key=lambda offer: offer.weight < _RARE),
         "buttons": sorted((offer for offer in moves if offer.ask is None), key=lambda offer: offer.role is Role.PASS),

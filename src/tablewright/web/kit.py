@@ -129,6 +129,10 @@ class Pages:
         """The middle of the page. An element with `data-spot` picks the option with that `spot` when tapped."""
         return self.render("plain_board.html", view=msgspec.to_builtins(scene.view))
 
+    def situation(self, scene: Scene) -> str:
+        """A few words under "Your move" or "Waiting for", while no prompt is open."""
+        return ""
+
     def out_of_reach(self, scene: Scene) -> Mapping[str, str]:
         """Moves that the seat may look for and does not have just now: each one's label, and why not."""
         return {}

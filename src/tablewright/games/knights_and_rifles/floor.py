@@ -147,7 +147,7 @@ def _own_turn(state: Campaign, seat: Seat, who: Character, go: Go) -> list[Offer
             *obligations.offers(state, seat, who),
         ]
     elif len(offers) == 1 and offers[0].id == "step" and seat not in state.stepless and not state.options.late_steps:
-        offers.append(action(state, seat, "no_steps", "End turn, and always skip the step", stop_asking, weight=0.2))
+        offers.append(action(state, seat, "no_steps", "Always skip the step", stop_asking, weight=0.2))
     return [*offers, *(offer for more in hooks.PERSONAL for offer in more(state, seat, who)), end]
 
 
@@ -241,7 +241,6 @@ def _between_battles(state: Campaign) -> list[Offer]:
 
     refund = Flag("Give back the Determination spent in this session")
     return [
-        action(state, GM, "time", "Time", wait, ask_time, verb="Let it pass", rule="clock", weight=0.1),
         action(
             state,
             GM,
@@ -252,6 +251,7 @@ def _between_battles(state: Campaign) -> list[Offer]:
             verb="Set it",
             weight=0.05 if turns.contested(state) else 0.49,
         ),
+        action(state, GM, "time", "Time", wait, ask_time, verb="Let it pass", rule="clock", weight=0.1),
         action(
             state,
             GM,

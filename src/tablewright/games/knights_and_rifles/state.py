@@ -361,7 +361,7 @@ class Screen(Record):
 
 
 class Roll(Record):
-    """The latest roll that everybody saw."""
+    """The latest roll that everybody saw, leaving out those that it forced. `then` is what came of its hits."""
 
     who: str
     task: str
@@ -370,6 +370,8 @@ class Roll(Record):
     target: int
     grade: str
     e: int = 0
+    on: str = ""
+    then: list[str] = field(default_factory=list)
 
 
 class Campaign(Record):

@@ -27,7 +27,7 @@ from tablewright.games.knights_and_rifles.state import Build, Campaign, Characte
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.checks import Check, Result, odds_of
 from tablewright.games.knights_and_rifles.tasks.effects import given_by
-from tablewright.games.knights_and_rifles.tasks.interpreter import force, perform, roll_dice
+from tablewright.games.knights_and_rifles.tasks.interpreter import came_of_it, force, perform, roll_dice
 from tablewright.games.knights_and_rifles.tasks.reckoning import reckon
 from tablewright.games.knights_and_rifles.tasks.records import Effect
 from tablewright.games.knights_and_rifles.whereabouts import say
@@ -129,7 +129,9 @@ async def strike(
     if location is None:
         say(cause.state, by, " shoots too low.")
         return None
-    result = await perform(hit_on(cause, by, target, arm, location, **given))
+    result = await perform(hit := hit_on(cause, by, target, arm, location, **given))
+    if not result.success:
+        came_of_it(hit, target, _LABELS[STOPPED])
     if arm is not None and arm.has.tangling and (result.success or not arm.facts["harpoon"]):
         await force(cause.state, target, "avoid-entanglement", cause, by)
     return result
@@ -174,6 +176,7 @@ async def _wound(attempt: Attempt, effect: Effect, who: Character) -> None:
     )
     amount = harm_of(attempt, attempt["e"])
     attempt.actor.boons = [boon for boon in attempt.actor.boons if "damage" not in boon.tasks]
+    came_of_it(attempt, who, f"{_LABELS[wounds.severity_for(attempt.state, who, Damage.HARM, amount)]}, {amount} harm")
     grade = await wounds.damage(attempt.state, who, Damage.HARM, amount, attempt, blow)
     attempt["critical"] = grade in (Severity.CRITICAL, Severity.OVERKILL)
 

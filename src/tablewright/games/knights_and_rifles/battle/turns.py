@@ -30,10 +30,13 @@ def fighting(who: Character) -> bool:
 
 
 def order(state: Campaign, lots: int) -> list[str]:
-    """Highest Valor, then Wits, then Spirit, then by lot. Super Quick goes before that, and further actions after."""
+    """Highest Valor, then Wits, then Spirit, then by lot. Super Quick goes before that, and further actions after.
+
+    Bystanders keep out of it until they are hurt.
+    """
     places = []
     for who in state.cast.values():
-        if fighting(who):
+        if fighting(who) and (who.lost or who.side is not Side.BYSTANDERS):
             values = sheet_of(state, who).values
             eager = "can.hesitate" not in values
             rank = (

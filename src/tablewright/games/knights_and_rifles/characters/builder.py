@@ -114,11 +114,11 @@ def owed(state: Campaign, who: Character) -> list[Offer]:
             take,
             ask,
             verb="Play them",
-            hint="Or build your own, on the table.",
+            hint="Or build your own, on your sheet.",
         )
     ]
     if legality.may_play(state, who):
-        offers.append(Offer("finish", f"Play {who.name}, as built", finish))
+        offers.append(Offer("finish", "Play as built", finish))
     return offers
 
 
@@ -126,7 +126,9 @@ def quality_options(state: Campaign, restriction: bool | None) -> list[Option[Qu
     def label(quality: Quality) -> str:
         return quality.name + (f" ({quality.cost} picks)" if quality.cost > 1 else "")
 
-    qualities = sorted(state.all_qualities().values(), key=lambda each: (each.group in _RARELY_PICKED, each.group, each.name))
+    qualities = sorted(
+        state.all_qualities().values(), key=lambda each: (each.group in _RARELY_PICKED, each.group, each.name)
+    )
     return [
         Option(each.id, label(each), each, hint=f"{each.text} {each.narrative}".strip(), group=each.group.capitalize())
         for each in qualities
@@ -215,7 +217,10 @@ def _picking(state: Campaign, who: Character, restriction: bool) -> Offer:
     kind, building = "restriction" if restriction else "strength", who.stage is Stage.BUILDING
 
     def fields() -> dict[str, Question[Any]]:
-        special: dict[str, Question[Any]] = {"distinguishing": Flag("It is the distinguishing one")} if building else {}
+        ancestry, book = ANCESTRIES[who.build.ancestry], state.all_qualities()
+        names = [book[pick.id].name for pick in (ancestry.restrictions if restriction else ancestry.strengths)]
+        flag = Flag("It is the distinguishing one", hint=f"{ancestry.name} have one more, from: {', '.join(names)}.")
+        special: dict[str, Question[Any]] = {"distinguishing": flag} if building else {}
         return {"which": OneOf(kind.capitalize(), quality_options(state, restriction)), **special}
 
     def run(which: Quality, distinguishing: bool = False) -> None:
@@ -262,9 +267,10 @@ def _traits(state: Campaign, who: Character) -> list[Offer]:
 
     def run(ancestry: str | None = None, **ranks: Any) -> None:
         who.build = replace(who.build, **ranks)
-        if ancestry not in (None, who.build.ancestry) and ancestry:
+        if ancestry and ancestry != who.build.ancestry:
             who.build = with_ancestry(who.build, ancestry)
-        note(state, who, "'s traits are changed.")
+        said = [f"{trait.title()} {rank}" for trait in TRAITS if (rank := getattr(who.build, trait))]
+        note(state, who, f" has {', '.join(said) or 'no ranks'}.")
 
     def quick(which: str) -> None:
         run(**dict.fromkeys(TRAITS, 0) | QUICK_BUILDS[which])  # type: ignore[arg-type]

@@ -76,7 +76,9 @@ def _getting(state: Campaign, seat: Seat, who: Character) -> Offer:
     def fields() -> dict[str, Question[Any]]:
         most = dearest(state, who, seat)
         options: list[Option[AnyItem | int]] = [
-            Option(item.id, f"{item.name}, Expense {item.expense}", item, group=item.table.replace("-", " ").capitalize())
+            Option(
+                item.id, f"{item.name}, Expense {item.expense}", item, group=item.table.replace("-", " ").capitalize()
+            )
             for item in on_sale(state, most, seat == GM)
         ]
         options += [

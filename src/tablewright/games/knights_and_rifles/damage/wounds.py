@@ -98,7 +98,8 @@ async def damage(
     where = f" to the {blow.location.name}" if blow.location is not None and state.options.hit_locations else ""
     how = "" if grade is Severity.LIGHT else f", which is {grade}"
     left = f"Stamina {stamina(state, who)}"
-    say(state, who, f" takes {amount} {kind}{where}{how}. {left}.", rule="damage", kind=Kind.EVENT)
+    weight = Kind.DETAIL if kind is Damage.FATIGUE else Kind.EVENT
+    say(state, who, f" takes {amount} {kind}{where}{how}. {left}.", rule="damage", kind=weight)
     if kind is not Damage.FATIGUE:
         who.cease(Condition.OBLIVIOUS)
         await _worse(state, who, kind, amount, grade, cause, blow)

@@ -10,6 +10,7 @@ from tablewright.games.knights_and_rifles import maps
 from tablewright.games.knights_and_rifles.battle import movement
 from tablewright.games.knights_and_rifles.catalogue.shelves import ANCESTRIES, CIRCUMSTANCES
 from tablewright.games.knights_and_rifles.characters import legality
+from tablewright.games.knights_and_rifles.characters.builder import QUICK_BUILDS
 from tablewright.games.knights_and_rifles.damage.timers import time_of_day
 from tablewright.games.knights_and_rifles.pages import chart, desk, paper, portraits, routes, traffic
 from tablewright.games.knights_and_rifles.pages.portraits import Glance
@@ -35,7 +36,9 @@ class CampaignPages(Pages):
 
     def __init__(self) -> None:
         super().__init__()
-        self._templates.globals.update(square_name=maps.square_name, ancestries=ANCESTRIES, limits=legality)
+        self._templates.globals.update(
+            square_name=maps.square_name, ancestries=ANCESTRIES, limits=legality, quick_builds=QUICK_BUILDS
+        )
 
     def board(self, scene: Scene, region: Region) -> Markup:
         state: Campaign = scene.view
@@ -55,6 +58,11 @@ class CampaignPages(Pages):
             "board.html",
             heading=part("heading", **self._heading(state)),
             latest=part("latest", **self._latest(state, offered)),
+            empty=part(
+                "empty",
+                gm=gm,
+                empty=not state.scene and state.map is None and all(each.seat for each in state.cast.values()),
+            ),
             field=self._field(scene, state, cast, region),
             roster=Markup().join(part("tile", f"tile-{each.id}", each=each) for each in cast),
             sheet=region("sheet", self._sheet(scene, who, offered) if who is not None else Markup()),
@@ -90,8 +98,20 @@ class CampaignPages(Pages):
                 names = [who.name for key in (plan.actor, *plan.members) if (who := state.cast.get(key)) is not None]
                 buttons = {key: offered[key] for key in (f"adjust:{seat}", f"join:{seat}") if key in offered}
                 plans.append((names, plan.title or task.name, buttons))
-        roller = state.cast.get(state.latest.who) if state.latest is not None else None
-        return {"plans": plans, "roll": state.latest, "roller": roller.name if roller is not None else ""}
+        roll = state.latest
+        roller, target = (state.cast.get(roll.who), state.cast.get(roll.on)) if roll is not None else (None, None)
+        return {
+            "plans": plans,
+            "faults": [
+                (key, who.name, " ".join(each.text for each in legality.problems(state, who)))
+                for who in state.cast.values()
+                if (key := f"allow:{who.id}") in offered
+            ],
+            "roll": roll,
+            "roller": roller.name if roller is not None else "",
+            "target": target.name if target is not None else "",
+            "states": portraits.states(state, target) if target is not None else (),
+        }
 
     def _field(self, scene: Scene, state: Campaign, cast: list[Glance], region: Region) -> dict[str, Markup]:
         board, fog, gm = state.map, state.fog, scene.seat == GM
@@ -147,6 +167,7 @@ class CampaignPages(Pages):
         shown = {
             "own": own,
             "within": within,
+            "owed": [key for key in ("ready_made", "finish") if key in offered and who.seat == scene.seat],
             "glance": portraits.glance(state, who, scene.colour(who.seat))._replace(at=None, along=0),
             "can_try": "task" in offered and within == "sheet",
         }
@@ -164,6 +185,7 @@ class CampaignPages(Pages):
             who.purse,
             who.stage,
             who.allowed,
+            who.side,
             who.age,
             state.options,
             list(state.tasks),
@@ -187,11 +209,19 @@ class CampaignPages(Pages):
     def routes(self) -> Sequence[Any]:
         return routes.ROUTES
 
+    def situation(self, scene: Scene) -> str:
+        state: Campaign = scene.view
+        if (acting := state.acting) is not None:
+            return "" if acting.seat else f"It is {acting.name}'s turn"
+        return (
+            "Anybody may act" if state.battle is None and scene.offer("task") and scene.seat != state.spotlight else ""
+        )
+
     def out_of_reach(self, scene: Scene) -> Mapping[str, str]:
         who = scene.view.cast.get(scene.seat or "")
         if who is None or who.stage is not Stage.BUILDING or scene.offer("finish") is not None:
             return {}
-        return {f"Play {who.name}, as built": " ".join(each.text for each in legality.problems(scene.view, who))}
+        return {"Play as built": " ".join(each.text for each in legality.problems(scene.view, who))}
 
     def figure(self, scene: Scene) -> Markup:
         state: Campaign = scene.view

@@ -61,7 +61,11 @@ def states(state: Campaign, who: Character) -> list[str]:
 
 def glance(state: Campaign, who: Character, colour: str) -> Glance:
     values = sheet_of(state, who).values
-    classes = [colour or who.side.value, *["down"] * (not who.standing and who.stage is not Stage.BUILDING), *["secret"] * who.secret]
+    classes = [
+        colour or who.side.value,
+        *["down"] * (not who.standing and who.stage is not Stage.BUILDING),
+        *["secret"] * who.secret,
+    ]
     classes += ["acting"] * (state.acting is who) + ["chosen"] * (state.screen.chosen == who.id)
     classes += ["thing"] * who.build.thing + ["unaware"] * (Condition.OBLIVIOUS in who.conditions)
     figures = f"Defense {values['defense']} · Parry {values['parry']} · Armor {values['armor']}"
@@ -147,5 +151,6 @@ def whole_sheet(state: Campaign, who: Character) -> dict[str, object]:
         ],
         "budget": legality.budget(state, who) if building else None,
         "allowed": building and legality.may_play(state, who),
+        "wealth": sheet.values["wealth"],
         "problems": legality.problems(state, who) if building else [],
     }

@@ -16,7 +16,8 @@ FOR_EVER = 10**12
 
 async def length_of(attempt: Attempt, effect: Effect, who: Character) -> int:
     """`amount` of `unit`, on the clock."""
-    return await amount_of(attempt, effect.amount, who, f"{effect.unit}s") * UNITS[effect.unit]
+    label = f"time until “{effect.text}”" if effect.text else "how long"
+    return await amount_of(attempt, effect.amount, who, label) * UNITS[effect.unit]
 
 
 async def given_by(attempt: Attempt, effect: Effect, who: Character) -> dict[str, int]:

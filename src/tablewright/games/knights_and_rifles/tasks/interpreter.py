@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from tablewright.engine.dice import Throw, throw
-from tablewright.engine.log import Kind
+from tablewright.engine.log import Kind, heard
 from tablewright.engine.offers import Offer
 from tablewright.engine.prompts import window
 from tablewright.games.knights_and_rifles import whereabouts
@@ -96,16 +96,27 @@ async def _roll(attempt: Attempt, reckoning: Reckoning) -> Result:
     while True:
         faces = await roll_dice(state, actor, title, (6, 6), hidden)
         result, score = check.read(faces), faces[0] + faces[1] + check.bonus
-        die = f", effect die {result.e}" if result.e else ""
-        words = f". {score} against {check.target}: {result.grade.label}{die}."
-        say(state, actor, f": {title}", *aimed, words, rule="tasks", working=reckoning.working, hidden=hidden)
-        if public:
-            state.latest = Roll(actor.id, title, faces, score, check.target, result.grade, result.e)
+        if heard():
+            die = f", effect die {result.e}" if result.e else ""
+            words = f": {title}", *aimed, f". {score} against {check.target}: {result.grade.label}{die}."
+            kind = Kind.EVENT if attempt.cause is None else Kind.DETAIL
+            say(state, actor, *words, kind=kind, rule="tasks", working=reckoning.working, hidden=hidden)
+        if public and attempt.cause is None:
+            on = attempt.targets[0].id if aimed else ""
+            state.latest = Roll(actor.id, title, faces, score, check.target, result.grade, result.e, on)
         wanted = actor.rerolls is Rerolls.ALWAYS or (actor.rerolls is Rerolls.FAILURES and not result.success)
         if not actor.determination or not wanted or hidden or check.bonus + 12 < check.target:
             return result
         if not await determined(state, actor, f"may roll {title} again", "Roll again", "Keep this roll"):
             return result
+
+
+def came_of_it(hit: Attempt, target: Character, words: str) -> None:
+    """Add to the latest roll, if that scored this hit."""
+    latest = hit.state.latest
+    own = latest is not None and (latest.who, latest.on) == (hit.actor.id, target.id)
+    if latest is not None and own and not hit.plan.hidden and whereabouts.readers(hit.state, hit.actor, target) is None:
+        latest.then.append(words)
 
 
 def _spend(attempt: Attempt) -> None:

@@ -27,10 +27,15 @@ Fields: TypeAlias = dict[str, Question[Any]]
 FREE_FORM = "free-form"
 _TRIES = 12
 _UNBIDDEN = (Sort.INDEPENDENT, Sort.PREREQUISITE)
-_GROUPS = {"avoiding": "Avoiding and resisting", "brawling": "Fighting", "hiding": "Hiding and seeking", "table": "Fighting"}
+_GROUPS = {
+    "avoiding": "Avoiding and resisting",
+    "brawling": "Fighting",
+    "hiding": "Hiding and seeking",
+    "table": "Fighting",
+}
 _GROUPS |= {"praying": "Powers", "riding": "Riding and driving"}
-_IN_PEACE = (FREE_FORM, "assess-situation", "locate", "sneak", "investigate-the-area", "diagnose")
-_IN_BATTLE = (FREE_FORM, "aim", "feint", "charge-attack", "grapple", "change-position")
+_IN_PEACE = ("assess-situation", "locate", "sneak", "diagnose", "investigate-the-area", FREE_FORM)
+_IN_BATTLE = ("aim", "feint", "grapple", "charge-attack", "change-position", FREE_FORM)
 _CALLED_FOR = (FREE_FORM, "locate", "resist-fear", "resist-fatigue", "avoid-falling")
 _TRAITS = [Option(trait, trait.title(), trait) for trait in (*TRAITS, "impression", "presence")]
 SUBJECTS["trait"] = lambda attempt: _TRAITS
@@ -52,8 +57,8 @@ def _menu(state: Campaign, who: Character | None) -> list[Option[Task]]:
         tasks = sorted(state.all_tasks().values(), key=lambda task: (task.id != FREE_FORM, _group(task), task.name))
         options = [Option(task.id, task.name, task, group=_group(task)) for task in tasks if task.listed]
         usual = [each for each in options if calling or each.value.sort in _UNBIDDEN or each.value.direct == "1"]
-        special = (each for each in options if each.value.direct not in ("", "1") and not calling)
-        menus = usual, [replace(each, group="Open to you") for each in special]
+        gated = (each for each in options if each.value.direct not in ("", "1") and not calling)
+        menus = usual, [replace(each, group="Open to you") for each in gated]
         if not state.tasks and book_tasks():
             _MENUS[calling] = menus
     usual, special = menus if state.tasks else _MENUS[calling]
@@ -85,7 +90,7 @@ async def propose(state: Campaign, seat: Seat, plan: Plan) -> None:
 def _picking(state: Campaign, seat: Seat, who: Character | None) -> Form[Plan]:
     cast, menu = whereabouts.present(state, seat), _menu(state, who)
     people = figures(cast)
-    usual = _CALLED_FOR if who is None else _IN_PEACE if state.battle is None else _IN_BATTLE
+    usual: tuple[str, ...] = _CALLED_FOR if who is None else _IN_PEACE if state.battle is None else _IN_BATTLE
     if who is not None and (who.build.might or who.build.flow or who.build.ward):
         usual = (*usual, "focus")
     if who is not None and state.locks:

@@ -1,6 +1,6 @@
 // The table: its panes, tapping figures and squares, the map's keyboard cursor, and the GM's map tools.
 import { changed } from "/static/answers.js";
-import { closeIn, frame, placeAt, showAll, view, zoom } from "/static/camera.js";
+import { closeIn, encompass, frame, placeAt, showAll, view, zoom } from "/static/camera.js";
 import { send } from "/static/connection.js";
 import { dialog, open } from "/static/dialogs.js";
 import { address, all, on, page, shelf, toast } from "/static/page.js";
@@ -19,11 +19,15 @@ let first = null;
 let cursor = null;
 let followed = "";
 let building = false;
+let asked = Infinity;
 
 async function command(offer, answer) {
   const reply = await send(offer, answer);
   if (!reply.ok) toast(reply.message);
 }
+
+// A phone has room for a sheet or for a form, but not for both.
+const foldDock = () => phone.matches && !one(".dock.folded") && one("[data-fold]")?.click();
 
 function showPane(name) {
   page.pane = one(`button[data-pane=${name}]`) ? name : "scene";
@@ -110,15 +114,29 @@ function moveCursor(event) {
 
 const ownToken = () => (one(".campaign.gm") ? one(".token.acting") ?? one(".token.chosen") : one(`#token-${page.seat || "none"}`) ?? one(".token.acting") ?? one(".token"));
 
+// The nearest opponent is kept in view too, unless that would make the figures too small to tap.
+function closeInOn(token) {
+  const middle = (each) => each.dataset.square.split(",").map((at) => at * 100 + 50);
+  const [x, y] = middle(token);
+  const apart = ([east, south]) => Math.max(Math.abs(east - x), Math.abs(south - y));
+  const others = all(token.matches(".foes") ? ".token:not(.foes, .bystanders, .down)" : ".token.foes:not(.down)").map(middle);
+  const other = others.filter((each) => apart(each) <= 1000).sort((a, b) => apart(a) - apart(b))[0] ?? [x, y];
+  encompass([[x, y], other], 1100);
+}
+
 function update() {
   const making = Boolean(one(".campaign.building"));
   showPane(making === building ? page.pane ?? notes.get("pane") ?? "scene" : making ? "sheet" : "scene");
+  if (making && !building) setTimeout(foldDock);
   building = making;
+  const unchosen = all(".campaign .unchosen");
+  if (making && unchosen.length > asked) setTimeout(() => dialog.open || unchosen.at(-1).click(), 150);
+  asked = unchosen.length;
   const token = ownToken();
   const now = `${chart()?.dataset.name} ${phone.matches ? `${token?.id} ${token?.dataset.square}` : ""}`;
   if (chart() && now !== followed && view.clientWidth) {
     followed = now;
-    if (phone.matches && token) closeIn(...token.dataset.square.split(",").map((at) => at * 100 + 50), 1400);
+    if (phone.matches && token) closeInOn(token);
     else showAll();
   }
   showWay();
@@ -133,6 +151,7 @@ function showWay() {
 
 if (view && one(".playing")) {
   on("click", "button[data-pane]", (button) => {
+    if (button.dataset.pane !== "scene") foldDock();
     showPane(button.dataset.pane);
     update();
   });
