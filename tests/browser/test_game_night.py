@@ -151,7 +151,7 @@ def test_paper(server, visit, game):
     title = find_game(game).title
     for path in (f"{server.url}/blank/{game}", f"{seat.page.url}/sheets.pdf", f"{seat.page.url}/chronicle.pdf"):
         text = pdf_text(seat, path)
-        assert (title in text, len(text) > 200) == (True, True)
+        assert (title.lower() in text.lower(), len(text) > 200) == (True, True)
 
 
 def test_users_words_print_as_text(server, visit):

@@ -29,6 +29,6 @@ def test_remembered_pages_are_those_drawn_afresh(game, monkeypatch):
             for member, parts in zip(members, remembered, strict=True):
                 table.memo.clear()
                 assert drawn(table, member) == parts
-                assert forms._SINCE not in parts["dock"]
+                assert forms._SINCE not in "".join(parts.values())
         seat = table.match.waiting[0]
         sitting.send(seat, *stand_ins.suggestion(table, seat))

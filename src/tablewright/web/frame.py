@@ -1,6 +1,5 @@
 """The frame around every game's board: the seats, "your move" and the story."""
 
-import re
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -50,32 +49,35 @@ def title_of(table: Table, scene: Scene) -> str:
     return pages_of(table.game).title(scene) or table.game.title
 
 
-def people(table: Table, caller: Caller, scene: Scene) -> list[dict[str, Any]]:
-    found = []
+def _seats(table: Table, scene: Scene) -> list[tuple[str, dict[str, Any]]]:
+    """Each seat's holder, and what everybody is shown of it."""
+    found, gm = [], table.game.gm(table.match.state)
     for seat, chair in table.room.chairs.items():
-        holder = table.holder(seat)
-        found.append(
-            {
-                "seat": seat,
-                "name": scene.names[seat],
-                "called": scene.names[seat]
-                + (
-                    f" ({holder.name})"
-                    if holder and re.search(r"\d$", scene.names[seat]) and holder.name != scene.names[seat]
-                    else ""
-                ),
-                "colour": scene.colour(seat),
-                "player": holder.name if holder else "",
-                "bot": table.minded(seat),
-                "mine": chair.holder == caller.member.id,
-                "here": chair.holder in caller.present or chair.holder == caller.member.id,
-                "waited": seat in scene.waiting,
-                "gm": seat == table.game.gm(table.match.state),
-                "standing": chair.standing_pass,
-                "real_dice": seat in table.match.real_dice,
-            }
-        )
+        holder, name = table.holder(seat), scene.names[seat]
+        shown = {
+            "seat": seat,
+            "name": name,
+            "called": f"{name} ({holder.name})" if holder and name[-1:].isdigit() and holder.name != name else name,
+            "colour": scene.colour(seat),
+            "player": holder.name if holder else "",
+            "bot": table.minded(seat),
+            "waited": seat in scene.waiting,
+            "gm": seat == gm,
+            "standing": chair.standing_pass,
+            "real_dice": seat in table.match.real_dice,
+        }
+        found.append((chair.holder, shown))
     return found
+
+
+def people(table: Table, caller: Caller, scene: Scene) -> list[dict[str, Any]]:
+    if "seats" not in table.memo:
+        table.memo["seats"] = _seats(table, scene)
+    own, present = caller.member.id, caller.present
+    return [
+        {**shown, "mine": holder == own, "here": holder == own or holder in present}
+        for holder, shown in table.memo["seats"]
+    ]
 
 
 def _board(table: Table, scene: Scene, region: Region) -> Markup:
@@ -99,43 +101,68 @@ def _board(table: Table, scene: Scene, region: Region) -> Markup:
     return board
 
 
-def regions(table: Table, caller: Caller, scene: Scene, region: Region) -> dict[str, Markup]:
-    pages, match, seats = pages_of(table.game), table.match, people(table, caller, scene)
-    minded = bool(caller.seat) and table.minded(caller.seat)
-    undo, title = scene.offer("table.undo"), title_of(table, scene)
-    bar: dict[str, object] = {"seats": seats, "seat": caller.seat, "title": title, "undo": undo.label if undo else ""}
-    bar["notebook"] = pages.notebook(scene) is not None
-    moves = [offer for offer in scene.offers if offer.plays and not minded and offer.id not in pages.elsewhere]
-    prompted = (*pages.prominent, "table.pass_all")
-    dock = {
-        "scene": scene,
-        "seats": seats,
-        "host": caller.member.host,
-        "up": is_up(table, caller),
+def _asides(table: Table, caller: Caller, scene: Scene, up: bool, minded: bool) -> dict[str, object]:
+    match, prompted = table.match, (*pages_of(table.game).prominent, "table.pass_all")
+    return {
+        "extras": [(offer.id, offer.label, offer.ask is not None) for offer in scene.offers if offer.id in prompted],
         "minded": minded,
         "standing": bool(caller.seat) and table.room.chairs[caller.seat].standing_pass,
-        "can_stand": match.prompt is not None and match.prompt.passes_for(caller.seat),
-        "optional": match.prompt is not None and match.prompt.optional,
-        "prompt": match.prompt.title if match.prompt is not None else pages.situation(scene),
-        "winners": [scene.names[seat] for seat in table.game.winners(match.state) or ()] if match.over else None,
-        "forms": sorted((offer for offer in moves if offer.ask is not None), key=lambda offer: offer.weight < _RARE),
-        "buttons": sorted((offer for offer in moves if offer.ask is None), key=lambda offer: offer.role is Role.PASS),
-        "extras": [offer for offer in scene.offers if offer.id in prompted],
-        "since": {key: since for key, (since, _) in table.room.sights[caller.seat].offers.items()},
-        "proposals": [
-            (proposal, [table.room.members[m].name for m in proposal.waiting if m in table.room.members])
-            for proposal in table.room.proposals
-        ],
-        "hints": study_of(table.game).searches,
-        "out_of_reach": pages.out_of_reach(scene),
-        "real_dice": scene.offer("table.real_dice") is not None and caller.seat not in match.real_dice,
-        "form": partial(move_form, pages, caller.seat, lambda: pages.backdrop(scene)),
+        "can_stand": up and match.prompt is not None and match.prompt.passes_for(caller.seat),
+        "real_dice": table.room.real_dice and bool(caller.seat) and caller.seat not in match.real_dice,
+        "host": caller.member.host,
+        "can_pass_for": not up and scene.offer("table.pass_for") is not None,
     }
+
+
+def _requests(table: Table, scene: Scene) -> list[object]:
+    found: list[object] = []
+    for proposal in table.room.proposals:
+        pending = [table.room.members[m].name for m in proposal.waiting if m in table.room.members]
+        offers = (scene.offer(f"table.{verb}:{proposal.id}") for verb in ("agree", "refuse", "go_ahead", "withdraw"))
+        found.append((proposal.id, proposal.text, pending, [(offer.id, offer.label) for offer in offers if offer]))
+    return found
+
+
+def _dock(table: Table, caller: Caller, scene: Scene, seats: list[dict[str, Any]], region: Region) -> Markup:
+    """Each form is a region of its own, so that one which stays on offer is not sent again."""
+    pages, match, prompt = pages_of(table.game), table.match, table.match.prompt
+    minded, up = bool(caller.seat) and table.minded(caller.seat), is_up(table, caller)
+    optional, since = prompt is not None and prompt.optional, table.room.sights[caller.seat].offers
+    moves = [] if minded else [offer for offer in scene.offers if offer.plays and offer.id not in pages.elsewhere]
+    forms = sorted([offer for offer in moves if offer.ask is not None], key=lambda offer: offer.weight < _RARE)
+    buttons = sorted([offer for offer in moves if offer.ask is None], key=lambda offer: offer.role is Role.PASS)
+    draw, drawn = partial(move_form, pages, caller.seat, lambda: pages.backdrop(scene)), []
+    for offer in forms:
+        html = draw(offer, since[offer.id][0] if offer.id in since else 0, () if optional else buttons)
+        drawn.append(region(f"form-{offer.id}", html))
+    shown = {
+        "colour": scene.colour(scene.seat),
+        "own_name": scene.names[caller.seat] if up and sum([seat["mine"] for seat in seats]) > 1 else "",
+        "waited": [seat for seat in seats if seat["waited"] and seat["seat"] != caller.seat],
+        "up": up,
+        "optional": optional,
+        "prompt": prompt.title if prompt is not None else pages.situation(scene),
+        "winners": [scene.names[seat] for seat in table.game.winners(match.state) or ()] if match.over else None,
+        "tabs": [(offer.id, offer.label) for offer in forms],
+        "forms": "".join(drawn),
+        "buttons": [(offer.id, offer.label, offer.role is Role.PASS, offer.hint) for offer in buttons],
+        "requests": _requests(table, scene),
+        "hints": up and study_of(table.game).searches,
+        "out_of_reach": pages.out_of_reach(scene) if forms else {},
+        **_asides(table, caller, scene, up, minded),
+    }
+    return pages.render("dock.html", **shown) if region is whole else pages.remember("dock.html", shown, lambda: shown)
+
+
+def regions(table: Table, caller: Caller, scene: Scene, region: Region) -> dict[str, Markup]:
+    pages, seats, undo = pages_of(table.game), people(table, caller, scene), scene.offer("table.undo")
+    bar: dict[str, object] = {"seats": seats, "seat": caller.seat, "title": title_of(table, scene)}
+    bar |= {"undo": undo.label if undo else "", "notebook": pages.notebook(scene) is not None}
     others = {seat: name for seat, name in scene.names.items() if caller.seat not in ("", seat)}
     return {
         "bar": region("bar", pages.remember("bar.html", bar, lambda: bar)),
         "board": region("board", _board(table, scene, region)),
-        "dock": region("dock", pages.render("dock.html", **dock)),
+        "dock": region("dock", _dock(table, caller, scene, seats, region)),
         "listeners": region("listeners", pages.remember("listeners.html", others, lambda: {"others": others})),
     }
 

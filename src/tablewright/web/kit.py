@@ -18,8 +18,11 @@ from tablewright.engine.game import Game
 from tablewright.engine.log import Seat, counted, in_words
 from tablewright.engine.odds import percent
 from tablewright.engine.offers import Offer
+from tablewright.engine.questions import Question
 from tablewright.props import sketch
 from tablewright.props.notebook import Note, Notebook
+from tablewright.web.chips import chips
+from tablewright.web.outlines import outline
 from tablewright.web.templating import Templates
 
 _REMEMBERED_CHARACTERS = 6_000_000
@@ -102,7 +105,7 @@ class Pages:
         folders = [*([self.folder] if self.folder else []), Path(__file__).parent]
         self._templates = Templates(folder / "templates" for folder in folders)
         self._templates.filters.update(percent=percent, counted=counted, in_words=in_words, json=json.dumps)
-        self._templates.globals.update(paper=sketch)
+        self._templates.globals.update(paper=sketch, option_chips=chips, remembered_field=self._form_field)
         self._remembered: OrderedDict[tuple[str, bytes], Markup] = OrderedDict()
         self._characters, self._remembering = 0, threading.Lock()
 
@@ -124,6 +127,15 @@ class Pages:
                 (_, old_key), old = self._remembered.popitem(last=False)
                 self._characters -= len(old) + len(old_key)
         return html
+
+    def _form_field(self, question: Question[Any], id: str, key: str) -> Markup:
+        """Empty for one that cannot be remembered."""
+        try:
+            return self.remember(
+                "form_field.html", (outline(question), id), lambda: {"question": question, "id": id, "key": key}
+            )
+        except (TypeError, OverflowError):
+            return Markup()
 
     def board(self, scene: Scene, region: Region) -> Markup:
         """The middle of the page. An element with `data-spot` picks the option with that `spot` when tapped."""

@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import suppress
 from functools import lru_cache
+from itertools import takewhile
 from typing import Any
 
 import msgspec
@@ -46,22 +47,28 @@ class Screen:
     def update(self, table: Table, caller: Caller) -> dict[str, Any] | None:
         if self.seat in table.room.seats_of(caller.member.id):
             caller = caller._replace(seat=self.seat)
-        if self.follows and self._waiting != list(table.match.waiting):
+        waiting = list(table.match.waiting)
+        if self.follows and self._waiting != waiting:
             caller = frame.follow_the_move(table, caller)
-        self.seat, self.follows, self._waiting = caller.seat, True, list(table.match.waiting)
+        self.seat, self.follows, self._waiting = caller.seat, True, waiting
         scene, version = frame.scene_of(table, caller), table.version(caller.seat)
         changed: dict[str, Markup] = {}
+        # A region that has left the page is forgotten, and so is sent again when it returns.
+        now: dict[str, int] = {}
 
         def region(region_id: str, html: Markup) -> Markup:
+            now[region_id] = hash(html)
             if self._regions.get(region_id) != hash(html):
-                self._regions[region_id], changed[region_id] = hash(html), html
+                changed[region_id] = html
             return _placeholder(region_id)
 
         frame.regions(table, caller, scene, region)
+        self._regions = now
         if not changed and self._shown == (caller.seat, version):
             return None
         seen = self._shown[1] if self._shown is not None and self._shown[0] == caller.seat else -1
-        undone = any(row.happening.back_to is not None for row in table.tail if row.happening.version(self.seat) > seen)
+        news = takewhile(lambda row: row.happening.version(self.seat) > seen, reversed(table.tail))
+        undone = any(row.happening.back_to is not None for row in news)
         seen, self._shown = -1 if undone else seen, (caller.seat, version)
         return {
             "seat": caller.seat,
@@ -81,7 +88,8 @@ class _Line:
     def __init__(self, socket: WebSocket[Any, Any, Any], table_id: str, member_id: str, seat: str) -> None:
         self._socket, self._table_id, self._member_id = socket, table_id, member_id
         self._club, self._identify = access.club_of(socket), access.by_cookie(socket, member_id, None)
-        self._screen, self._news = Screen(seat), asyncio.Event()
+        self._screen, self._woken = Screen(seat), asyncio.Event()
+        self._news = self._quiet = False
         self._wanted: str | None = None
 
     async def send(self, message: dict[str, Any]) -> None:
@@ -94,9 +102,9 @@ class _Line:
             self._identify(table)
         if audience.here(self._table_id).count(self._member_id) >= MOST_PAGES_OF_A_MEMBER:
             raise Crowded(f"You have this table open {MOST_PAGES_OF_A_MEMBER} times, which is the limit. Close one.")
-        with audience.watching(self._table_id, self._member_id, self._news.set):
-            self._news.set()
-            tasks = [asyncio.create_task(self._push()), asyncio.create_task(self._listen())]
+        with audience.watching(self._table_id, self._member_id, self._wake):
+            self._wake()
+            tasks = [asyncio.create_task(work) for work in (self._push(), self._listen(), self._beat())]
             try:
                 ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             finally:
@@ -109,14 +117,13 @@ class _Line:
         return self._screen.update(table, self._identify(table))
 
     async def _push(self) -> None:
-        loop, told, beat = asyncio.get_running_loop(), "", 0.0
+        told = ""
         while True:
-            with suppress(TimeoutError):
-                async with asyncio.timeout_at(beat):
-                    await self._news.wait()
+            await self._woken.wait()
+            self._woken.clear()
             update, failure = None, ""
-            if self._news.is_set() or told:
-                self._news.clear()
+            if self._news or told:
+                self._news = False
                 if self._wanted is not None:
                     self._screen.seat, self._screen.follows, self._wanted = self._wanted, False, None
                 try:
@@ -124,15 +131,25 @@ class _Line:
                 except (Unavailable, Crowded) as error:
                     failure = error.message
             trouble = self._club.trouble or failure
-            if update is not None or trouble != told or loop.time() >= beat:
+            if update is not None or trouble != told or self._quiet:
+                told, self._quiet = trouble, False
                 await self.send((update or {}) | ({"trouble": trouble} if trouble else {}))
-                told, beat = trouble, loop.time() + HEARTBEAT_SECONDS
+
+    def _wake(self) -> None:
+        self._news = True
+        self._woken.set()
+
+    async def _beat(self) -> None:
+        while True:
+            await asyncio.sleep(HEARTBEAT_SECONDS)
+            self._quiet = True
+            self._woken.set()
 
     async def _listen(self) -> None:
         """All that a page ever says is which of its seats to show."""
         while (message := await self._socket.receive())["type"] == "websocket.receive":
             self._wanted = str(message.get("text") or "")
-            self._news.set()
+            self._wake()
             await asyncio.sleep(_BETWEEN_MESSAGES)
 
 

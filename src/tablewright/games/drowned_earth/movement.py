@@ -45,6 +45,7 @@ class Style(StrEnum):
         return self is Style.CRAWL or self is Style.DIVE
 
 
+_AIMED = (Style.CHARGE, Style.REMOUNT, Style.LEAVE)
 STYLE_OF = {
     "move": Style.RUN,
     "move_and_act": Style.RUN,
@@ -97,7 +98,7 @@ def plan(ruler: Ruler, model: Model, style: Style, path: Sequence[Position] | Ro
     play = Play(battle, ruler, model, act, None, route, speed(battle, model, style), style.ends_prone)
     play.dismounts, play.remounts, play.leaves = style is Style.DISMOUNT, style is Style.REMOUNT, style is Style.LEAVE
     end = play.pose(model, play.length)
-    if style in (Style.CHARGE, Style.REMOUNT, Style.LEAVE) and ruler.stance_at(model, route.end) is None:
+    if style in _AIMED and ruler.stance_at(model, route.end) is None:
         raise Illegal("This move cannot end in the air.", "falling")
     if charging and not (route.length and blows(play, play.length)):
         raise Illegal("A Charge must move, and end with an enemy in contact or within Reach.", "charge")
@@ -177,9 +178,10 @@ def way(ruler: Ruler, model: Model, style: Style, checked: bool = True) -> Way:
         if known:
             return known
         # A straight way to each compass destination is known already, so the best way need not be sought.
-        trusted = style is Style.RUN and model.profile.agility is not None
+        trusted = style not in _AIMED and model.profile.agility is not None
         ideas = _ideas(ruler, model, style, 0) if trusted else found()
-        sure = {ruler.heading(model, n, pace(ruler.battle, model)) for n in range(8)} if trusted else set()
+        allowed = pace(ruler.battle, model, style)
+        sure = {ruler.heading(model, n, allowed, style.crawls) for n in range(8)} if trusted else set()
         known.extend(
             (name, [at]) for name, at in ideas if (name, at) in sure or any(legal(iter([(name, at)]), try_out))
         )

@@ -34,7 +34,7 @@ class DrownedEarthPages(Pages):
         return (
             Markup()
             if battle.options.companion
-            else self.render("plan.svg", table=battle.table, **tokens.values(scene))
+            else self.render("plan.svg", table=battle.table, **tokens.values(scene, self))
         )
 
     def title(self, scene: Scene) -> str:
@@ -53,7 +53,7 @@ class DrownedEarthPages(Pages):
 
     def board(self, scene: Scene, region: Region) -> Markup:
         battle: Battle = scene.view
-        values = tokens.values(scene)
+        values = tokens.values(scene, self)
         if battle.options.companion:
             return Markup().join(region(name, self.render(f"{name}.html", **values)) for name in ("score", "companion"))
         terrain = self.remember("terrain.svg", battle.table, lambda: scenery.values(battle.table))
@@ -70,9 +70,9 @@ class DrownedEarthPages(Pages):
         battle: Battle = scene.view
         match name:
             case "crews":
-                return self.render("roster.html", **tokens.values(scene), titled=True)
+                return self.render("roster.html", **tokens.values(scene, self), titled=True)
             case "objectives":
-                return self.render("objectives.html", **tokens.values(scene))
+                return self.render("objectives.html", **tokens.values(scene, self))
             case "places" | "aim" if battle.options.companion:
                 return None
             case "places":

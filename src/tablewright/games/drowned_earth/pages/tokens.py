@@ -2,12 +2,14 @@
 
 from typing import NamedTuple
 
+from markupsafe import Markup
+
 from tablewright.games.drowned_earth.pages.cards import explained
 from tablewright.games.drowned_earth.state import Battle, Kit, Model, Place, Spot, inches
 from tablewright.games.drowned_earth.terrain import Stance, describe, levels
 from tablewright.games.drowned_earth.terrain.sight import extent, eye_of
 from tablewright.games.drowned_earth.witness import ruler_of
-from tablewright.web.kit import Scene
+from tablewright.web.kit import Pages, Scene
 
 _AWAY = {Place.RESERVE: "Not deployed", Place.TAKEN_OUT: "Taken Out", Place.LEFT: "Left the table"}
 
@@ -78,7 +80,7 @@ def _token(scene: Scene, model: Model, initials: str) -> Token:
     return Token(model, initials, radius, classes, states, " ".join(notes), _where(battle, model.at))
 
 
-def values(scene: Scene) -> dict[str, object]:
+def values(scene: Scene, pages: Pages) -> dict[str, object]:
     battle: Battle = scene.view
     initials, task = _initials(battle), next(iter(battle.agenda), None)
     threats = []
@@ -89,10 +91,19 @@ def values(scene: Scene) -> dict[str, object]:
         else:
             line = model.at, declared.aim or declared.at
         threats.append((*line, scene.colour(model.seat)))
+    tokens = [_token(scene, model, initials[model.id]) for model in battle.models.values()]
+
+    def drawn(template: str, token: Token) -> Markup:
+        model = token.model
+        key = model.id, model.name, model.at, model.ap, model.wounds, model.profile.role, model.profile.type, token[1:]
+        return pages.remember(template, key, lambda: {"token": token})
+
     return {
         "battle": battle,
+        "drawn": drawn,
+        "standing": sorted((token for token in tokens if token.model.present), key=lambda token: token.model.at[2]),
         "colours": {seat: scene.colour(seat) for seat in battle.sides},
-        "tokens": [_token(scene, model, initials[model.id]) for model in battle.models.values()],
+        "tokens": tokens,
         "markers": [
             (m, _where(battle, m.at)) for m in battle.markers.values() if m.at and not m.carrier and not m.gone
         ],

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from tablewright.games.drowned_earth.terrain.pieces import Kind, Piece, Table
 
 CELL = 25
-_KEPT = 2000  # how many answers of each kind an index remembers
+_TABLES = 64  # how many indexes a busy server keeps
+_KEPT = 1000  # how many answers of each kind an index remembers
 Span = tuple[float, float]
 _NOUNS = {kind: kind.noun for kind in Kind}
 
@@ -213,7 +214,7 @@ class Survey:
         return found
 
 
-_built = lru_cache(maxsize=8)(Survey)
+_built = lru_cache(maxsize=_TABLES)(Survey)
 _recent: dict[int, tuple[Table, Survey]] = {}
 
 
@@ -221,7 +222,7 @@ def survey(table: Table) -> Survey:
     """A copy of a table shares its index, and is compared with it piece by piece only the first time."""
     known = _recent.get(id(table))
     if known is None:
-        if len(_recent) >= 8:
+        if len(_recent) >= _TABLES:
             _recent.clear()
         known = _recent[id(table)] = table, _built(table)  # holding the table keeps its id from being reused
     return known[1]
