@@ -53,6 +53,14 @@ _ONE_OF = {
 }
 
 
+def _armament(row: Vehicle) -> str:
+    mounts = (
+        f"{mount.count} × {shelves.WEAPONS[mount.weapon].name} ({', '.join(mount.arcs) or 'all round'})"
+        for mount in row.weapons
+    )
+    return "\n".join([f"Crew {row.crew:,}, passengers {row.passengers:,}.", *mounts])
+
+
 def enlist(
     state: Campaign,
     row: Recruit,
@@ -71,6 +79,7 @@ def enlist(
     for who in made:
         if isinstance(row, Vehicle):
             who.helm = Helm(row.id, fits, facing=Facing.EAST if side is Side.PARTY else Facing.WEST)
+            who.about = _armament(row)
             if (screen := row.force_field) is not None:
                 who.force_field = ForceField("force field", screen.armor, screen.stamina, screen.critical)
         elif isinstance(row, Animal):

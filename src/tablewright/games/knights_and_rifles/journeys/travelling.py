@@ -208,7 +208,11 @@ async def travel_day(state: Campaign, journey: Journey, choices: dict[str, Any])
 
 def _setting_out(state: Campaign) -> Offer:
     def ask() -> Form[dict[str, Any]]:
-        vehicles = [each for each in state.cast.values() if each.helm is not None and not each.out and not each.secret]
+        vehicles = [
+            each
+            for each in state.cast.values()
+            if each.helm is not None and not (each.out or each.secret or each.side is Side.FOES)
+        ]
         fields: Fields = {
             "goal": Text("Where to?", example="The pass"),
             "length": Number(
@@ -216,16 +220,15 @@ def _setting_out(state: Campaign) -> Offer:
                 1,
                 10**12,
                 200,
-                usual={60: "60", 200: "200", 600: "600"},
                 hint="By FTL, in light years.",
             ),
             "wild": Flag("Through the wild", True, hint="Food, water and fuel are counted, and the party camps."),
         }
         if vehicles:
             fields["vehicle"] = OneOf("By vehicle?", [Option(each.id, each.name, each) for each in vehicles], True)
-            fields["mode"] = OneOf(
-                "How?", [Option(row.key, row.name, row.key) for row in shelves.TRAVEL_MODES.rows], True, "economical"
-            )
+            ways = {mode for each in vehicles if each.helm for mode in motion.travel_modes(crew.model(each.helm))}
+            modes = [Option(row.key, row.name, row.key) for row in shelves.TRAVEL_MODES.rows if row.key in ways]
+            fields["mode"] = OneOf("How?", modes, True, "economical")
         return Form("", fields, dict, check)
 
     def check(answer: dict[str, Any]) -> None:
@@ -269,7 +272,7 @@ def _next_day(state: Campaign, journey: Journey) -> Offer:
         fields |= {
             "plan": Flag("Plan the route first, if there is none", True),
             "slow": Flag("Slow pace", hint="+4, and half the distance."),
-            "climb": Number("Kilometres climbed", 0, 20, 0, usual={0: "None"}),
+            "climb": Number("Kilometres climbed", 0, 20, 0),
             "supplies": Flag("Fresh water and fuel are to be had"),
             "halt": Flag("Stay put today"),
         }

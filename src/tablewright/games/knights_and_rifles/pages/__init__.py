@@ -144,7 +144,8 @@ class CampaignPages(Pages):
 
     def _tokens(self, board: maps.Map, cast: list[Glance], reach: dict[str, str]) -> Markup:
         standing = sorted(
-            (each for each in cast if each.at is not None), key=lambda each: "down" not in each.classes.split()
+            (each for each in cast if each.at is not None),
+            key=lambda each: ("aboard" in each.classes, "down" not in each.classes.split()),
         )
         counts: dict[object, int] = {}
         tokens = []

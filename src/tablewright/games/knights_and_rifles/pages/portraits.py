@@ -67,7 +67,11 @@ def glance(state: Campaign, who: Character, colour: str) -> Glance:
         *["secret"] * who.secret,
     ]
     classes += ["acting"] * (state.acting is who) + ["chosen"] * (state.screen.chosen == who.id)
-    classes += ["thing"] * who.build.thing + ["unaware"] * (Condition.OBLIVIOUS in who.conditions)
+    classes += (
+        ["thing"] * who.build.thing
+        + ["aboard"] * bool(who.aboard)
+        + ["unaware"] * (Condition.OBLIVIOUS in who.conditions)
+    )
     figures = f"Defense {values['defense']} · Parry {values['parry']} · Armor {values['armor']}"
     figures = traffic.figures(state, who, figures)
     health = stamina(state, who), values["stamina"], who.determination, tuple(states(state, who))
@@ -136,7 +140,7 @@ def whole_sheet(state: Campaign, who: Character) -> dict[str, object]:
         "who": who,
         "ranks": [(trait.title(), sheet.values[trait]) for trait in TRAITS],
         "stamina": figure(sheet, "stamina"),
-        "groups": groups,
+        "groups": groups if who.helm is None else traffic.vehicle_groups(state, who),
         "arms": [
             (arm, arm_notes(who, arm), {name: working(terms) for name, terms in arm.terms.items()})
             for arm in sheet.arms.values()

@@ -1,12 +1,15 @@
 """What the scene shows of vehicles, charges, smoke and a journey."""
 
+import math
+
+from tablewright.engine.reference import written
 from tablewright.games.knights_and_rifles import fields
 from tablewright.games.knights_and_rifles.catalogue.items import Use
 from tablewright.games.knights_and_rifles.journeys import living, travelling
 from tablewright.games.knights_and_rifles.maps.squares import UNIT
 from tablewright.games.knights_and_rifles.state import Campaign, Character
 from tablewright.games.knights_and_rifles.tasks.records import TURN
-from tablewright.games.knights_and_rifles.vehicles import crew
+from tablewright.games.knights_and_rifles.vehicles import crew, motion
 from tablewright.games.knights_and_rifles.world import Upkeep
 
 _DAYS_SHOWN = 3
@@ -18,8 +21,8 @@ def figures(state: Campaign, who: Character, usual: str) -> str:
     parts = [usual]
     if (helm := who.helm) is not None:
         row = crew.model(helm)
-        motion = f"Speed {helm.speed - helm.drift:g}" if helm.speed or helm.drift else "At rest"
-        parts = [f"{motion}, facing {helm.facing.word}", f"Armor {row.front_armor}/{row.side_armor}/{row.armor}"]
+        pace = f"Speed {helm.speed - helm.drift:g}" if helm.speed or helm.drift else "At rest"
+        parts = [f"{pace}, facing {helm.facing.word}", f"Armor {row.front_armor}/{row.side_armor}/{row.armor}"]
         parts += ["out of control"] * helm.wild
     elif (ride := crew.ride_of(state, who)) is not None:
         how = "riding" if ride.helm is None else "driving" if ride.helm.driver == who.id else "in"
@@ -28,6 +31,29 @@ def figures(state: Campaign, who: Character, usual: str) -> str:
         screen = fields.field_of(state, who)
         parts += [f"{screen.name} {screen.stamina - screen.lost}/{screen.stamina}"] if screen is not None else []
     return " · ".join(parts)
+
+
+def vehicle_groups(state: Campaign, vehicle: Character) -> dict[str, list[tuple[str, object, str]]]:
+    """The boxes of its sheet, each with a note."""
+    row = crew.figures_of(state, vehicle)
+    top = motion.top_speed(row, crew.surroundings(state, vehicle))
+    return {
+        "Handling": [
+            ("Top speed", "∞" if top == math.inf else written(top), f"Here and now. Its Move is {row.move}."),
+            ("Gains", written(row.acceleration), "Acceleration, before and after each move."),
+            ("Brakes", written(row.deceleration), "Deceleration, before and after each move."),
+            ("Sluggish", row.sluggishness, "Sluggishness: what turning and keeping control must beat."),
+            ("Turning", row.turning, "The straight metres before a turn; more at speed."),
+        ],
+        "Defence": [
+            ("Front", row.front_armor, "Armor within 45° of the bow."),
+            ("Side", row.side_armor, "Armor on either side."),
+            ("General", row.armor, "Armor astern, above and below."),
+            ("Evasion", written(row.evasion), "Added to the driver's Defense. At rest its Defense is 7 − Size."),
+            ("Size", row.size, "As printed."),
+        ],
+        "Thresholds": [("Serious", row.serious, "It breaks a part."), ("Critical", row.critical, "It wrecks it.")],
+    }
 
 
 def marks(state: Campaign) -> dict[str, object]:

@@ -76,17 +76,14 @@ def _form(state: Campaign, who: Character, vehicle: Character, helm: Helm) -> Fo
             0,
             10**7,
             0,
-            usual={0: "As soon as it can"},
-            hint="Only a decisive roll turns before the end of the move.",
+            hint="0 is as soon as it can. Only a decisive roll turns before the end of the move.",
         )
     if row.drive in motion.FLYING and not weightless(state, vehicle):
-        fields["rise"] = Number(
-            "Climb, or dive", -vehicle.height, max(0, (row.ceiling or 200_000) - vehicle.height), 0, usual={0: "Level"}
-        )
+        fields["rise"] = Number("Climb, or dive", -vehicle.height, max(0, (row.ceiling or 200_000) - vehicle.height), 0)
     elif row.dives_to:
         fields["rise"] = Number("Rise, or dive", -(vehicle.height > -row.dives_to), int(vehicle.height < 0), 0)
     elif row.drive in motion.ON_THE_GROUND:
-        fields["slope"] = Number("Degrees downhill", -45, 45, 0, usual={0: "Flat"})
+        fields["slope"] = Number("Degrees downhill", -45, 45, 0)
 
     def make(**answers: int | None) -> Plan:
         given = {name: answers.get(name) or 0 for name in ("change", "turn", "after", "rise", "slope")}
@@ -102,7 +99,8 @@ def _drive(state: Campaign, seat: Seat, who: Character, vehicle: Character, helm
         await fire(state, vehicle, "used")
         if vehicle.marks.get("idle", -1) < state.clock and (attempt := attempt_of(state, plan)) is not None:
             await undertake(attempt)
-            say(state, vehicle, f" goes at {helm.speed:g} m a turn.", kind=Kind.DETAIL)
+            trend = ", and gathers speed" if helm.pending > 0 else ", and slows" * (helm.pending < 0 < helm.speed)
+            say(state, vehicle, f" goes at {helm.speed:g} m a turn{trend}.", kind=Kind.DETAIL)
         if (go := state.go_of(who)) is None:
             finish_turn(state, vehicle, helm)
         else:

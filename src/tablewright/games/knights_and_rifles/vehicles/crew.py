@@ -166,7 +166,17 @@ def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
             say(state, who, " boards " if ride.helm is not None else " mounts ", ride, ".")
 
         return (
-            [action(state, seat, "board", "Get on", board, lambda: OneOf("Which?", figures(rides)), weight=0.3)]
+            [
+                action(
+                    state,
+                    seat,
+                    "board",
+                    "Get on",
+                    board,
+                    lambda: OneOf("Which?", figures(rides), initial=rides[0].id),
+                    weight=0.3,
+                )
+            ]
             if rides and not who.build.thing and not occupants(state, who)
             else []
         )
