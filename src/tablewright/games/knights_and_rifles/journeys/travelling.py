@@ -248,6 +248,8 @@ def _setting_out(state: Campaign) -> Offer:
         )
         world.land = replace(world.land, upkeep=Upkeep.WILD if answer["wild"] else Upkeep.SETTLED)
         living.start_keeping(state, before)
+        # The light, noise and rooms of the last scene stay behind.
+        state.levels = {name: row for name, row in state.levels.items() if name in ("weather", "temperature")}
         if vehicle is not None:
             for who in living.party(state):
                 crew.embark(state, who, vehicle)

@@ -70,7 +70,7 @@ class CampaignPages(Pages):
             tools=part("tools", doors=state.map is not None and bool(state.map.doors)) if gm else "",
             notebook=region("notebook", self.notebook_panel(scene)),
             traffic=part("traffic", **traffic.marks(state)),
-            under_way=part("under_way", **traffic.under_way(state)),
+            under_way=part("under_way", leads="travel" in offered, **traffic.under_way(state)),
             mapped=state.map is not None,
             sheet_name="" if who is None else "My sheet" if who.seat == scene.seat else "Sheet",
             building=building,

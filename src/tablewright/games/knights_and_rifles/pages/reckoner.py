@@ -25,7 +25,7 @@ _LARGEST = 10**12
 
 def _overland(period: Period, km: float) -> list[tuple[str, str]]:
     found = []
-    for row in distances.transports(period):
+    for row in sorted(distances.transports(period), key=lambda row: -row.period.order):
         times = ((going, distances.journey_time(row, going, km)) for going in row.times)
         if ways := ", ".join(f"{time} ({going})" for going, time in times if time):
             found.append((row.vehicle, ways))

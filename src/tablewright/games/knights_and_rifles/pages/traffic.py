@@ -12,7 +12,7 @@ from tablewright.games.knights_and_rifles.tasks.records import TURN
 from tablewright.games.knights_and_rifles.vehicles import crew, motion
 from tablewright.games.knights_and_rifles.world import Upkeep
 
-_DAYS_SHOWN = 3
+_DAYS_SHOWN = 2
 _SMOKE_METRES = 4
 
 
