@@ -22,7 +22,7 @@ def _choose(seat, field, values):
         field.locator("select").select_option(json.dumps(values[0] if values else None))
         return
     for box in field.locator("input[type=checkbox]:checked").element_handles():
-        box.click()
+        box.press("Space")
     for value in values:
         _tick(seat, field, value)
 

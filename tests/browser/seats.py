@@ -94,3 +94,16 @@ class Seat:
             "[document.documentElement, ...document.querySelectorAll('main, #dock, #log, dialog')]"
             ".some(box => box.scrollWidth > box.clientWidth + 1)"
         )
+
+
+class Typist(Seat):
+    """It works every control from the keyboard, and only those that Tab or the arrows can reach."""
+
+    def __init__(self, page):
+        super().__init__(page, False)
+
+    def touch(self, locator):
+        locator.focus()
+        expect(locator).to_be_focused()
+        assert locator.evaluate("control => control.tabIndex") >= 0
+        self.page.keyboard.press("Space")

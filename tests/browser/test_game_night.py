@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import json
 import re
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from tablewright.registry import find_game, game_ids
 from tablewright.web.guide import course_of
 from tablewright.web.kit import pages_of
 from tests.browser.entering import enter
-from tests.browser.seats import FOXES, OWLS, table
+from tests.browser.seats import FOXES, OWLS, Typist, table
 from tests.servers import play_suggestions
 
 AXE = Path(__file__).parents[1] / "vendor" / "axe.min.js"
@@ -102,24 +101,12 @@ def test_by_touch_alone_with_nothing_serious_for_axe(server, visit, game):
 
 @each_game
 def test_by_keyboard_alone(server, visit, game):
-    _, seats = server.demo(game=game)
-    player, _ = mover(seats)
-    seat, before = visit(player.url).live(), player.look()["version"]
-    keyboard, inside = seat.page.keyboard, "document.activeElement.matches({})"
-
-    def reach(selector):
-        for _ in range(400):
-            keyboard.press("Shift+Tab")
-            if seat.page.evaluate(inside.format(json.dumps(selector))):
-                return
-        pytest.fail(f"Tab never reaches {selector}.")
-
-    seat.page.evaluate(
-        "import('/static/moves.js').then(({suggest}) => suggest('example')).then(() => document.activeElement.blur())"
-    )
-    reach("#dock .suggested")
-    keyboard.press("Enter")
-    expect(seat.page.locator("body")).not_to_have_attribute("data-version", str(before))
+    seats, pages = under_way(server, game), {}
+    for _ in range(6):
+        player, move = mover(seats)
+        seat = pages.get(player.url) or pages.setdefault(player.url, Typist(visit(player.url).page).live())
+        settled(seat, player)
+        enter(seat, move["offer"], move["answer"])
     expect(seat.page.locator("#announcer")).not_to_be_empty()
 
 

@@ -1,3 +1,5 @@
+import tablewright
+from tablewright.lab.conformance import Sitting
 from tests.hosting.tables import EASY, decide, join, offers, refusal, roll_a_challenge, story, view, waiting
 
 NEW_TRAIT = {"group": "p1", "name": "Kites", "rank": "+", "column": "regular", "row": 9}
@@ -244,3 +246,16 @@ def test_an_undo_logs_its_reason(server):
     ann.do("challenge", {"level": 4})
     ann.do("table.undo", {"reason": "Wrong level."})
     assert story(bob)[-1].endswith("undid “Challenge”. Wrong level.")
+
+
+def test_a_gm_is_told_how_much_of_the_others_play_an_undo_takes_back():
+    sitting = Sitting(tablewright.new("ten-million-ad", seed=1, demo=True))
+
+    def warning():
+        return next(offer.hint for offer in sitting.offers("mc") if offer.id == "table.undo")
+
+    sitting.send("mc", "end_scene")
+    assert warning() == ""
+    sitting.send("p1", "survey")
+    sitting.send("p2", "survey")
+    assert warning() == "That also takes back 2 later moves."

@@ -3,7 +3,7 @@
 from functools import partial
 
 from tablewright.engine.journal import Played
-from tablewright.engine.log import Entry, Kind, Seat, in_words
+from tablewright.engine.log import Entry, Kind, Seat, counted, in_words
 from tablewright.engine.offers import Offer, Role
 from tablewright.engine.questions import Form, Json, Text
 from tablewright.engine.refusals import Illegal
@@ -67,6 +67,15 @@ def _propose(
     waiting = _deciders(table, caller.member.id, offer is not None and offer.unanimous)
     room.proposals.append(Proposal(room.next_id(), caller.seat, text, waiting, undo, offer.id if offer else "", answer))
     table.say(text, caller.seat)
+
+
+def _warning(table: Table, caller: Caller, target: Done) -> str:
+    """Nobody is asked about a GM's undo, so they are told how much of other people's play goes with it."""
+    if caller.seat != table.game.gm(table.match.state):
+        return ""
+    later = [done for done in table.within_reach(caller.seat) if done.n > target.n and not done.automatic]
+    count = sum(_moved(done) and done.event is None for done in later)
+    return f"That also takes back {counted(count, 'later move')}." if count else ""
 
 
 def _request_undo(table: Table, caller: Caller, target: Done, reason: str) -> None:
@@ -172,5 +181,6 @@ def offers(table: Table, caller: Caller) -> list[Offer]:
     target = undo_target(table, caller.seat) if caller.seat else None
     if target is not None and not any(proposal.undo for proposal in table.room.proposals):
         undo = partial(_request_undo, table, caller, target)
-        found.append(Offer("table.undo", f"Undo: {target.label}", undo, lambda: _REASON, Role.EDIT, verb="Undo"))
+        label, warning = f"Undo: {target.label}", _warning(table, caller, target)
+        found.append(Offer("table.undo", label, undo, lambda: _REASON, Role.EDIT, warning, "Undo"))
     return found

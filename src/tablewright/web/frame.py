@@ -157,7 +157,7 @@ def _dock(table: Table, caller: Caller, scene: Scene, seats: list[dict[str, Any]
 def regions(table: Table, caller: Caller, scene: Scene, region: Region) -> dict[str, Markup]:
     pages, seats, undo = pages_of(table.game), people(table, caller, scene), scene.offer("table.undo")
     bar: dict[str, object] = {"seats": seats, "seat": caller.seat, "title": title_of(table, scene)}
-    bar |= {"undo": undo.label if undo else "", "notebook": pages.notebook(scene) is not None}
+    bar |= {"undo": undo and (undo.label, undo.hint), "notebook": pages.notebook(scene) is not None}
     others = {seat: name for seat, name in scene.names.items() if caller.seat not in ("", seat)}
     return {
         "bar": region("bar", pages.remember("bar.html", bar, lambda: bar)),
