@@ -51,6 +51,19 @@ def test_turn_order_is_valor_wits_spirit_and_then_a_lot_that_holds():
     assert (table.state.battle.turn, table.state.battle.queue) == (2, first)
 
 
+def test_bystanders_keep_out_of_it_until_they_are_hurt():
+    table = Table(person(3))
+    table.add("miller", person(4), Side.BYSTANDERS)
+    assert table.battle().state.battle.queue == ["p1", "foe"]
+    assert table.hurt(1, whom="miller").end_turn().end_turn().state.acting.id == "miller"
+
+
+def test_the_latest_roll_is_the_attack_and_what_came_of_it():
+    latest = duel(REVOLVER).attack(6, 2, *QUAL).state.latest
+    assert (latest.task, latest.on, latest.then) == ("Ranged Attack", "foe", ["Light wound, 8 harm"])
+    assert duel(SWORD, foe=person(wears="armour/plate-4th")).attack(*QUAL, *FAIL).state.latest.then == ["Armour holds"]
+
+
 def test_a_move_comes_before_the_task_and_makes_one_run():
     table = duel(SWORD, 9).play("p1", "move", {"towards": "foe"})
     assert (table.hero.along, table.hero.conditions, "move" in table.offers()) == (7, [Condition.RUNNING], False)

@@ -67,7 +67,7 @@ def test_a_failed_sneak_lets_them_look():
 def test_breaking_in(dice, through, heard):
     table = behind_a_door(state=maps.DoorState.LOCKED, security=11)
     assert "Security 11" in table.play("p1", "door", DOOR).story
-    table.task("break-in-or-out", *dice)
+    table.follow("break-in-or-out", *dice)
     assert ("against 11" in table.story, "foe" in known(table), "Foe: Locate" in table.story) == (True, through, heard)
 
 

@@ -30,6 +30,12 @@ def test_a_group_is_read_by_its_least_cautious_and_swayed_by_its_most_resolute()
     assert (table.timer("complies", "foe"), table.timer("complies", "other")) == (5, 5)
 
 
+def test_the_table_waits_for_a_follow_up():
+    table = Table().play("gm", "pass").task("assess-situation", *QUAL, on="foe")
+    assert list(table.match.waiting) == ["p1"]
+    assert list(table.play("p1", "pass").match.waiting) == ["gm"]
+
+
 def test_a_failed_assessment_bars_another_for_an_hour():
     table = assessed(*FAIL)
     with pytest.raises(Illegal, match="an hour"):

@@ -111,3 +111,10 @@ def test_the_bot_fights_for_npcs():
     assert (table.play(GM, "bot", None, FAIL).foe.along, table.state.acting.id) == (2, "p1")
     table.play(GM, "autopilot").end_turn(*FAIL)
     assert (table.foe.lost, table.state.battle.turn) == (2, 3)
+
+
+def test_putting_the_map_away_shows_nobody_new():
+    match = tablewright.new("knights-and-rifles", seed=1, options={"scene": "night-vault"})
+    before = set(match.seen_by("p1")["cast"])
+    match.play(GM, "map.remove")
+    assert set(match.seen_by("p1")["cast"]) == before

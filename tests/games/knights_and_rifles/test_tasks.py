@@ -241,6 +241,12 @@ def test_decisive_first_aid_with_a_kit_removes_a_restriction():
     assert (table.has("p2"), table.timer("sinks", "p2")) == (set(), None)
 
 
+def test_haste_is_proposed_in_battle_and_for_a_fresh_wound():
+    assert planned(Table(), "diagnose").state.plans["p1"].haste == ""
+    assert planned(Table().hurt(3), "diagnose").state.plans["p1"].haste == "1 minute"
+    assert planned(Table(person(3)).battle(), "disable").state.plans["p1"].haste == "1 turn"
+
+
 def test_medical_aid_helps_to_resist_death():
     table = Table(person(packs=KIT), friend=person()).call("medical-aid", *DEC, on="p2")
     assert table.check("resist-death", by="p2").bonus == 2 + 2 + 3

@@ -11,7 +11,7 @@ from tablewright.engine.refusals import Illegal
 from tablewright.games.knights_and_rifles import floor, hooks, maps, scenes, whereabouts
 from tablewright.games.knights_and_rifles.battle import arms, movement, turns
 from tablewright.games.knights_and_rifles.characters.sheets import Arm, sheet_of, stamina
-from tablewright.games.knights_and_rifles.damage import obligations
+from tablewright.games.knights_and_rifles.damage import obligations, timers
 from tablewright.games.knights_and_rifles.damage.restrictions import temporary
 from tablewright.games.knights_and_rifles.damage.wounds import FIRST_AID_WINDOW
 from tablewright.games.knights_and_rifles.state import GM, Campaign, Character, Condition, Side
@@ -185,6 +185,11 @@ def _patient(state: Campaign, who: Character) -> Character | None:
     return None
 
 
+def _truce(foes: Sequence[Character]) -> bool:
+    """Nobody starts a fight while one of them has been talked round."""
+    return any(timers.pending(foe, "complies") for foe in foes)
+
+
 def _free_play(state: Campaign, seat: Seat, who: Character, offers: Offers, rng: Random) -> Move | None:
     for key in (
         "follow:surprise",
@@ -201,7 +206,7 @@ def _free_play(state: Campaign, seat: Seat, who: Character, offers: Offers, rng:
     if "task" not in offers:
         return None
     foes = [foe for foe in whereabouts.enemies(state, who) if whereabouts.sees(state, who, foe)]
-    if foes:
+    if foes and not _truce(foes):
         foe = min(foes, key=lambda each: whereabouts.distance(state, who, each))
         task = "locate" if Condition.OBLIVIOUS in foe.conditions else "assess-situation"
         talk = _legal(offers["task"], {"task": task, "targets": [foe.id]}) if rng.random() < 0.6 else None
@@ -231,6 +236,8 @@ def _run_the_scene(state: Campaign, offers: Offers, rng: Random) -> Move | None:
         keys = list(scenes.ready_scenes())
         own_party = state.scene == 0 and bool(party)
         return Move("ready_scene", {"key": keys[state.scene % len(keys)], "with_party": not own_party})
+    if _truce(in_sight):
+        return Move("time", {"amount": 1, "unit": "minute"})
     if "battle" in offers and any(turns.fighting(foe) for foe in in_sight) and rng.random() < 0.6:
         return Move("battle")
     return Move("first_sight") if in_sight and "first_sight" in offers and rng.random() < 0.5 else None

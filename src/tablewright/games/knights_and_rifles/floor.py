@@ -315,7 +315,7 @@ def actions(state: Campaign, seat: Seat) -> Sequence[Offer]:
                 seat,
                 "pass",
                 "Over to the players" if seat == GM else "Nothing for now",
-                lambda: None,
+                lambda: turns.hand_on(state, seat),
                 role=Role.PASS,
                 weight=0.5,
             )

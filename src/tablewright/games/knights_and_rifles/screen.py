@@ -239,7 +239,9 @@ def _lines(state: Campaign, who: Character) -> Offer:
         tasks = sorted((task for task in state.all_tasks().values() if task.trait), key=lambda task: task.name)
         return {
             "name": Text("Name of the line", 40, example="high ground"),
-            "add": Number("Its value", -30, 30, 0, hint="0 takes the line of that name away."),
+            "add": Number(
+                "Its value", -30, 30, 0, usual=planning.USUAL_LINES, hint="0 takes the line of that name away."
+            ),
             "task": OneOf("Only for", [Option(task.id, task.name, task.id) for task in tasks], True),
             "lasts": Flag("It lasts, and is not spent by one roll"),
         }
@@ -313,6 +315,9 @@ def _about_chosen(state: Campaign, who: Character) -> list[Offer]:
 
 
 def _lay_map(state: Campaign, board: maps.Map | None, fog: maps.Fog, another: bool) -> None:
+    """Whoever the last map hid from the players stays a secret."""
+    for who in state.cast.values() if another else ():
+        who.secret = who.secret or (whereabouts.unseen(state, who) and "met" not in who.marks)
     state.map, state.fog = board, fog
     doors = {door.id: door for door in board.doors} if board is not None and not another else {}
     state.locks = {

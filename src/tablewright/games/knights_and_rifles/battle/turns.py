@@ -58,6 +58,8 @@ def contested(state: Campaign) -> bool:
 async def begin(state: Campaign) -> None:
     if state.battle is None:
         state.plans = {seat: plan for seat, plan in state.plans.items() if plan.called}
+        for who in state.cast.values():
+            who.opening = None
         state.battle = Battle(lots=await draw(1000))
         state.count("battles")
         tell(Kind.EVENT, "Battle is joined.", rule="turns")
@@ -161,8 +163,9 @@ def _spent(state: Campaign, who: Character, go: Go) -> bool:
 async def settle(state: Campaign, seat: Seat) -> None:
     """After an action: pass the turn on if it is used up, or the spotlight if there is no battle."""
     if (battle := state.battle) is None:
-        if state.spotlight == seat and seat not in state.plans:
-            state.spotlight = _after(state, seat)
+        following = seat != GM and state.cast[seat].opening is not None
+        if state.spotlight == seat and seat not in state.plans and not following:
+            hand_on(state, seat)
     elif battle.queue != [""]:
         who = state.acting
         done = who is None or (_spent(state, who, battle.go) and not (battle.stepping and not battle.go.halted))
@@ -170,6 +173,10 @@ async def settle(state: Campaign, seat: Seat) -> None:
             await next_go(state)
     for follow in AFTERWARDS:
         await follow(state)
+
+
+def hand_on(state: Campaign, seat: Seat) -> None:
+    state.spotlight = _after(state, seat)
 
 
 def _after(state: Campaign, seat: Seat) -> Seat:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from tablewright.games.knights_and_rifles import maps
 from tablewright.games.knights_and_rifles.battle import movement
@@ -14,14 +15,16 @@ from tablewright.games.knights_and_rifles.characters.builder import QUICK_BUILDS
 from tablewright.games.knights_and_rifles.damage.timers import time_of_day
 from tablewright.games.knights_and_rifles.pages import chart, desk, paper, portraits, routes, traffic
 from tablewright.games.knights_and_rifles.pages.portraits import Glance
-from tablewright.games.knights_and_rifles.state import GM, Campaign, Character, Stage
+from tablewright.games.knights_and_rifles.state import GM, Campaign, Character, Plan, Stage
+from tablewright.games.knights_and_rifles.tasks.reckoning import forecast
+from tablewright.games.knights_and_rifles.tasks.undertaking import attempt_of, objection
 from tablewright.web.kit import Pages, Region, Scene, Section, Sheet
 
 # So many of those to act next are named above the map.
 _NEXT_UP = 12
 _PRINTED_NPCS = 12
 _SCREEN_TOOLS = (
-    *("scene", "add_npc", "add_figure", "autopilot", "clear_away", "options"),
+    *("scene", "add_figure", "autopilot", "clear_away", "options"),
     *("map.ready", "map.new", "map.import", "map.settings", "map.remove"),
 )
 
@@ -97,7 +100,7 @@ class CampaignPages(Pages):
             if (task := state.task(plan.task)) is not None:
                 names = [who.name for key in (plan.actor, *plan.members) if (who := state.cast.get(key)) is not None]
                 buttons = {key: offered[key] for key in (f"adjust:{seat}", f"join:{seat}") if key in offered}
-                plans.append((names, plan.title or task.name, buttons))
+                plans.append((names, plan.title or task.name, _outlook(state, plan), buttons))
         roll = state.latest
         roller, target = (state.cast.get(roll.who), state.cast.get(roll.on)) if roll is not None else (None, None)
         return {
@@ -248,6 +251,14 @@ class CampaignPages(Pages):
     def appendix(self, scene: Scene) -> Sequence[Section]:
         party = [f"{who.name}. {who.about}" for who in scene.view.cast.values() if who.seat]
         return [Section("The party", party)]
+
+
+def _outlook(state: Campaign, plan: Plan) -> str:
+    attempt = attempt_of(state, replace(plan))
+    if attempt is None or objection(attempt) is not None:
+        return ""
+    foreseen = forecast(attempt)
+    return ". ".join([foreseen.headline, *foreseen.working[:2]]).removesuffix(".")
 
 
 def _level(row: str) -> str:

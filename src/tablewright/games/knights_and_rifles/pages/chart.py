@@ -69,7 +69,7 @@ def _grounds(board: Map) -> dict[Ground, str]:
 
 
 def door_words(door: Door) -> str:
-    return f"{door.name}, {'secret, ' if door.secret else ''}{door.state}"
+    return f"{door.name[0].upper()}{door.name[1:]}, {'secret, ' if door.secret else ''}{door.state}"
 
 
 def _leaf(door: Door) -> Leaf:

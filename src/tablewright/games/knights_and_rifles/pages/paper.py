@@ -5,23 +5,23 @@ from tablewright.games.knights_and_rifles.pages import portraits
 from tablewright.games.knights_and_rifles.state import TRAITS, Campaign, Character, Condition
 from tablewright.web.kit import Section, Sheet
 
-_WEAPON_COLUMNS = ("Weapon", "Precision", "Impact", "Damage", "Notes")
+_WEAPON_COLUMNS = ("Weapon", "Notes", "Precision", "Impact", "Damage")
 _BOXED = (
     *(Condition.WEAKENED, Condition.STUNNED, Condition.UNCONSCIOUS, Condition.COMATOSE, Condition.RESTRAINED),
-    *(Condition.PRONE, Condition.COWERING, Condition.RUNNING, Condition.VOLTING),
+    *(Condition.PRONE, Condition.COWERING, Condition.RUNNING),
 )
 _FIGURES = {
     "Traits": TRAITS,
     "Defence": (*portraits.GROUPS["Defence"], *portraits.GROUPS["Against powers"]),
     "Bearing": portraits.GROUPS["Bearing"],
-    "Damage": ("stamina", *portraits.GROUPS["Thresholds"]),
 }
+_THRESHOLDS = ("stamina", *portraits.GROUPS["Thresholds"])
 
 
 def filled(state: Campaign, who: Character) -> Sheet:
     sheet = sheet_of(state, who)
     arms = [
-        (arm.name, *(str(arm.facts[name]) for name in ("precision", "impact", "damage")), portraits.arm_notes(who, arm))
+        (arm.name, portraits.arm_notes(who, arm), *(str(arm.facts[name]) for name in ("precision", "impact", "damage")))
         for arm in sheet.arms.values()
     ]
     now = [("Stamina left", str(stamina(state, who))), ("Determination", str(who.determination))]
@@ -29,7 +29,8 @@ def filled(state: Campaign, who: Character) -> Sheet:
         Section(title, figures=[(portraits.title(key), str(sheet.values[key])) for key in keys])
         for title, keys in _FIGURES.items()
     ]
-    sections.append(Section("Just now", figures=now, boxes=[(each.title(), each in who.conditions) for each in _BOXED]))
+    figures = [(portraits.title(key), str(sheet.values[key])) for key in _THRESHOLDS] + now
+    sections.append(Section("Damage", figures=figures, boxes=[(it.title(), it in who.conditions) for it in _BOXED]))
     sections += [Section("Weapons", table=[_WEAPON_COLUMNS, *arms])] if arms else []
     for kind in ("strength", "restriction"):
         if held := [(each.name, each.quality.text) for each in sheet.holdings if each.quality.kind == kind]:
@@ -38,9 +39,9 @@ def filled(state: Campaign, who: Character) -> Sheet:
         "Tasks": [f"{name} {bonus:+}" for _, name, bonus in portraits.task_totals(state, who)],
         "Gear": [each.name + (f" ×{each.count}" if each.count > 1 else "") for each in who.build.gear],
         "Languages": who.languages,
-        "Who they are": who.about.splitlines(),
+        "Who they are": [" ".join(who.about.split())] * bool(who.about),
     }
-    sections += [Section(title, [", ".join(words)]) for title, words in lists.items() if words]
+    sections.append(Section("The rest", entries=[(title, ", ".join(words)) for title, words in lists.items() if words]))
     return Sheet("Character", who.name, sections)
 
 
@@ -50,7 +51,8 @@ def blank() -> Sheet:
         Section(title, figures=[(portraits.title(key), "") for key in keys]) for title, keys in _FIGURES.items()
     ]
     now = [("Stamina left", ""), ("Determination", "")]
-    sections.append(Section("Just now", figures=now, boxes=[(each.title(), False) for each in _BOXED]))
+    figures = [(portraits.title(key), "") for key in _THRESHOLDS] + now
+    sections.append(Section("Damage", figures=figures, boxes=[(each.title(), False) for each in _BOXED]))
     sections.append(Section("Weapons", table=[_WEAPON_COLUMNS, *[("",) * len(_WEAPON_COLUMNS)] * 3]))
     sections.append(Section("Picks and gear", entries=[("Strengths", "\n"), ("Restrictions", "\n"), ("Gear", "\n\n")]))
     return Sheet("Character", "", sections)

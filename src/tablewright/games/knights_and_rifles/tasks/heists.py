@@ -8,7 +8,7 @@ from tablewright.games.knights_and_rifles.battle import movement, turns
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.hooks import CHARACTER_FACTS, EFFECTS, FACTS, SUBJECTS
 from tablewright.games.knights_and_rifles.maps import Door, DoorState
-from tablewright.games.knights_and_rifles.state import GM, Campaign, Character, Condition, Side
+from tablewright.games.knights_and_rifles.state import GM, Campaign, Character, Condition, Opening, Side
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.interpreter import force
 from tablewright.games.knights_and_rifles.tasks.records import Effect
@@ -45,6 +45,7 @@ def door_offer(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
             go.moved = go.acted = True
         if door.state is DoorState.LOCKED and who.side is Side.PARTY:
             state.locks[door.id] = door.security
+            who.opening = Opening(("break-in-or-out",), [], subject=door.id)
             say(
                 state, who, f" finds {door.name} locked. Breaking in must beat Security {door.security}.", rule="heists"
             )

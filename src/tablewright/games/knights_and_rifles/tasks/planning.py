@@ -14,17 +14,19 @@ from tablewright.engine.refusals import Illegal
 from tablewright.games.knights_and_rifles import whereabouts
 from tablewright.games.knights_and_rifles.battle.turns import action
 from tablewright.games.knights_and_rifles.catalogue.rows import slug
+from tablewright.games.knights_and_rifles.damage.wounds import FIRST_AID_WINDOW
 from tablewright.games.knights_and_rifles.hooks import CIRCUMSTANCES, SUBJECTS
 from tablewright.games.knights_and_rifles.state import GM, TRAITS, Campaign, Character, Plan
 from tablewright.games.knights_and_rifles.tasks import circumstances
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.reckoning import forecast, reckon, rolled
-from tablewright.games.knights_and_rifles.tasks.records import Sort, Task, Whom, book_tasks
+from tablewright.games.knights_and_rifles.tasks.records import Sort, Task, Whom, book_tasks, ticks
 from tablewright.games.knights_and_rifles.tasks.undertaking import able, attempt_of, objection, undertake
 from tablewright.games.knights_and_rifles.whereabouts import say
 
 Fields: TypeAlias = dict[str, Question[Any]]
 FREE_FORM = "free-form"
+USUAL_LINES = {-4: "−4", -2: "−2", -1: "−1", 1: "+1", 2: "+2", 4: "+4"}
 _TRIES = 12
 _UNBIDDEN = (Sort.INDEPENDENT, Sort.PREREQUISITE)
 _GROUPS = {
@@ -87,6 +89,14 @@ async def propose(state: Campaign, seat: Seat, plan: Plan) -> None:
     say(state, attempt.actor, f" is about to try {attempt.title}.", kind=Kind.DETAIL, hidden=seat == GM)
 
 
+def _usual_haste(state: Campaign, task: Task, targets: Sequence[Character]) -> str:
+    """In battle the quickest. A fresh wound is looked at in time for first aid."""
+    if task.haste and state.battle is not None:
+        return min(task.haste, key=ticks)
+    fresh = any(at >= state.clock - FIRST_AID_WINDOW for each in targets for at, _ in each.hurts)
+    return "1 minute" if fresh and task.subject == "complaint" else ""
+
+
 def _picking(state: Campaign, seat: Seat, who: Character | None) -> Form[Plan]:
     cast, menu = whereabouts.present(state, seat), _menu(state, who)
     people = figures(cast)
@@ -107,7 +117,7 @@ def _picking(state: Campaign, seat: Seat, who: Character | None) -> Form[Plan]:
         if not targets and task.whom is Whom.ANYONE:
             targets = [who]
         keys = [] if task.whom is Whom.NOBODY else [each.id for each in targets]
-        return Plan(who.id, task.id, keys, called="who" in fields)
+        return Plan(who.id, task.id, keys, haste=_usual_haste(state, task, targets), called="who" in fields)
 
     def check(plan: Plan) -> None:
         checked(state, plan, seat)
@@ -163,6 +173,8 @@ def follow_ups(state: Campaign, seat: Seat, who: Character, keys: Sequence[str])
         plan = Plan(who.id, key, list(targets), opening.subject, {"prior_e": opening.e} if opening.e else {})
         attempt = attempt_of(state, plan, seat != GM)
         if attempt is not None and objection(attempt) is None:
+            if attempt.task.subject == "lock" and plan.subject != opening.subject:
+                continue
             label = f"Follow up: {attempt.task.name}{f' (+{opening.e})' if opening.e else ''}"
             offers.append(
                 action(state, seat, f"follow:{key}", label, lambda plan=plan: propose(state, seat, plan), weight=3)
@@ -301,12 +313,13 @@ def adjusting(state: Campaign, seat: Seat) -> Offer:
         except Illegal:
             return Form("", {}, lambda: plan)
         open_fields = details(attempt, judging=True)
-        others = [each for each in whereabouts.present(state, seat) if each.id != plan.actor and able(state, each)]
+        allies = (each for each in whereabouts.present(state, seat) if each.side is attempt.actor.side)
+        others = [each for each in allies if each.id != plan.actor and able(state, each)]
         fields: Fields = {
             **open_fields,
             **{f"strike_{slug(name)}": Flag(f"Strike out: {name}", name in plan.struck) for name in names},
             "line": Text("Add a line", 40, optional=True, example="slippery floor"),
-            "value": Number("Its value", -30, 30, 0),
+            "value": Number("Its value", -30, 30, 0, usual=USUAL_LINES),
             "penalty": Flag("It goes on the target number, and not on the roll"),
             "perfect": Flag("Perfect conditions", plan.perfect),
             "timeless": Flag("It takes no time", plan.timeless),

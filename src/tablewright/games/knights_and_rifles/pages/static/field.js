@@ -71,6 +71,15 @@ function useTool(x, y, door) {
   else toast("Now tap the other end.");
 }
 
+// A door that is out of reach is walked up to.
+function approach(door) {
+  const [x, y] = ownToken()?.dataset.square.split(",").map(Number) ?? [0, 0];
+  const far = ([east, south]) => Math.hypot(east - x, south - y);
+  const [nearest] = (door.dataset.squares ?? "").split(" ").map((each) => each.split(",").map(Number)).sort((a, b) => far(a) - far(b));
+  toast(door.dataset.words);
+  if (door.dataset.squares && far(nearest)) goTo(nearest);
+}
+
 // Tapping a foe or a door brings up the form that can use it. The GM's other taps choose whom they play.
 function tapThing(thing, event) {
   const input = `input[data-for="${CSS.escape(thing.dataset.spot)}"]`;
@@ -82,7 +91,7 @@ function tapThing(thing, event) {
   if (form && !tool() && page.pane === "scene" && (one(".order") || thing.dataset.door)) return show(form);
   event.stopPropagation();
   event.preventDefault();
-  if (!thing.dataset.ref) return toast(thing.dataset.words);
+  if (!thing.dataset.ref) return approach(thing);
   if (!gm) return open(`card?thing=${encodeURIComponent(thing.dataset.ref)}`);
   if (!thing.matches(".chosen")) command("select", thing.dataset.ref);
   if (!tool() && (page.pane === "cast" || thing.matches(".chosen"))) showPane("sheet");
@@ -132,6 +141,11 @@ function update() {
   const unchosen = all(".campaign .unchosen");
   if (making && unchosen.length > asked) setTimeout(() => dialog.open || unchosen.at(-1).click(), 150);
   asked = unchosen.length;
+  const narration = one("#narration");
+  if (narration && phone.matches && notes.get("told") !== narration.textContent) {
+    notes.set("told", narration.textContent);
+    narration.open = true;
+  }
   const token = ownToken();
   const now = `${chart()?.dataset.name} ${phone.matches ? `${token?.id} ${token?.dataset.square}` : ""}`;
   if (chart() && now !== followed && view.clientWidth) {
@@ -155,6 +169,7 @@ if (view && one(".playing")) {
     showPane(button.dataset.pane);
     update();
   });
+  on("click", "#dock :is([data-move], .primary)", () => phone.matches && one("#narration")?.removeAttribute("open"));
   on("click", "[data-zoom]", ({ dataset }) => (dataset.zoom === "all" ? showAll() : zoom(Number(dataset.zoom))));
   on("input", "#dock [data-q=point]", () => setTimeout(mark));
   on("input", "#map-tool", () => mark((first = null)));
