@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from tablewright.lab.simulation import Job, play_game
+from tablewright.lab.simulation import Job
+from tests.lab.single import play_game
 
 
 @pytest.fixture

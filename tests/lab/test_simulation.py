@@ -7,10 +7,11 @@ from tablewright.engine.offers import Move
 from tablewright.engine.study import study_of
 from tablewright.lab import bots, estimates
 from tablewright.lab.results import BY_BOT, BY_SEAT, Results
-from tablewright.lab.simulation import Job, play_game
+from tablewright.lab.simulation import Job
 from tablewright.lab.workers import Workers, run
 from tablewright.registry import game_ids
 from tests.lab.auction import Auction
+from tests.lab.single import play_game
 
 
 @pytest.fixture

@@ -9,10 +9,9 @@ from tablewright.hosting.storage import Storage
 
 
 class Line(NamedTuple):
-    """`version` is the reader's own, and `index_in_step` counts only the entries of that step which reach them."""
+    """`version` is the reader's own."""
 
     version: int
-    index_in_step: int
     at: int
     speaker: str
     entry: Entry
@@ -21,9 +20,10 @@ class Line(NamedTuple):
 
 def lines(rows: Iterable[Row], seat: Seat) -> list[Line]:
     return [
-        Line(row.happening.version(seat), index, row.at, row.happening.speaker, entry, row.undone)
+        Line(row.happening.version(seat), row.at, row.happening.speaker, entry, row.undone)
         for row in rows
-        for index, entry in enumerate(entry for entry in row.happening.entries if entry.reaches(seat))
+        for entry in row.happening.entries
+        if entry.reaches(seat)
     ]
 
 

@@ -142,10 +142,3 @@ def keep(job: Job, outcome: Outcome) -> None:
     for ending, data in outcome.files.items():
         (folder := job.save or CRASHES).mkdir(parents=True, exist_ok=True)
         (folder / f"{name}{ending}").write_bytes(data)
-
-
-def play_game(job: Job, number: int) -> Outcome:
-    """Play one game of a job here and now, and write its files."""
-    outcome = play(job, job.fixture(job.fixtures(), number), number)
-    keep(job, outcome)
-    return outcome

@@ -48,7 +48,11 @@ def passages(lines: Sequence[Line], pronoun: str) -> list[Passage]:
         kind = line.entry.kind
         if kind in (Kind.HEADING, Kind.STORY):
             found.append(Passage(kind, [line]))
-        elif found and found[-1].kind is Kind.EVENT and (kind is not Kind.ROLL or len(found[-1].lines) < 4):
+            continue
+        # A sentence that ends in somebody's own words may have no stop.
+        if line.entry.dice is None and line.entry.text()[-1:].isalnum():
+            line = line._replace(entry=replace(line.entry, parts=(*line.entry.parts, ".")))
+        if found and found[-1].kind is Kind.EVENT and (kind is not Kind.ROLL or len(found[-1].lines) < 4):
             found[-1].lines.append(line)
         else:
             found.append(Passage(Kind.EVENT, [line]))

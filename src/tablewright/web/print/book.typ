@@ -4,6 +4,7 @@
 #set document(title: data.title)
 #set page(paper: "a5", margin: (inside: 19mm, outside: 16mm, top: 19mm, bottom: 21mm))
 #set text(size: 10pt, hyphenate: true)
+#show "(++)": box
 #show heading: set text(fill: ink, hyphenate: false)
 #show heading: set par(justify: false)
 #show heading.where(level: 1): title => {

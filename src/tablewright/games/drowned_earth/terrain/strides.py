@@ -28,9 +28,6 @@ class Leg(NamedTuple):
     end: float
     end_z: int
 
-    def backward(self) -> "Leg":
-        return Leg(self.gait, self.end, self.end_z, self.start, self.z)
-
 
 class Walk(NamedTuple):
     legs: list[Leg]
