@@ -1,5 +1,7 @@
 """A game being played."""
 
+from __future__ import annotations
+
 import gc
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
@@ -10,6 +12,7 @@ from typing import Any, Generic
 import msgspec
 from msgspec import Raw
 from msgspec.json import encode
+from msgspec.structs import replace
 
 from tablewright.engine.cup import Cup
 from tablewright.engine.dice import Throw
@@ -65,7 +68,7 @@ class Match(Generic[State]):
         options: Json = None,
         setup: Json = None,
         dice: Iterable[int] = (),
-    ) -> "Match[State]":
+    ) -> Match[State]:
         count = Number("Seats", *game.seat_range, default=game.usual_seats).parse(seats)
         opening: list[Entry] = []
         token = pending.set(opening)
@@ -344,20 +347,20 @@ class Match(Generic[State]):
 
     # Copying and storing
 
-    def copy(self) -> "Match[State]":
+    def copy(self) -> Match[State]:
         """An independent match in the same position, whose dice will fall the same way."""
         runner = self._runner
         start = runner.start if runner.journal else encode(runner.state)
         return self._with(_rebuild(self.game, self.game.decode(start), runner.journal))
 
-    def _with(self, runner: Runner[State]) -> "Match[State]":
+    def _with(self, runner: Runner[State]) -> Match[State]:
         twin = shallow(self)
-        twin._runner, twin._cup, twin._moves, twin.opening = runner, shallow(self._cup), dict(self._moves), []
+        twin._runner, twin._cup, twin._moves, twin.opening = runner, replace(self._cup), dict(self._moves), []
         if self._disputed is not None:
-            twin._disputed = msgspec.structs.replace(self._disputed, journal=list(self._disputed.journal))
+            twin._disputed = replace(self._disputed, journal=list(self._disputed.journal))
         return twin
 
-    def imagine(self, seat: Seat | None, seed: int = 0) -> "Match[State]":
+    def imagine(self, seat: Seat | None, seed: int = 0) -> Match[State]:
         """A copy in which all that `seat` cannot know is drawn afresh: secrets, sealed answers, and dice to come."""
         if seat is not None:
             self._check(seat)
@@ -371,7 +374,7 @@ class Match(Generic[State]):
             twin._step(Step("", Role.MOVE, False, [], []), lambda: None)
         return twin
 
-    def _with_other_hidden_dice(self, seat: Seat | None, rng: Random) -> "Match[State] | None":
+    def _with_other_hidden_dice(self, seat: Seat | None, rng: Random) -> Match[State] | None:
         """Reroll the suspended action's unseen dice until they fit everything that `seat` has seen.
 
         None if there are none, or if `seat` has seen so much that other dice hardly ever fit.
@@ -381,7 +384,7 @@ class Match(Generic[State]):
         if not any(unseen):
             return None
 
-        def replay(rerolled: Sequence[bool]) -> tuple["Match[State]", object]:
+        def replay(rerolled: Sequence[bool]) -> tuple[Match[State], object]:
             twin, told = self._with(Runner(self.game, self.game.decode(self._runner.start))), []
             for event, reroll in zip(journal, rerolled, strict=True):
                 if reroll and isinstance(request := twin._runner.request, Throw):
@@ -403,18 +406,18 @@ class Match(Generic[State]):
     def save(self) -> Saved:
         runner, suspended = self._runner, self._disputed
         if suspended is not None:
-            suspended = msgspec.structs.replace(suspended, journal=list(suspended.journal))
+            suspended = replace(suspended, journal=list(suspended.journal))
         elif runner.journal:
             suspended = Suspended(runner.start, list(runner.journal), list(runner.asked))
         state, game = Raw(encode(runner.state)), self.game
-        return Saved(game.id, game.format, state, shallow(self._cup), self._actions, dict(self._moves), suspended)
+        return Saved(game.id, game.format, state, replace(self._cup), self._actions, dict(self._moves), suspended)
 
     @classmethod
-    def load(cls, game: Game[Any], saved: Saved) -> "Match[Any]":
+    def load(cls, game: Game[Any], saved: Saved) -> Match[Any]:
         """Only a suspended action is run again. If it now comes out differently, the stored state stands."""
         if saved.game != game.id:
             raise Unreadable(f"This is a match of {shown(saved.game)}, not of {game.title}.")
-        match = cls(game, game.decode(saved.state, saved.format), shallow(saved.cup))
+        match = cls(game, game.decode(saved.state, saved.format), replace(saved.cup))
         match._actions, match._moves = saved.actions, dict(saved.moves)
         if (suspended := saved.suspended) is None:
             return match

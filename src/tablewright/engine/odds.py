@@ -1,5 +1,7 @@
 """Exact chances."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
@@ -20,13 +22,13 @@ class Odds(Generic[T]):
         self.chances = {outcome: chance for outcome, chance in chances.items() if chance}
 
     @staticmethod
-    def certain(outcome: U) -> "Odds[U]":
+    def certain(outcome: U) -> Odds[U]:
         return Odds({outcome: Fraction(1)})
 
-    def map(self, rename: Callable[[T], U]) -> "Odds[U]":
+    def map(self, rename: Callable[[T], U]) -> Odds[U]:
         return self.then(lambda outcome: Odds.certain(rename(outcome)))
 
-    def then(self, follow: "Callable[[T], Odds[U]]") -> "Odds[U]":
+    def then(self, follow: Callable[[T], Odds[U]]) -> Odds[U]:
         """Chain a roll that depends on this one's outcome."""
         chances: dict[U, Fraction] = {}
         for first, chance in self.chances.items():

@@ -4,6 +4,8 @@ A question may be given as a function. It is then asked afresh after every edit,
 an edit could change its choices.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Collection, Generator, Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from random import Random

@@ -1,5 +1,7 @@
 """The prompt for a seat that rolls its own dice."""
 
+from __future__ import annotations
+
 from tablewright.engine.cup import Cup
 from tablewright.engine.dice import Throw
 from tablewright.engine.journal import Thrown

@@ -1,5 +1,7 @@
 """The running server's tables: storing each change before anybody sees it, and moving the bots."""
 
+from __future__ import annotations
+
 import asyncio
 import logging
 from collections import Counter

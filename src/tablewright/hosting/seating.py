@@ -1,5 +1,7 @@
 """People, the seats that they hold, and invitations."""
 
+from __future__ import annotations
+
 from base64 import urlsafe_b64encode
 from collections.abc import Callable, Collection
 from functools import partial

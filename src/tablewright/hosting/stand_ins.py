@@ -1,5 +1,7 @@
 """Moves made for somebody: by a bot, by a standing pass, or by the table for an absent player."""
 
+from __future__ import annotations
+
 import time
 from functools import partial
 from random import Random
@@ -94,7 +96,7 @@ def offers(table: Table, caller: Caller) -> list[Offer]:
 
     others = {other: table.name(other) for other in match.waiting if other not in own and not table.minded(other)}
     if others and (seat or member.host) and not match.disputed:
-        whom = OneOf[Seat]("For whom?", labelled(others))
+        whom: OneOf[Seat] = OneOf("For whom?", labelled(others))
         offer("pass_for", "Pass for an absent player", partial(_pass_for, table, caller), whom, _passed_for)
     if member.host and study_of(table.game).searches and (bots := [c for c in table.room.chairs.values() if c.bot]):
 

@@ -1,5 +1,7 @@
 """Chat, whispers and free rolls."""
 
+from __future__ import annotations
+
 from typing import Any
 
 from tablewright.engine.log import Entry, Kind, Seat

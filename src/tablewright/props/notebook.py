@@ -1,5 +1,7 @@
 """Notes, people, picture handouts and sketch maps. Each is public, or its author's secret until revealed."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from enum import StrEnum
 from functools import partial

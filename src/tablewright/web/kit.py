@@ -106,11 +106,12 @@ class Pages:
         self._templates = Templates(folder / "templates" for folder in folders)
         self._templates.filters.update(percent=percent, counted=counted, in_words=in_words, json=json.dumps)
         self._templates.globals.update(paper=sketch, option_chips=chips, remembered_field=self._form_field)
+        self._template = cache(self._templates.get_template)
         self._remembered: OrderedDict[tuple[str, bytes], Markup] = OrderedDict()
         self._characters, self._remembering = 0, threading.Lock()
 
     def render(self, template: str, /, **values: object) -> Markup:
-        return Markup(self._templates.get_template(template).render(values))
+        return Markup(self._template(template).render(values))
 
     def remember(self, template: str, key: object, values: Callable[[], Mapping[str, object]]) -> Markup:
         """Render once for every seat and step with the same `key`, which must cover all that `values` reads."""

@@ -1,5 +1,7 @@
 """Founding Arenas, and Adding and Changing their Segments."""
 
+from __future__ import annotations
+
 import re
 from functools import partial
 from random import Random

@@ -1,5 +1,7 @@
 """Self-set Challenges, and purging a bad Defining trait."""
 
+from __future__ import annotations
+
 from functools import partial
 from typing import Any
 

@@ -1,5 +1,7 @@
 """Putting traits, Support, an Arena or the Founder's Bonus behind one side of a Challenge."""
 
+from __future__ import annotations
+
 from typing import Any
 
 from msgspec import Struct, field

@@ -1,5 +1,7 @@
 """The order of a Challenge: a side commits, the table weighs in, and then its die is rolled."""
 
+from __future__ import annotations
+
 from functools import partial
 
 from tablewright.engine.dice import draw, roll

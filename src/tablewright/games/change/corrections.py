@@ -1,5 +1,7 @@
 """Setting any value by hand. A hosted table asks for consent first."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
 from typing import Any

@@ -1,5 +1,7 @@
 """The odds of the Challenge as it stands, or as it would with one more commitment."""
 
+from __future__ import annotations
+
 from copy import copy
 from fractions import Fraction
 

@@ -1,5 +1,7 @@
 """Making Institutions, and counting their points."""
 
+from __future__ import annotations
+
 from functools import partial
 from random import Random
 from typing import Any

@@ -1,5 +1,7 @@
 """New traits wait for their names until all the dice have been settled, so that one story can explain them all."""
 
+from __future__ import annotations
+
 from functools import partial
 from itertools import filterfalse
 from typing import Any

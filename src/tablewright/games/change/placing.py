@@ -1,5 +1,7 @@
 """Moving traits between columns."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 
 from tablewright.engine.log import Kind, Seat, tell

@@ -1,5 +1,6 @@
 """The arithmetic of every roll. Play and the odds both use it."""
 
+from functools import lru_cache
 from math import isqrt
 from typing import NamedTuple
 
@@ -53,6 +54,7 @@ def reply(actor: int, bonus: int) -> Roll[int, Verdict]:
     return Roll(D10, lambda die: judge(actor, die + bonus))
 
 
+@lru_cache(maxsize=1024)
 def opposed_odds(actor_bonus: int, other_bonus: int, rolled: int = 0) -> Odds[Verdict]:
     first = opening(actor_bonus)
     totals = Odds.certain(first.read((rolled,))) if rolled else first.odds()

@@ -1,5 +1,7 @@
 """Edits that need nobody's consent: the World sheet, its map, and names."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
 from typing import Any

@@ -1,5 +1,7 @@
 """The actions that the board allows a model. Each offer gives the sequence that it would begin."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial

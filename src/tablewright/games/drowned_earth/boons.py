@@ -1,5 +1,7 @@
 """Cards and modes that a player chooses at some moment, and that last until the sequence ends."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from functools import partial
 

@@ -1,5 +1,7 @@
 """The `rules` bot. It values each offer in Wounds or their like, and walks towards what the scenario pays for."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from math import atan2, cos, dist, sin
 from random import Random

@@ -1,5 +1,7 @@
 """The actions that a model has at a real table. They mirror `actions`, with the players' word in place of the board."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any

@@ -1,5 +1,7 @@
 """Setting things by hand. A hosted table asks for consent first."""
 
+from __future__ import annotations
+
 from functools import partial
 from typing import Any
 

@@ -1,5 +1,7 @@
 """Setting up: the tasks of `Battle.agenda`, and putting models and markers on the table."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from itertools import islice

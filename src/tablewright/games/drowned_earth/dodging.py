@@ -1,5 +1,7 @@
 """Dodge moves, and other short hops that follow no declared path."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 
 from tablewright.engine.log import Kind, tell

@@ -1,5 +1,7 @@
 """Skills and cards that give a crew something more to do: free shots, pack moves, and extra goes."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from functools import partial
 from types import ModuleType

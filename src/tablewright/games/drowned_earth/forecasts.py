@@ -1,5 +1,7 @@
 """What a move or an attack would lead to, worked out by the rules that will resolve it."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction

@@ -1,5 +1,7 @@
 """Declaring a path, and finding out how far along it a model gets."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
 from functools import partial

@@ -1,5 +1,7 @@
 """A new game: its options, its crews and its table."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Mapping
 from random import Random

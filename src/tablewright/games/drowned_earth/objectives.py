@@ -1,5 +1,7 @@
 """Markers: controlling, searching, carrying and dropping them."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from functools import partial
 

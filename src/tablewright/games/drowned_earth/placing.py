@@ -1,5 +1,7 @@
 """Asking where something goes."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from random import Random

@@ -1,5 +1,7 @@
 """Declaring Reactions, Nested Actions and Firefights, each at a point on the active model's path."""
 
+from __future__ import annotations
+
 from collections import UserDict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace

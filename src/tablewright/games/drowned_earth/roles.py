@@ -1,5 +1,7 @@
 """Command, First Aid and Repair."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from functools import partial
 from random import Random

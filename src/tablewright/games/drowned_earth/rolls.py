@@ -1,5 +1,7 @@
 """The two-dice test, opposed rolls and Armour Rolls. Play and odds both read the dice through these functions."""
 
+from __future__ import annotations
+
 from enum import StrEnum
 from functools import lru_cache, partial, reduce
 from types import ModuleType
@@ -132,7 +134,7 @@ class Failed(NamedTuple):
     def wounds(self) -> int:
         return 2 * self.heavy + self.light
 
-    def after(self, again: int, new: "Failed") -> "Failed":
+    def after(self, again: int, new: Failed) -> Failed:
         """Once the worst `again` of them have been rolled again, and given `new`."""
         heavy = min(again, self.heavy)
         return Failed(self.heavy - heavy + new.heavy, self.light - (again - heavy) + new.light)

@@ -1,5 +1,7 @@
 """Placing templates, seeing where they land, and who is under them."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from functools import partial
 

@@ -1,5 +1,7 @@
 """Making attribute tests, with their working and their re-rolls."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial

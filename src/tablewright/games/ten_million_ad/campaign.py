@@ -1,5 +1,7 @@
 """Campaigns, both meters, and the EP that they pay."""
 
+from __future__ import annotations
+
 from tablewright.engine.log import Kind, tell
 from tablewright.engine.offers import Offer
 from tablewright.engine.questions import OneOf, Text, labelled

@@ -1,5 +1,7 @@
 """Making a character, picking Traits and Skills, becoming Altered, and leaving the story."""
 
+from __future__ import annotations
+
 from functools import cache, partial
 
 from tablewright.engine.log import Kind, Seat, tell

@@ -1,5 +1,7 @@
 """Working out damage, and marking it on characters and units."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 from tablewright.engine.log import Kind, Term, counted, in_words, tell, total, working

@@ -1,5 +1,7 @@
 """The first evening: Species and Peoples, and the order in which the rest of the set-up follows."""
 
+from __future__ import annotations
+
 from functools import partial
 from itertools import combinations
 

@@ -1,5 +1,7 @@
 """Medi-kits, and the lines that a pause or a refreshment scene heals."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from fractions import Fraction
 

@@ -1,5 +1,7 @@
 """The MC's moves. Players get the narration and the effects; only the MC's log names the move."""
 
+from __future__ import annotations
+
 from functools import partial
 from typing import Any
 

@@ -1,5 +1,7 @@
 """What follows a roll: options to pick, questions to answer, and the MC's move after a miss."""
 
+from __future__ import annotations
+
 from typing import Any
 
 from tablewright.engine.log import Kind, counted, tell

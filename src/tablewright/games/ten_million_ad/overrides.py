@@ -1,5 +1,7 @@
 """Editing sheets, and overriding the rules with a logged reason."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
 from typing import Any

@@ -1,5 +1,7 @@
 """Scenes, pauses, refreshment and the end of a battle."""
 
+from __future__ import annotations
+
 from functools import partial
 
 from tablewright.engine.log import Kind, Seat, listed, tell

@@ -1,5 +1,7 @@
 """The statements that set starting Trust and Sapient politics, and the lore that answers them."""
 
+from __future__ import annotations
+
 from tablewright.engine.log import Kind, Seat, tell
 from tablewright.engine.offers import Offer
 from tablewright.engine.questions import OneOf, Option

@@ -1,5 +1,7 @@
 """Threat cards, in the field and in reserve, and what terrain asks of them."""
 
+from __future__ import annotations
+
 from functools import partial
 from typing import Any, TypeVar
 

@@ -1,5 +1,7 @@
 """One faction's unit against another's unit or armed facility."""
 
+from __future__ import annotations
+
 from functools import partial
 from typing import Any, NamedTuple
 

@@ -1,5 +1,7 @@
 """A robot's rolls: against the world, and against another robot."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple

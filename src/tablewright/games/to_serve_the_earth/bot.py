@@ -1,5 +1,7 @@
 """The `rules` bot. It builds, explores, grows and defends; as GM it runs three scenes and judges by the usual terms."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from random import Random
 from typing import Any

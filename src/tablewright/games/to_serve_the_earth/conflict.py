@@ -1,5 +1,7 @@
 """Opposed conflict, round by round, between two robots or two work units."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from functools import partial
 from random import Random

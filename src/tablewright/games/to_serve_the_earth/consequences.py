@@ -1,5 +1,7 @@
 """A robot's Bad and Good Consequences, and what they buy."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
 from typing import Any

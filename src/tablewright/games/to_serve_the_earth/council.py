@@ -1,5 +1,7 @@
 """The Council of Oracles chooses where the episode's story will be."""
 
+from __future__ import annotations
+
 from collections import Counter
 from functools import partial
 from typing import Any

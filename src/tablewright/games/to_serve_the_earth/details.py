@@ -1,5 +1,7 @@
 """What people owe the map: details, map problems and rises in Threat, and the votes on them. All of it can wait."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
 from typing import Any

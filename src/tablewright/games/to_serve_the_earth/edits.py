@@ -1,5 +1,7 @@
 """Housekeeping that can be done at any time: the GM's awards, standing answers, and the words on the cards."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
 from typing import Any

@@ -1,5 +1,7 @@
 """What can be built, and what it costs."""
 
+from __future__ import annotations
+
 from itertools import combinations
 from typing import Any, NamedTuple
 

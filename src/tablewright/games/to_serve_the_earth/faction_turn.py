@@ -1,5 +1,7 @@
 """The faction turn: the vote to hold one, actions, Growth, Consequences, and the free actions won."""
 
+from __future__ import annotations
+
 from functools import partial
 from typing import Any
 

@@ -1,5 +1,7 @@
 """Making a faction and putting it on the map: Outposts, contested land and the mapping roll."""
 
+from __future__ import annotations
+
 from functools import partial
 from random import Random
 from typing import Any

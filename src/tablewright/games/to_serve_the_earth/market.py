@@ -1,5 +1,7 @@
 """After the dice: more Action dice for Darma, then Karma offers, then Darma to destroy Problems, and the reckoning."""
 
+from __future__ import annotations
+
 from functools import partial
 from typing import Any
 

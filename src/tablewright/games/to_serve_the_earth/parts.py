@@ -1,5 +1,7 @@
 """Special Parts: what their upgrades do to a roll, and how they gain and lose them."""
 
+from __future__ import annotations
+
 from typing import Any, NamedTuple
 
 from tablewright.engine.log import Kind, Seat, Term, tell

@@ -1,5 +1,7 @@
 """Building a roll: the risk that a player takes, what they spend, and what each choice does to the odds."""
 
+from __future__ import annotations
+
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial

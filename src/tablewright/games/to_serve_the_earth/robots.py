@@ -1,5 +1,7 @@
 """Making a character, or bringing one back."""
 
+from __future__ import annotations
+
 from functools import partial
 from random import Random
 from typing import Any

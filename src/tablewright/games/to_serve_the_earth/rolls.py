@@ -1,5 +1,7 @@
 """Action dice and Trouble dice: what they mean, and their exact odds."""
 
+from __future__ import annotations
+
 from fractions import Fraction
 from functools import cache
 from typing import Any

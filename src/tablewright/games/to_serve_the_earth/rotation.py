@@ -1,5 +1,7 @@
 """Choosing the GM: volunteers, passes, the cycle and the roll-off."""
 
+from __future__ import annotations
+
 from functools import partial
 
 from tablewright.engine.log import Kind, Seat, counted, listed, tell

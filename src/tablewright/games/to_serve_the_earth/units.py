@@ -1,5 +1,7 @@
 """Work units: making them, upgrading them and moving them."""
 
+from __future__ import annotations
+
 from functools import partial
 from random import Random
 from typing import Any, NamedTuple

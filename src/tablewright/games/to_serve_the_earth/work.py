@@ -1,5 +1,7 @@
 """Doing Work: cultivating, building, seizing land, and anything else that a unit sets out to do."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple

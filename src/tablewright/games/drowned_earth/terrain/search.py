@@ -1,5 +1,7 @@
 """A* between two spots, bending at corners, edges and the feet of walls."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from heapq import heappop, heappush
 from math import dist, hypot, sqrt
