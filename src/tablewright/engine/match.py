@@ -211,7 +211,8 @@ class Match(Generic[State]):
                 if not (waiting := self.waiting) or (until is not None and game.chapter(runner.state) > until):
                     break
                 seat = waiting[int(rng.random() * len(waiting))]
-                turn, owed = runner.turn_offers(seat), game.owed(runner.state, seat)
+                turn = game.actions(runner.state, seat) if runner.request is None else runner.turn_offers(seat)
+                owed = game.owed(runner.state, seat)
                 offer = random_offer([*turn, *owed] if owed else turn, rng)
                 value = None if offer.ask is None else offer.question.draw(rng)
                 runner.rush(seat, offer, bool(owed) and any(one is offer for one in owed), value, face)

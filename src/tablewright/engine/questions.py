@@ -279,7 +279,9 @@ class Text(Question[str]):
             answer = ""
         if not isinstance(answer, str):
             raise self.refuse(f"give text, not {shown(answer)}")
-        if answer:
+        if answer.isprintable():
+            answer = " ".join(answer.split())
+        else:
             lines = [" ".join(line.split()) for line in _UNPRINTABLE.sub("", answer).splitlines()]
             answer = "\n".join(lines).strip() if self.lines > 1 else " ".join(filter(None, lines))
         if len(answer) > self.most:
@@ -395,7 +397,9 @@ class Form(Question[T]):
         if self.sampler is not None:
             return self.parse(self.sampler(rng))
         for _ in range(500):
-            values = {name: field.draw(rng) for name, field in self.fields.items()}
+            values = {}
+            for name, field in self.fields.items():
+                values[name] = field.draw(rng)
             if self.check is None:
                 return self.make(**values)
             try:

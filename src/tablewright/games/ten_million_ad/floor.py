@@ -114,7 +114,7 @@ def owing(war: War) -> list[tuple[Seat, str]]:
 
 
 def _owed_anything(war: War) -> bool:
-    return any(_payable(war, debt) for debt in war.debts) or bool(war.attempts and owing(war))
+    return bool((war.debts or war.attempts) and owing(war))
 
 
 def waiting(war: War) -> list[Seat]:
@@ -124,10 +124,10 @@ def waiting(war: War) -> list[Seat]:
 def _debt_offers(war: War, seat: Seat) -> list[Offer]:
     """For the oldest debt of each kind."""
     offers: list[Offer] = []
-    kinds: set[Due] = set()
+    kinds: tuple[Due, ...] = ()
     for debt in war.debts:
-        if debt.seat == seat and debt.due not in kinds and _payable(war, debt):
-            kinds.add(debt.due)
+        if debt.seat == seat and debt.due not in kinds and (debt.due not in _CONDITIONAL or _payable(war, debt)):
+            kinds += (debt.due,)
             offers += _SETTLERS[debt.due](war, debt)
     for offer in offers:
         offer.weight *= 8

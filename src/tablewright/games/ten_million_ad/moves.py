@@ -149,7 +149,7 @@ def _foresee(war: War, pc: Character, deed: Deed, /, **answer: Any) -> Any:
 
 
 def may_assault(war: War, pc: Character) -> bool:
-    return pc.present and not war.force.routed and bool(war.enemies)
+    return bool(war.units) and pc.present and not war.force.routed and bool(war.enemies)
 
 
 def ruling_offer(war: War, attempt: Attempt, offer: str, role: Role) -> Offer:

@@ -91,9 +91,10 @@ def mc_offers(war: War) -> list[Offer]:
         form("end_scene", "Next scene", end_scene, opening, verb="End this scene", rule="temporary"),
         form("end_battle", "End the battle", partial(_end_battle, war), aftermath, rule="unit_lines", weight=0.4),
     ]
-    if any(healing.curable(pc, light=True) for pc in war.members):
+    hurt = [pc for pc in war.members if pc.marks or pc.temporary]
+    if any(healing.curable(pc, light=True) for pc in hurt):
         offers.append(Offer("pause", "Call a pause", partial(_pause, war), rule="healing"))
-    if bleeding := [pc for pc in war.members if pc.able and pc.suffers(Line.BLEEDING)]:
+    if bleeding := [pc for pc in hurt if pc.suffers(Line.BLEEDING) and pc.able]:
         who = partial(OneOf[Character], "Who does something strenuous, other than a move?", among(bleeding))
         bleed = partial(damage.harm, war, points=1)
         offers.append(Offer("exertion", "Exertion while Bleeding", bleed, who, rule="harm", weight=0.3))

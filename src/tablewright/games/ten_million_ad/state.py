@@ -1,5 +1,6 @@
 """Everything on the sheets, on the table and behind the MC's screen."""
 
+from operator import attrgetter
 from typing import TypeVar
 
 from msgspec import field
@@ -21,6 +22,7 @@ from tablewright.games.ten_million_ad.vocabulary import (
 from tablewright.props.notebook import Notebook
 
 T = TypeVar("T")
+_entered = attrgetter("entered")
 MC: Seat = "mc"
 SQUAD = "squad"
 # On Python 3.11 looking a member up in its enum is slow, and these are needed at every step.
@@ -31,6 +33,9 @@ _DAZED = Line.DAZED
 _SAVAGE = Stat.SAVAGE
 _SHAKEN = Line.SHAKEN
 _STAT = Effect.STAT
+_OUT = frozenset((_DEAD, _UNCONSCIOUS))
+_BROKEN = frozenset((UnitLine.ROUTED, UnitLine.ANNIHILATED))
+_INJURIES = [line for line in Line if line is not Line.SCRATCH]
 
 
 def clamp(value: int, limit: int = 3) -> int:
@@ -173,7 +178,7 @@ class Character(Record):
     @property
     def free(self) -> list[Line]:
         scratches = [Line.SCRATCH] * (self.count(Effect.SCRATCH) - self.marks.count(Line.SCRATCH))
-        return scratches + [line for line in Line if line is not Line.SCRATCH and not self.suffers(line)]
+        return scratches + [line for line in _INJURIES if line not in self.marks and line not in self.temporary]
 
     @property
     def alive(self) -> bool:
@@ -181,7 +186,7 @@ class Character(Record):
 
     @property
     def able(self) -> bool:
-        return self.entered and _DEAD not in self.marks and not self.suffers(_UNCONSCIOUS)
+        return self.entered and _OUT.isdisjoint(self.marks) and _UNCONSCIOUS not in self.temporary
 
     def stat(self, stat: Stat) -> int:
         hurt = (stat is _WISE and self.suffers(_DAZED)) or (stat is _SAVAGE and self.suffers(_SHAKEN))
@@ -211,7 +216,7 @@ class Unit(Record):
 
     @property
     def routed(self) -> bool:
-        return UnitLine.ROUTED in self.marks or UnitLine.ANNIHILATED in self.marks
+        return not _BROKEN.isdisjoint(self.marks)
 
 
 class Attempt(Record):
@@ -362,7 +367,7 @@ class War(Record):
 
     @property
     def members(self) -> list[Character]:
-        return [pc for seat in self.seats if (pc := self.characters.get(seat)) is not None and pc.entered]
+        return list(filter(_entered, filter(None, map(self.characters.get, self.seats))))
 
     @property
     def force(self) -> Unit:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache, lru_cache
+
 from tablewright.engine.log import Kind, Seat, tell
 from tablewright.engine.offers import Offer
 from tablewright.engine.questions import OneOf, Option
@@ -27,6 +29,23 @@ def _spoken(war: War, debt: Debt, key: str) -> None:
     evening.advance(war)
 
 
+@cache
+def _bonds() -> list[Option[str]]:
+    return [
+        Option(key, bond.says.format(x="X"), key, hint=f"X's Trust with you: {signed(bond.trust)}")
+        for key, bond in statements().bonds.items()
+    ]
+
+
+@lru_cache(256)
+def _measure(name: str) -> OneOf[int]:
+    options = [
+        Option(value, says.format(x=name), value, hint=f"Their Trust with you: {signed(value)}")
+        for value, says in trust.MEASURES.items()
+    ]
+    return OneOf(name, options, rule="bonds")
+
+
 def bond_offers(war: War, debt: Debt) -> list[Offer]:
     speaker, bonds = war.characters[debt.seat], statements().bonds
 
@@ -39,11 +58,7 @@ def bond_offers(war: War, debt: Debt) -> list[Offer]:
 
     def fields() -> Fields:
         twice = Illegal("Your two statements must differ, and be about two different comrades.", "bonds")
-        options = [
-            Option(key, bond.says.format(x="X"), key, hint=f"X's Trust with you: {signed(bond.trust)}")
-            for key, bond in bonds.items()
-            if key not in debt.items
-        ]
+        options = [option for option in _bonds() if option.id not in debt.items]
         return {
             "other": OneOf("Who is X?", among(trust.strangers(war, debt.seat)), why_not=lambda _: twice),
             "statement": OneOf("What do you say of them?", options, why_not=lambda _: twice),
@@ -59,17 +74,7 @@ def size_up_offers(war: War, debt: Debt) -> list[Offer]:
         evening.advance(war)
 
     def fields() -> Fields:
-        return {
-            pc.seat: OneOf(
-                pc.name,
-                [
-                    Option(value, says.format(x=pc.name), value, hint=f"Their Trust with you: {signed(value)}")
-                    for value, says in trust.MEASURES.items()
-                ],
-                rule="bonds",
-            )
-            for pc in trust.strangers(war, debt.seat)
-        }
+        return {pc.seat: _measure(pc.name) for pc in trust.strangers(war, debt.seat)}
 
     return [form("size_up", "Size them up", say, fields, verb="Say so", rule="bonds")]
 

@@ -15,6 +15,7 @@ FEELINGS = {
     "baffled": ("I understand them much less", True, -1),
     "betrayed": ("They betrayed me or my cause", False, -2),
 }
+_ABOUT_STRANGERS = frozenset((Due.BOND, Due.SIZE_UP))
 
 
 def pair(one: str, other: str) -> str:
@@ -65,7 +66,7 @@ def give_floor(war: War, seat: Seat) -> None:
 
 
 def drop_moot(war: War) -> None:
-    war.debts = [debt for debt in war.debts if debt.due not in (Due.BOND, Due.SIZE_UP) or strangers(war, debt.seat)]
+    war.debts = [debt for debt in war.debts if debt.due not in _ABOUT_STRANGERS or strangers(war, debt.seat)]
 
 
 def known(war: War, pc: Character) -> list[Character]:
