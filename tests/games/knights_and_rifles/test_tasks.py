@@ -188,6 +188,11 @@ def test_a_long_task_in_battle_fails_when_its_doer_is_harmed():
     assert "cannot finish" in table.story
 
 
+def test_a_battle_has_no_time_for_sleep():
+    with pytest.raises(Illegal, match="takes 4 hours: end the battle"):
+        planned(Table(person(3)).battle(), "sleep")
+
+
 def test_climbing_and_falling():
     table = Table(person(4, packs="climbing/silk")).task("climb", *DEC).task("climb", *QUAL)
     assert table.hero.height == 3

@@ -20,7 +20,7 @@ from tablewright.games.knights_and_rifles.cast import personalities, recruits, t
 from tablewright.games.knights_and_rifles.homebrew import forms
 from tablewright.games.knights_and_rifles.hooks import ACTIONS, AFTERWARDS, EDITS, PERSONAL
 from tablewright.games.knights_and_rifles.journeys import describing, light, travelling
-from tablewright.games.knights_and_rifles.state import GM, Campaign, Character, Stage
+from tablewright.games.knights_and_rifles.state import BUILDING, GM, Campaign, Character
 from tablewright.games.knights_and_rifles.trade import crafting, devices, shop, tools
 from tablewright.games.knights_and_rifles.vehicles import controls, crew, gunnery, hulls, placing
 from tablewright.games.knights_and_rifles.world import World
@@ -51,7 +51,7 @@ def _of_the_gm(state: Campaign, seat: Seat) -> list[Offer]:
     if seat != GM:
         return []
     offers = [describing.describing(state), *travelling.gm_offers(state)]
-    if any(who.stage is not Stage.BUILDING for who in state.cast.values()):
+    if any(who.stage is not BUILDING for who in state.cast.values()):
         offers += [explosions.detonating(state), ailments.exposing(state), traps.springing(state)]
     who = state.played_by(GM)
     if who is not None and not who.seat and who.build.spirit and "detailed" not in who.marks and state.battle is None:
@@ -64,7 +64,7 @@ def _edits(state: Campaign, seat: Seat) -> list[Offer]:
     offers = [recruits.calling(state), *forms.edits(state), *placing.edits(state, who)] if seat == GM else []
     return (
         [*offers, shop.taking(state, seat, who)]
-        if who is not None and (seat == GM or who.stage is Stage.BUILDING)
+        if who is not None and (seat == GM or who.stage is BUILDING)
         else offers
     )
 

@@ -1,6 +1,9 @@
 """Diseases and poisons: catching them, their course, and remedies."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -35,8 +38,12 @@ _FIGURES = ("caution", "damage", "lethality", "defense")
 
 
 def named(held: Held) -> Ailment | None:
-    table = "diseases" if held.id == DISEASE else "poisons"
-    return next((row for row in shelves.AILMENTS.table(table) if slug(held.focus) in (row.key, slug(row.name))), None)
+    return _named("diseases" if held.id == DISEASE else "poisons", held.focus)
+
+
+@lru_cache(256)
+def _named(table: str, name: str) -> Ailment | None:
+    return next((row for row in shelves.AILMENTS.table(table) if slug(name) in (row.key, slug(row.name))), None)
 
 
 def _usual(held: Held) -> Ailment:

@@ -1,5 +1,7 @@
 """Explosions and their like: blast, radiation, flash and smoke."""
 
+from __future__ import annotations
+
 from typing import Any
 
 from tablewright.engine.log import Kind, Seat, counted, tell

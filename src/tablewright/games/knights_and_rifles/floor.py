@@ -1,11 +1,14 @@
 """Who may do what just now: in free play, in battle, and from the GM's chair."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from random import Random
 from typing import Any
 
 from tablewright.engine.log import Kind, Seat, tell
 from tablewright.engine.offers import Offer, Role
-from tablewright.engine.questions import Flag, Form, Number, OneOf, SomeOf, labelled
+from tablewright.engine.questions import Flag, Form, Json, Number, OneOf, SomeOf, labelled
 from tablewright.engine.refusals import Illegal
 from tablewright.games.knights_and_rifles import hooks, scenes, whereabouts
 from tablewright.games.knights_and_rifles.battle import arms, attacks, movement, turns
@@ -15,7 +18,7 @@ from tablewright.games.knights_and_rifles.characters.qualities import Quality
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.damage import clock, obligations, timers
 from tablewright.games.knights_and_rifles.damage.restrictions import gain
-from tablewright.games.knights_and_rifles.state import GM, Campaign, Character, Condition, Go, Plan, Stage
+from tablewright.games.knights_and_rifles.state import BUILDING, GM, Campaign, Character, Condition, Go, Plan, Stage
 from tablewright.games.knights_and_rifles.tasks import heists, planning
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.interpreter import apply, force
@@ -193,7 +196,14 @@ def _inflicting(state: Campaign) -> Offer:
             "restriction": OneOf("And a restriction?", builder.quality_options(state, True), True),
             "lasting": Flag("It is permanent"),
         }
-        return Form("", fields, dict, check)
+
+        def sample(rng: Random) -> Json:
+            """Seldom one that goes on and on."""
+            what = rng.choice(list(_BLOWS) if rng.random() < 0.1 else ("harm", "trauma", "fatigue", "slam", "heal"))
+            answer = {"whom": [rng.choice(cast).id], "what": what, "amount": rng.randint(1, 15)}
+            return answer | ({"restriction": fields["restriction"].sample(rng)} if rng.random() < 0.3 else {})
+
+        return Form("", fields, dict, check, sample)
 
     async def run(answer: dict[str, Any]) -> None:
         quality: Quality | None = answer["restriction"]
@@ -267,7 +277,7 @@ def _between_battles(state: Campaign) -> list[Offer]:
 
 
 def _gm(state: Campaign) -> list[Offer]:
-    anybody = any(each.stage is not Stage.BUILDING and not each.dead for each in state.cast.values())
+    anybody = any(each.stage is not BUILDING and not each.dead for each in state.cast.values())
     offers = [planning.call(state), _inflicting(state)] if anybody else []
     if state.battle is None:
         if turns.contested(state):
@@ -295,7 +305,7 @@ def personal(state: Campaign, seat: Seat) -> list[Offer]:
     acting, who = state.acting, state.played_by(seat)
     if state.battle is not None and acting is not None and acting.player == seat:
         return _own_turn(state, seat, acting, state.battle.go)
-    if who is None or who.player != seat or who.stage is Stage.BUILDING:
+    if who is None or who.player != seat or who.stage is BUILDING:
         return []
     return _free_play(state, seat, who) if state.battle is None else _out_of_turn(state, seat, who)
 
@@ -341,7 +351,7 @@ def owing(state: Campaign) -> list[Seat]:
 def owed(state: Campaign, seat: Seat) -> list[Offer]:
     offers: list[Offer] = []
     if seat != GM and (who := state.cast[seat]).stage is not Stage.PLAYING:
-        offers = builder.owed(state, who) if who.stage is Stage.BUILDING else improvement.owed(state, who)
+        offers = builder.owed(state, who) if who.stage is BUILDING else improvement.owed(state, who)
     for more in hooks.OWED:
         offers += more(state, seat)
     return offers

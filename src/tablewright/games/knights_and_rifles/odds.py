@@ -1,5 +1,7 @@
 """The rolls that `tablewright odds` can be asked about."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import Any
 

@@ -1,5 +1,7 @@
 """What a shot does besides hitting: warheads, spread, missiles in flight, and the defences against them."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 
 from msgspec.structs import replace

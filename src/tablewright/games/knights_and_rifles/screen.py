@@ -1,5 +1,7 @@
 """The GM's edits: who is on stage, the scene's circumstances, and corrections to anybody."""
 
+from __future__ import annotations
+
 from typing import Any
 
 from msgspec.structs import replace

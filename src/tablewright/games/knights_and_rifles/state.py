@@ -1,6 +1,7 @@
 """All that a table of Knights + Rifles holds."""
 
 from enum import StrEnum
+from functools import cache
 
 from msgspec import field
 
@@ -16,6 +17,7 @@ from tablewright.games.knights_and_rifles.world import Design, ForceField, Helm,
 from tablewright.props.notebook import Notebook
 
 GM: Seat = "gm"
+_book_item = cache(ITEMS.__getitem__)
 MUNDANE, EXTRAORDINARY = ("valor", "wits", "spirit"), ("might", "flow", "ward")
 TRAITS = (*MUNDANE, *EXTRAORDINARY)
 
@@ -117,7 +119,7 @@ class Carried(Fixed, frozen=True):
 
     @property
     def item(self) -> AnyItem:
-        return self.own or ITEMS[self.key]
+        return self.own or _book_item(self.key)
 
     @property
     def name(self) -> str:
@@ -175,7 +177,8 @@ class Condition(StrEnum):
 
 
 _OUT = frozenset((Condition.DEAD, Condition.COMATOSE, Condition.UNCONSCIOUS))
-_DOWN = _OUT | {Condition.SURRENDERED}
+_DEAD = Condition.DEAD
+DOWN = _OUT | {Condition.SURRENDERED}
 
 
 class Side(StrEnum):
@@ -254,6 +257,10 @@ class Stage(StrEnum):
     IMPROVING = "improving"
 
 
+# Looking a member up on its enum is slow enough to matter where every step does it.
+BUILDING, PARTY, FOES = Stage.BUILDING, Side.PARTY, Side.FOES
+
+
 class Character(Record):
     """A player's character has a `seat`. Everybody and everything else is the GM's.
 
@@ -311,7 +318,7 @@ class Character(Record):
 
     @property
     def dead(self) -> bool:
-        return Condition.DEAD in self.conditions
+        return _DEAD in self.conditions
 
     @property
     def out(self) -> bool:
@@ -320,7 +327,7 @@ class Character(Record):
     @property
     def standing(self) -> bool:
         """Whether it can still take part in things."""
-        return self.stage is not Stage.BUILDING and _DOWN.isdisjoint(self.conditions)
+        return self.stage is not BUILDING and DOWN.isdisjoint(self.conditions)
 
     def become(self, *conditions: Condition) -> None:
         self.conditions += [condition for condition in conditions if condition not in self.conditions]

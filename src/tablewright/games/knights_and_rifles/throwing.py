@@ -1,5 +1,7 @@
 """Throwing what is not made to be shot: spears, axes, knives and anything else in hand."""
 
+from __future__ import annotations
+
 from msgspec.structs import replace
 
 from tablewright.engine.log import Seat

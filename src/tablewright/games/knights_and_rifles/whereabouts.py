@@ -2,9 +2,17 @@
 
 from collections.abc import Iterator
 
-from tablewright.engine.log import Kind, Ref, Seat, tell
+from tablewright.engine.log import Kind, Ref, Seat, heard, tell
 from tablewright.games.knights_and_rifles import maps
-from tablewright.games.knights_and_rifles.state import GM, Campaign, Character, Condition, Side, Stage
+from tablewright.games.knights_and_rifles.state import (
+    BUILDING,
+    FOES,
+    GM,
+    PARTY,
+    Campaign,
+    Character,
+    Condition,
+)
 
 # With no map, two figures are never taken to be closer than this.
 ARMS_LENGTH = 2
@@ -15,7 +23,7 @@ def unseen(state: Campaign, character: Character) -> bool:
     """Whether the players know nothing of it just now."""
     if character.secret:
         return True
-    if state.map is None or character.at is None or character.side is Side.PARTY:
+    if state.map is None or character.at is None or character.side is PARTY:
         return False
     return not maps.in_sight(state.map, state.fog, character.at)
 
@@ -23,9 +31,7 @@ def unseen(state: Campaign, character: Character) -> bool:
 def present(state: Campaign, seat: Seat | None) -> list[Character]:
     """Everybody in play that a seat knows of."""
     return [
-        each
-        for each in state.cast.values()
-        if each.stage is not Stage.BUILDING and (seat == GM or not unseen(state, each))
+        each for each in state.cast.values() if each.stage is not BUILDING and (seat == GM or not unseen(state, each))
     ]
 
 
@@ -46,6 +52,8 @@ def say(
     hidden: bool = False,
 ) -> None:
     """Log a sentence about `who`. Only the GM reads one that names somebody unseen."""
+    if not heard():
+        return
     words: list[str | Ref] = [who.ref]
     to = (GM,) if hidden else readers(state, who)
     for part in parts:
@@ -75,12 +83,12 @@ def sees(state: Campaign, one: Character, other: Character) -> bool:
 
 
 def aware(character: Character) -> bool:
-    return character.stage is not Stage.BUILDING and _UNAWARE.isdisjoint(character.conditions)
+    return character.stage is not BUILDING and _UNAWARE.isdisjoint(character.conditions)
 
 
 def enemies(state: Campaign, character: Character) -> Iterator[Character]:
     """Those on the other side who still stand, as far as its player knows."""
-    side = Side.FOES if character.side is Side.PARTY else Side.PARTY
+    side = FOES if character.side is PARTY else PARTY
     for other in state.cast.values():
         if other.side is side and other.standing and not other.secret and not (character.seat and unseen(state, other)):
             yield other
@@ -89,7 +97,7 @@ def enemies(state: Campaign, character: Character) -> Iterator[Character]:
 def look_around(state: Campaign) -> None:
     """Bring the fog up to date. The party shares what it sees."""
     if state.map is not None:
-        party = (each for each in state.cast.values() if each.side is Side.PARTY and not each.secret)
+        party = (each for each in state.cast.values() if each.side is PARTY and not each.secret)
         state.fog = maps.look(state.map, state.fog, [each.at for each in party if each.at is not None])
 
 
@@ -102,7 +110,7 @@ def place(state: Campaign, character: Character, near: maps.Cell | None = None) 
     others = [each for each in state.cast.values() if each is not character and each.at is not None]
     if near is None:
         friend = next((each.at for each in others if each.side is character.side and not each.secret), None)
-        near = friend or (board.width // 5 if character.side is Side.PARTY else board.width * 4 // 5, board.height // 2)
+        near = friend or (board.width // 5 if character.side is PARTY else board.width * 4 // 5, board.height // 2)
     taken = [each.at for each in others if each.at is not None]
     if near in taken or not maps.standable(board, near):
         near = next(iter(maps.free_near(board, near, taken, 1)), near)

@@ -1,5 +1,7 @@
 """Attacks: one offer for each weapon in hand, and the further attacks that a turn may allow."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,7 +14,17 @@ from tablewright.games.knights_and_rifles.battle import arms, hits, turns
 from tablewright.games.knights_and_rifles.characters.sheets import UNARMED, Arm, Sheet, sheet_of
 from tablewright.games.knights_and_rifles.damage.locations import LOCATIONS, OF_VEHICLES, WING
 from tablewright.games.knights_and_rifles.hooks import EFFECTS
-from tablewright.games.knights_and_rifles.state import GM, Campaign, Character, Condition, Go, Plan, Side, Stage
+from tablewright.games.knights_and_rifles.state import (
+    BUILDING,
+    FOES,
+    GM,
+    PARTY,
+    Campaign,
+    Character,
+    Condition,
+    Go,
+    Plan,
+)
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.interpreter import fire, force, witness
 from tablewright.games.knights_and_rifles.tasks.reckoning import forecast
@@ -47,7 +59,7 @@ def marks_for(state: Campaign, seat: Seat, who: Character) -> list[Character]:
         if (wild or each.side is not who.side)
         and not each.dead
         and not each.secret
-        and each.stage is not Stage.BUILDING
+        and each.stage is not BUILDING
         and (seat == GM or not whereabouts.unseen(state, each))
     ]
 
@@ -168,7 +180,7 @@ async def _attacked(attempt: Attempt, effect: Effect, who: Character) -> None:
                 each.marks["saw_violence"] = state.clock
                 await force(state, each, "resist-fear", attempt, horror=HORROR_OF_VIOLENCE)
     await witness(state, actor, "saw_attack", attempt)
-    if state.battle is None and {actor.side, who.side} == {Side.PARTY, Side.FOES} and turns.contested(state):
+    if state.battle is None and {actor.side, who.side} == {PARTY, FOES} and turns.contested(state):
         await turns.begin(state)
 
 

@@ -1,5 +1,7 @@
 """The second roll of an attack: Impact against Armor, where the hit lands, and the harm that it does."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cache

@@ -1,5 +1,7 @@
 """Moving, sprinting and stepping: over the squares of a map or, with none, along a line."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from enum import StrEnum
 from typing import Any
@@ -16,7 +18,7 @@ from tablewright.games.knights_and_rifles.damage import clock
 from tablewright.games.knights_and_rifles.hooks import EFFECTS, FACTS, SUBJECTS
 from tablewright.games.knights_and_rifles.maps import Cell, Gait, Map, Scale
 from tablewright.games.knights_and_rifles.maps.squares import AROUND
-from tablewright.games.knights_and_rifles.state import GM, Campaign, Character, Condition, Side
+from tablewright.games.knights_and_rifles.state import GM, PARTY, Campaign, Character, Condition
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.checks import Grade
 from tablewright.games.knights_and_rifles.tasks.interpreter import fire, force, witness
@@ -38,11 +40,15 @@ class Way(StrEnum):
     STRIDE = "stride"  # what a swim, a jump or a sneak has earned
 
 
+_MOVE, _SPRINT, _STEP, _STRIDE = Way
+_LABELS = {way: (way.value, way.title()) for way in Way}
+
+
 def allowance(state: Campaign, who: Character, way: Way) -> int:
     values = sheet_of(state, who).values
-    if way is Way.MOVE:
+    if way is _MOVE:
         return max(values["move"], values["flight"]) * (1 if state.battle is not None else STROLL)
-    return values["sprint"] if way is Way.SPRINT else STEP if way is Way.STEP else who.counts.get("stride", 0)
+    return values["sprint"] if way is _SPRINT else STEP if way is _STEP else who.counts.get("stride", 0)
 
 
 def ways(state: Campaign, who: Character) -> list[Way]:
@@ -50,16 +56,16 @@ def ways(state: Campaign, who: Character) -> list[Way]:
     go, conditions = state.go_of(who), who.conditions
     if who.aboard:
         return []
-    found = [Way.STRIDE] if who.counts.get("stride") else []
+    found = [_STRIDE] if who.counts.get("stride") else []
     upright = not conditions or all(condition not in conditions for condition in _GROUNDED)
     if upright and (go is None or not go.moved):
-        found.append(Way.MOVE)
+        found.append(_MOVE)
     if go is not None and not go.acted and upright and Condition.RUNNING in conditions:
         values = sheet_of(state, who).values
-        found += [Way.SPRINT] if values["valor"] and not values["inconvenient"] else []
+        found += [_SPRINT] if values["valor"] and not values["inconvenient"] else []
     late = state.options.late_steps and state.battle is not None and not state.battle.stepping
     if go is not None and go.acted and not late and turns.may_step(state, who):
-        found.append(Way.STEP)
+        found.append(_STEP)
     return found
 
 
@@ -80,18 +86,18 @@ def squares(state: Campaign, seat: Seat, who: Character, way: Way) -> Mapping[Ce
         return {}
     metres, fog, taken = allowance(state, who, way), None if seat == GM else state.fog, _taken(state, who, seat)
     walls = {each.at for each in whereabouts.enemies(state, who)}.intersection(taken)
-    gait, values = STRIDES[who.counts.get("gait", 0)] if way is Way.STRIDE else "walk", sheet_of(state, who).values
+    gait, values = STRIDES[who.counts.get("gait", 0)] if way is _STRIDE else "walk", sheet_of(state, who).values
     if gait == "ghost":
         around = ((start[0] + east, start[1] + south) for east, south in AROUND[::2])
         known = board if fog is None else maps.known(board, fog)
         found: Mapping[Cell, int] = {
             cell: STEP for cell in around if known.holds(cell) and known.ground_at(cell) not in "#x"
         }
-    elif way is Way.SPRINT or gait == "leap":
+    elif way is _SPRINT or gait == "leap":
         found = maps.dash(board, start, metres, fog, Gait.FLY if gait == "leap" else Gait.WALK)
-    elif way is Way.STEP and board.scale is not Scale.INDOOR:
+    elif way is _STEP and board.scale is not Scale.INDOOR:
         found = {}
-    elif way is Way.MOVE and values["flight"]:
+    elif way is _MOVE and values["flight"]:
         share = metres // max(values["move"], values["flight"])
         found = {
             **maps.reach(board, start, values["flight"] * share, (), fog, Gait.FLY),
@@ -111,11 +117,13 @@ def _has_room(state: Campaign, seat: Seat, who: Character, way: Way) -> bool:
     board, start = state.map, who.at
     if board is None or start is None:
         return allowance(state, who, way) > 0
-    if way is Way.MOVE and allowance(state, who, way) >= board.scale.straight:
-        near = maps.reach(board, start, board.scale.straight, (), None if seat == GM else state.fog)
-        standing = {each.at for each in state.cast.values()}
-        if any(cell not in standing for cell in near):
-            return True
+    if not (metres := allowance(state, who, way)):
+        return False
+    if way is not _STRIDE and metres >= board.scale.straight:
+        standing = [each.at for each in state.cast.values()]
+        for cell in maps.beside_it(board, start, None if seat == GM else state.fog):
+            if cell not in standing:
+                return True
     return bool(squares(state, seat, who, way))
 
 
@@ -127,9 +135,11 @@ def _offer(state: Campaign, seat: Seat, who: Character, way: Way) -> Offer:
     def ask() -> Question[Any]:
         return _along(state, seat, who, way) if state.map is None else _square(state, seat, who, way, state.map)
 
-    label = f"Go on {allowance(state, who, way)} m" if way is Way.STRIDE else way.title()
+    key, label = _LABELS[way]
+    if way is _STRIDE:
+        label = f"Go on {allowance(state, who, way)} m"
     return turns.action(
-        state, seat, way.value, label, lambda goal: travel(state, who, way, *goal), ask, rule="movement", weight=0.6
+        state, seat, key, label, lambda goal: travel(state, who, way, *goal), ask, rule="movement", weight=0.6
     )
 
 
@@ -149,7 +159,9 @@ def _square(state: Campaign, seat: Seat, who: Character, way: Way, board: Map) -
     point = Point(
         "Where to?", board.bounds, sensible, check, hint=f"Up to {allowance(state, who, way)} m. Tap the map."
     )
-    return Form("", {"to": point}, lambda to: (to, open_to[to]))
+    return Form(
+        "", {"to": point}, lambda to: (to, open_to[to]), None, lambda rng: {"to": list(rng.choice(list(open_to)))}
+    )
 
 
 def _along(state: Campaign, seat: Seat, who: Character, way: Way) -> Form[tuple[int, int]]:
@@ -166,7 +178,7 @@ def _along(state: Campaign, seat: Seat, who: Character, way: Way) -> Form[tuple[
         if towards is None:
             foe = min(whereabouts.enemies(state, who), key=lambda each: abs(each.along - who.along), default=None)
             away = (
-                (-1 if who.side is Side.PARTY else 1)
+                (-1 if who.side is PARTY else 1)
                 if foe is None or foe.along == who.along
                 else 1
                 if foe.along < who.along
@@ -191,30 +203,30 @@ def _gaps(state: Campaign, who: Character) -> list[int]:
 async def travel(state: Campaign, who: Character, way: Way, goal: Cell | int, metres: int) -> None:
     go, holder = state.go_of(who), None
     if go is not None:
-        go.moved, go.acted, go.halted = True, go.acted or way is Way.SPRINT, way is Way.STEP
+        go.moved, go.acted, go.halted = True, go.acted or way is _SPRINT, way is _STEP
     who.counts.pop("stride", None)
     if Condition.RESTRAINED in who.conditions:
         holder = state.cast.get(who.held_by)
-        result = await force(state, who, "avoid-restrainment", None, holder, sprinting=way is Way.SPRINT)
+        result = await force(state, who, "avoid-restrainment", None, holder, sprinting=way is _SPRINT)
         if result is not None and not result.success:
             return
         holder = holder if result is not None and result.grade is Grade.QUALIFIED else None
-    before, left = _gaps(state, who) if way is Way.STEP else [], (who.at, who.along)
-    await arrive(state, who, goal, watchful=go is None and way is Way.MOVE)
-    say(state, who, f" {'moves' if way is Way.STRIDE else f'{way}s'} {metres} m.", kind=Kind.DETAIL)
+    before, left = _gaps(state, who) if way is _STEP else [], (who.at, who.along)
+    await arrive(state, who, goal, watchful=go is None and way is _MOVE)
+    say(state, who, f" {'moves' if way is _STRIDE else f'{way}s'} {metres} m.", kind=Kind.DETAIL)
     if holder is not None:
         holder.along += who.along - left[1]
         whereabouts.place(state, holder, who.at)
     if go is None:
-        await clock.spend_time(state, who, TURN * -(-metres * STROLL // max(1, allowance(state, who, Way.MOVE))))
-    elif way is Way.STEP:
+        await clock.spend_time(state, who, TURN * -(-metres * STROLL // max(1, allowance(state, who, _MOVE))))
+    elif way is _STEP:
         if before and all(now > then for now, then in zip(_gaps(state, who), before, strict=False)):
             who.become(Condition.VOLTING)
-    elif metres >= RUNNING_FROM and way is not Way.STRIDE:
+    elif metres >= RUNNING_FROM and way is not _STRIDE:
         who.become(Condition.RUNNING)
         if metres > FAST or "speed" in who.counts or sheet_of(state, who).values["sprint"] > FAST // 2:
             who.counts["speed"] = who.counts.get("speed", 0) + metres
-    if way is Way.SPRINT:
+    if way is _SPRINT:
         await force(state, who, "resist-fatigue")
 
 
@@ -230,11 +242,11 @@ async def arrive(state: Campaign, who: Character, goal: Cell | int, watchful: bo
         who.along = goal
     elif board is not None and who.at is not None:
         strangers = [each for each in state.cast.values() if not each.secret and whereabouts.unseen(state, each)]
-        route = maps.path(board, who.at, goal, (), state.fog) if watchful and who.side is Side.PARTY else []
-        taken = _taken(state, who, GM) if route or (strangers and who.side is Side.PARTY) else []
+        route = maps.path(board, who.at, goal, (), state.fog) if watchful and who.side is PARTY else []
+        taken = _taken(state, who, GM) if route or (strangers and who.side is PARTY) else []
         for cell in route or [goal]:
             who.at = cell
-            if who.side is Side.PARTY:
+            if who.side is PARTY:
                 whereabouts.look_around(state)
             if cell not in taken and any(not whereabouts.unseen(state, each) for each in strangers):
                 break
@@ -263,12 +275,13 @@ def closest(
         metres = max(0, min(metres, abs(target.along - who.along) - max(gap, ARMS_LENGTH)))
         return who.along + (metres if target.along > who.along else -metres), metres
     taken, there = _taken(state, who, who.player), target.at
+    metres = min(metres, 2 * board.scale.between(who.at, there) + gap)
     found = {who.at: 0, **(maps.dash(board, who.at, metres) if straight else maps.reach(board, who.at, metres))}
     free = (cell for cell in found if cell not in taken or cell == who.at)
     best = min(
         free,
         key=lambda cell: (
-            abs(board.scale.between(cell, there) - gap) + 4 * (not maps.sees(board, cell, there)),
+            abs(board.scale.between(cell, there) - gap) + 4 * (not maps.sees(board, there, cell)),
             found[cell],
         ),
     )

@@ -1,17 +1,32 @@
 """Turn order, and what happens as each character's part of a turn begins and ends."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any
 from zlib import crc32
 
 from tablewright.engine.dice import draw
 from tablewright.engine.log import Kind, Seat, tell
-from tablewright.engine.offers import Offer
+from tablewright.engine.odds import Forecast
+from tablewright.engine.offers import Offer, Role
 from tablewright.games.knights_and_rifles import whereabouts
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.damage import clock
 from tablewright.games.knights_and_rifles.hooks import AFTERWARDS, EFFECTS
-from tablewright.games.knights_and_rifles.state import GM, Battle, Campaign, Character, Condition, Go, Side, Stage
+from tablewright.games.knights_and_rifles.state import (
+    BUILDING,
+    DOWN,
+    FOES,
+    GM,
+    PARTY,
+    Battle,
+    Campaign,
+    Character,
+    Condition,
+    Go,
+    Side,
+    Stage,
+)
 from tablewright.games.knights_and_rifles.tasks import undertaking
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.interpreter import fire, force
@@ -22,11 +37,12 @@ from tablewright.games.knights_and_rifles.whereabouts import say
 # After so many turns in which nobody could act, the GM is asked to go on.
 MOST_IDLE_TURNS = 20
 SLOWEST_STEPPER = 4
+_IDLE = DOWN | {Condition.OBLIVIOUS}
 _FLEETING = (Condition.RUNNING, Condition.VOLTING)
 
 
 def fighting(who: Character) -> bool:
-    return who.standing and not who.secret and not who.build.thing and Condition.OBLIVIOUS not in who.conditions
+    return not who.secret and not who.build.thing and who.stage is not BUILDING and _IDLE.isdisjoint(who.conditions)
 
 
 def order(state: Campaign, lots: int) -> list[str]:
@@ -51,8 +67,13 @@ def order(state: Campaign, lots: int) -> list[str]:
 
 
 def contested(state: Campaign) -> bool:
-    cast = state.cast.values()
-    return all(any(who.side is side and fighting(who) for who in cast) for side in (Side.PARTY, Side.FOES))
+    party = foes = False
+    for who in state.cast.values():
+        if who.side is PARTY:
+            party = party or fighting(who)
+        elif who.side is FOES and not foes:
+            foes = fighting(who)
+    return party and foes
 
 
 async def begin(state: Campaign) -> None:
@@ -69,7 +90,7 @@ async def begin(state: Campaign) -> None:
 async def end(state: Campaign) -> None:
     state.battle, state.meanwhile, state.spotlight = None, state.clock, GM
     standing = {who.side for who in state.cast.values() if fighting(who)}
-    state.count("party_wins" if Side.PARTY in standing and Side.FOES not in standing else "battles_not_won")
+    state.count("party_wins" if PARTY in standing and FOES not in standing else "battles_not_won")
     tell(Kind.EVENT, "The battle is over.")
     for who in list(state.cast.values()):
         who.cease(*_FLEETING, Condition.FLEEING)
@@ -194,16 +215,22 @@ def action(
     label: str,
     run: Callable[..., Awaitable[None] | None],
     ask: Any = None,
-    **more: Any,
+    *,
+    role: Role = Role.MOVE,
+    hint: str = "",
+    verb: str = "",
+    rule: str = "",
+    weight: float = 1,
+    forecast: Callable[..., Forecast | None] | None = None,
 ) -> Offer:
     """An offer after which the game moves on."""
+    return Offer(key, label, partial(_play, state, seat, run), ask, role, hint, verb, rule, weight, forecast)
 
-    async def play(*answer: Any) -> None:
-        if (work := run(*answer)) is not None:
-            await work
-        await settle(state, seat)
 
-    return Offer(key, label, play, ask, **more)
+async def _play(state: Campaign, seat: Seat, run: Callable[..., Awaitable[None] | None], *answer: Any) -> None:
+    if (work := run(*answer)) is not None:
+        await work
+    await settle(state, seat)
 
 
 @EFFECTS.add("again")

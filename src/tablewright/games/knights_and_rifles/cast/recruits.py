@@ -1,5 +1,7 @@
 """Putting the catalogue's people, creatures, vehicles and things into play."""
 
+from __future__ import annotations
+
 from typing import Any, NamedTuple
 
 from tablewright.engine.offers import Offer, Role

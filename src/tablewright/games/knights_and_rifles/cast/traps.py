@@ -1,5 +1,7 @@
 """Springing a trap."""
 
+from __future__ import annotations
+
 from typing import Any
 
 from msgspec.structs import replace

@@ -1,5 +1,7 @@
 """Making a character. Every step is stored as it is taken, so a half-made one is never lost."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import Any
 

@@ -1,5 +1,7 @@
 """Getting, wearing and wielding gear, where that takes no time worth counting."""
 
+from __future__ import annotations
+
 from typing import Any
 
 from msgspec.structs import replace

@@ -1,5 +1,7 @@
 """Sessions, and spending the Determination that they bring."""
 
+from __future__ import annotations
+
 from msgspec.structs import replace
 
 from tablewright.engine.log import Kind, tell

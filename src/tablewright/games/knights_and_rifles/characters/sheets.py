@@ -452,7 +452,8 @@ def sheet_for(build: Build, options: Options) -> Sheet:
 
 
 def sheet_of(state: Campaign, character: Character) -> Sheet:
-    return sheet_for(character.build, state.options)
+    kept: tuple[Options, Sheet] | None = character.build.__dict__.get("sheet")
+    return kept[1] if kept is not None and kept[0] is state.options else sheet_for(character.build, state.options)
 
 
 def stamina(state: Campaign, character: Character) -> int:

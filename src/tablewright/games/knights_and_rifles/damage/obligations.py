@@ -1,6 +1,8 @@
 """What only people can tell: that a strength's or restriction's occasion has come, or that its demand is met."""
 
-from collections.abc import Awaitable, Callable
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 from typing import TypeAlias
 
@@ -37,36 +39,27 @@ async def _cue(state: Campaign, who: Character, held: Held, trigger: Trigger) ->
     await apply(answering(state, who, None, held), trigger.effects)
 
 
-def deeds(state: Campaign, who: Character) -> list[Option[Deed]]:
-    found: list[Option[Deed]] = []
+def deeds(state: Campaign, who: Character) -> Iterator[Option[Deed]]:
     sheet = sheet_of(state, who)
     for held, duty in sheet.duties:
         if held.key in who.due:
             if duty.asks:
-                found.append(
-                    Option(f"meet:{held.key}", f"{held.name}: {duty.asks}", partial(_meet, state, who, held, duty))
-                )
+                yield Option(f"meet:{held.key}", f"{held.name}: {duty.asks}", partial(_meet, state, who, held, duty))
         elif duty.cue:
-            found.append(
-                Option(f"incur:{held.key}", f"{held.name}: {duty.cue}", partial(_incur, state, who, held, duty))
-            )
+            yield Option(f"incur:{held.key}", f"{held.name}: {duty.cue}", partial(_incur, state, who, held, duty))
     for held, index, trigger in sheet.cues:
         if not trigger.when or answering(state, who, None, held).value(trigger.when):
-            found.append(
-                Option(
-                    f"cue:{held.key}#{index}", f"{held.name}: {trigger.cue}", partial(_cue, state, who, held, trigger)
-                )
+            yield Option(
+                f"cue:{held.key}#{index}", f"{held.name}: {trigger.cue}", partial(_cue, state, who, held, trigger)
             )
-    return found
 
 
 def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
     sheet = sheet_of(state, who)
-    if not (sheet.cues or sheet.duties) or not (found := deeds(state, who)):
+    if not (sheet.cues or sheet.duties) or next(deeds(state, who), None) is None:
         return []
-    question = OneOf("What has happened?", found, rule="obligations")
-    return [
-        turns.action(
-            state, seat, "deed", "Restrictions", lambda deed: deed(), lambda: question, verb="So be it", weight=0.1
-        )
-    ]
+
+    def ask() -> OneOf[Deed]:
+        return OneOf("What has happened?", list(deeds(state, who)), rule="obligations")
+
+    return [turns.action(state, seat, "deed", "Restrictions", lambda deed: deed(), ask, verb="So be it", weight=0.1)]

@@ -1,5 +1,7 @@
 """The GM's forms for homebrew."""
 
+from __future__ import annotations
+
 import json
 from typing import Any
 
@@ -113,7 +115,7 @@ def _forms(state: Campaign) -> list[Offer]:
         fields: Fields = {
             "name": Text("Name", 40, example="Bog lurker"),
             **{
-                name: Number(labels.get(name, name.title()), name == "stamina", 999, value)
+                name: Number(labels.get(name, name.title()), int(name == "stamina"), 999, value)
                 for name, value in usual.items()
             },
         }

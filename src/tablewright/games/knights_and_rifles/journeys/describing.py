@@ -1,5 +1,7 @@
 """The GM's form for the land, its air and the table's setting."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from random import Random
 from typing import Any
@@ -73,7 +75,7 @@ def describing(state: Campaign) -> Offer:
             mild = {
                 "average": "balmy",
                 "radiation": rng.choice(("", "", "very low")),
-                "atmosphere": rng.choice(("", "", "inconvenient")),
+                "atmosphere": "inconvenient" if rng.random() < 0.02 else "",
                 "gravity": rng.choice(("", "", "low")),
             }
             return {name: field.sample(rng) for name, field in fields.items()} | mild

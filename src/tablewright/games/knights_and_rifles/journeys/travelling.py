@@ -1,5 +1,7 @@
 """A journey, day by day: route, march, foraging, camp and sleep."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Any
 

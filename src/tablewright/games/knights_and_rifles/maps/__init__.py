@@ -15,6 +15,7 @@ from tablewright.games.knights_and_rifles.maps.layout import (
 )
 from tablewright.games.knights_and_rifles.maps.readymade import READY, ready
 from tablewright.games.knights_and_rifles.maps.routes import (
+    beside_it,
     dash,
     doors_at,
     free_near,
@@ -44,6 +45,7 @@ __all__ = [
     "Scale",
     "Wall",
     "bearing",
+    "beside_it",
     "blank",
     "cover",
     "dash",

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from heapq import heappop, heappush
 
-from tablewright.games.knights_and_rifles.maps.fog import Fog, known, seen_squares, squares_by
+from tablewright.games.knights_and_rifles.maps.fog import Fog, seen_squares, squares_by
 from tablewright.games.knights_and_rifles.maps.layout import Door, Map
 from tablewright.games.knights_and_rifles.maps.squares import Cell, Scale
 from tablewright.games.knights_and_rifles.maps.survey import Gait, Survey, surveyed
@@ -62,17 +62,46 @@ def reach(
 
 def dash(board: Map, start: Cell, metres: int, fog: Fog | None = None, gait: Gait = Gait.WALK) -> Mapping[Cell, int]:
     """The other squares within so many metres in a straight, unobstructed line."""
-    board = board if fog is None else known(board, fog)
     (survey, shut, _), (x, y), width = surveyed(board), start, board.width
-    clear = survey.field(start, shut, gait)
-    return {
+    clear, closed = survey.field(start, shut, gait), gait.value
+    found = {
         (x + east, y + south): cost
         for cost, east, south in _disc(board.scale, min(metres, board.scale.diagonal * max(width, board.height)))
         if 0 <= x + east < width
         and y + south >= 0
         and clear >> (index := (y + south) * width + x + east) & 1
-        and board.ground[index] not in gait.value
+        and board.ground[index] not in closed
     }
+    if fog is None or not (unseen := survey.everything & ~seen_squares(board, fog)):
+        return found
+    return {
+        (column, row): cost
+        for (column, row), cost in found.items()
+        if not unseen >> min(y, row) * width + min(x, column) & _crossed(column - x, row - y, width)
+    }
+
+
+@lru_cache(4096)
+def _crossed(east: int, south: int, width: int) -> int:
+    """The squares that a straight line crosses or grazes, as bits from the top left corner of its box."""
+    left, top, reach = min(0, east), min(0, south), abs(east) + abs(south)
+    return sum(
+        1 << (row - top) * width + column - left
+        for row in range(top, top + abs(south) + 1)
+        for column in range(left, left + abs(east) + 1)
+        if 2 * abs(east * row - south * column) <= reach
+    )
+
+
+def beside_it(board: Map, cell: Cell, fog: Fog | None = None) -> list[Cell]:
+    """The squares that are one straight step away on foot."""
+    survey, shut, _ = surveyed(board)
+    seen, width = survey.everything if fog is None else seen_squares(board, fog), board.width
+    return [
+        to
+        for to, diagonal, doors in survey.on_foot[cell]
+        if not diagonal and not doors & shut and seen >> to[1] * width + to[0] & seen >> cell[1] * width + cell[0] & 1
+    ]
 
 
 @lru_cache(64)

@@ -36,6 +36,7 @@ class Survey:
                     for y in range((min(y1, y2) - 1) // UNIT, max(y1, y2) // UNIT + 1):
                         self.near[x, y].add(wall)
         self.steps = {gait: _Steps(self, gait) for gait in Gait}
+        self.on_foot = self.steps[Gait.WALK]
         self._screens = self.squares_of(Ground.SOLID + Ground.TREES)
         self._fields: dict[tuple[Cell, Gait | None], tuple[int, list[tuple[int, int]]]] = {}
 

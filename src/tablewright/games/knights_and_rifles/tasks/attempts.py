@@ -5,13 +5,13 @@ from functools import cache
 
 from tablewright.games.knights_and_rifles import whereabouts
 from tablewright.games.knights_and_rifles.catalogue.formulas import formula
-from tablewright.games.knights_and_rifles.characters.sheets import Arm, sheet_for
+from tablewright.games.knights_and_rifles.characters.sheets import Arm, sheet_of
 from tablewright.games.knights_and_rifles.hooks import CHARACTER_FACTS, FACTS
 from tablewright.games.knights_and_rifles.state import Campaign, Character, Condition, Held, Options, Plan
 from tablewright.games.knights_and_rifles.tasks.records import Amount, Task
 
 # The task of an attempt that only answers an event.
-NO_TASK = Task("", "")
+NO_TASK, _NO_PLAN = Task("", ""), Plan("", "")
 _FROM_THE_SHEET = ("has.", "can.", "immune.")
 
 
@@ -33,8 +33,8 @@ class Attempt(dict[str, int]):
         cause: "Attempt | None" = None,
     ) -> None:
         self.state, self.actor, self.task, self.targets, self.cause = state, actor, task, targets, cause
-        self.plan = plan = plan or Plan(actor.id, task.id)
-        self.sheet = sheet_for(actor.build, state.options)
+        self.plan = plan = plan or (_NO_PLAN if task is NO_TASK else Plan(actor.id, task.id))
+        self.sheet = sheet_of(state, actor)
         self.target = targets[0] if targets else None
         self.arm: Arm | None = self.sheet.arms.get(plan.subject) if plan.subject else None
         self.held: Held | None = None
@@ -69,7 +69,7 @@ def _about(name: str) -> Callable[[Campaign, Character], int]:
         condition = Condition(name)
         return lambda state, who: condition in who.conditions
     if name.startswith(_FROM_THE_SHEET):
-        return lambda state, who: sheet_for(who.build, state.options).values.get(name, 0)
+        return lambda state, who: sheet_of(state, who).values.get(name, 0)
     kind, _, what = name.partition(".")
     if kind == "marked":
         return lambda state, who: who.marks.get(what, -1) >= state.clock
@@ -77,11 +77,11 @@ def _about(name: str) -> Callable[[Campaign, Character], int]:
         return lambda state, who: who.counts.get(what, 0)
     if kind == "grade":
         use = what.replace("_", " ")
-        return lambda state, who: sheet_for(who.build, state.options).grades.get(use, 0)
+        return lambda state, who: sheet_of(state, who).grades.get(use, 0)
     if kind == "carries":
         use = what.replace("_", " ")
-        return lambda state, who: use in sheet_for(who.build, state.options).grades
-    return lambda state, who: sheet_for(who.build, state.options).values[name]
+        return lambda state, who: use in sheet_of(state, who).grades
+    return lambda state, who: sheet_of(state, who).values[name]
 
 
 @cache
@@ -111,7 +111,7 @@ def _reader(name: str) -> Callable[[Attempt], int]:
 
 
 def _values(state: Campaign, who: Character) -> dict[str, int]:
-    return sheet_for(who.build, state.options).values
+    return sheet_of(state, who).values
 
 
 def unwary(state: Campaign, who: Character) -> bool:

@@ -23,6 +23,9 @@ class Grade(StrEnum):
         return "failure" if self is Grade.FAILURE else f"{self} success"
 
 
+_FAILURE = Grade.FAILURE
+
+
 class Result(NamedTuple):
     """Only a decisive success has an effect die, `e`."""
 
@@ -31,7 +34,7 @@ class Result(NamedTuple):
 
     @property
     def success(self) -> bool:
-        return self.grade is not Grade.FAILURE
+        return self.grade is not _FAILURE
 
 
 FAILED, QUALIFIED = Result(Grade.FAILURE), Result(Grade.QUALIFIED)

@@ -1,5 +1,7 @@
 """Doors and locks, and who notices whom."""
 
+from __future__ import annotations
+
 from tablewright.engine.log import Kind, Seat
 from tablewright.engine.offers import Offer
 from tablewright.engine.questions import OneOf, Option

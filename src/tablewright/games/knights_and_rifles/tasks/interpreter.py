@@ -9,7 +9,7 @@ from tablewright.engine.prompts import window
 from tablewright.games.knights_and_rifles import whereabouts
 from tablewright.games.knights_and_rifles.catalogue.formulas import formula
 from tablewright.games.knights_and_rifles.characters.qualities import Duty
-from tablewright.games.knights_and_rifles.characters.sheets import sheet_for
+from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.hooks import EFFECTS, LISTENERS
 from tablewright.games.knights_and_rifles.state import (
     GM,
@@ -242,9 +242,12 @@ async def fire(
     state: Campaign, who: Character, event: str, cause: Attempt | None = None, only: str = "", **given: int
 ) -> None:
     """Something has happened to `who`. `only` is the key of the one strength or restriction that it concerns."""
-    for listen in LISTENERS.get(event, ()):
-        await listen(answering(state, who, cause, None, **given))
-    sheet = sheet_for(who.build, state.options)
+    if listeners := LISTENERS.get(event):
+        about = answering(state, who, cause, None, **given)
+        for listen in listeners:
+            about.sheet = sheet_of(state, who)
+            await listen(about)
+    sheet = sheet_of(state, who)
     if event not in sheet.events or _runaway(cause):
         return
     for held, trigger in sheet.triggers.get(event, ()):
@@ -283,8 +286,7 @@ async def _break_down(attempt: Attempt, held: Held) -> None:
 
 async def witness(state: Campaign, seen: Character, event: str, cause: Attempt | None = None, **given: int) -> None:
     """Tell of an event everybody who cares about it and can see `seen`."""
-    options = state.options
-    caring = [each for each in state.cast.values() if event in sheet_for(each.build, options).events]
+    caring = [each for each in state.cast.values() if event in sheet_of(state, each).events]
     for each in caring:
         watching = each is not seen and whereabouts.aware(each) and not seen.secret and not each.secret
         if watching and whereabouts.sees(state, each, seen):

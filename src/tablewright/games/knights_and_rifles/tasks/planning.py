@@ -1,5 +1,7 @@
 """From picking a task to rolling it. In between it is a plan, which others can join and the GM can adjust."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from random import Random
 from typing import Any, TypeAlias
@@ -19,15 +21,17 @@ from tablewright.games.knights_and_rifles.hooks import CIRCUMSTANCES, SUBJECTS
 from tablewright.games.knights_and_rifles.state import GM, TRAITS, Campaign, Character, Plan
 from tablewright.games.knights_and_rifles.tasks import circumstances
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
-from tablewright.games.knights_and_rifles.tasks.reckoning import forecast, reckon, rolled
-from tablewright.games.knights_and_rifles.tasks.records import Sort, Task, Whom, book_tasks, ticks
+from tablewright.games.knights_and_rifles.tasks.reckoning import duration, forecast, reckon, rolled
+from tablewright.games.knights_and_rifles.tasks.records import MINUTE, Sort, Task, Whom, book_tasks, in_units, ticks
 from tablewright.games.knights_and_rifles.tasks.undertaking import able, attempt_of, objection, undertake
 from tablewright.games.knights_and_rifles.whereabouts import say
 
 Fields: TypeAlias = dict[str, Question[Any]]
 FREE_FORM = "free-form"
 USUAL_LINES = {-4: "−4", -2: "−2", -1: "−1", 1: "+1", 2: "+2", 4: "+4"}
-_TRIES = 12
+LONGEST_IN_BATTLE = 2 * MINUTE
+# Random play looks so often for a task that can be tried, and takes one of the usual ones with this chance.
+_TRIES, _USUALLY = 12, 0.6
 _UNBIDDEN = (Sort.INDEPENDENT, Sort.PREREQUISITE)
 _GROUPS = {
     "avoiding": "Avoiding and resisting",
@@ -97,6 +101,10 @@ def _usual_haste(state: Campaign, task: Task, targets: Sequence[Character]) -> s
     return "1 minute" if fresh and task.subject == "complaint" else ""
 
 
+def _too_long(attempt: Attempt) -> bool:
+    return attempt.state.battle is not None and not attempt.plan.called and duration(attempt) > LONGEST_IN_BATTLE
+
+
 def _picking(state: Campaign, seat: Seat, who: Character | None) -> Form[Plan]:
     cast, menu = whereabouts.present(state, seat), _menu(state, who)
     people = figures(cast)
@@ -120,15 +128,19 @@ def _picking(state: Campaign, seat: Seat, who: Character | None) -> Form[Plan]:
         return Plan(who.id, task.id, keys, haste=_usual_haste(state, task, targets), called="who" in fields)
 
     def check(plan: Plan) -> None:
-        checked(state, plan, seat)
+        attempt = checked(state, plan, seat)
+        if _too_long(attempt):
+            raise Illegal(f"{attempt.title} takes {in_units(duration(attempt))}: end the battle first.", "durations")
 
     def sample(rng: Random) -> Json:
         own = {"who": (actor := rng.choice([each for each in cast if not each.dead])).id} if who is None else {}
         for _ in range(_TRIES):
-            task, target = rng.choice(menu).value, rng.choice(cast)
-            targets = [] if task.whom is Whom.NOBODY else [target]
-            attempt = Attempt(state, who or actor, task, targets, Plan("", task.id))
-            if objection(attempt) is None:
+            task = state.task(rng.choice(usual)) if rng.random() < _USUALLY else rng.choice(menu).value
+            assert task is not None
+            targets = [] if task.whom is Whom.NOBODY else [rng.choice(cast)]
+            plan = Plan("", task.id, haste=_usual_haste(state, task, targets), called=who is None)
+            attempt = Attempt(state, who or actor, task, targets, plan)
+            if objection(attempt) is None and not _too_long(attempt):
                 return {**own, "task": task.id, "targets": [each.id for each in targets]}
         return {**own, "task": FREE_FORM if who is not None else "resist-fatigue", "targets": []}
 
@@ -172,7 +184,9 @@ def follow_ups(state: Campaign, seat: Seat, who: Character, keys: Sequence[str])
         targets = [] if task is None or task.whom is Whom.NOBODY else opening.targets
         plan = Plan(who.id, key, list(targets), opening.subject, {"prior_e": opening.e} if opening.e else {})
         attempt = attempt_of(state, plan, seat != GM)
-        if attempt is not None and objection(attempt) is None:
+        if attempt is not None:
+            plan.haste = _usual_haste(state, attempt.task, attempt.targets)
+        if attempt is not None and objection(attempt) is None and not _too_long(attempt):
             if attempt.task.subject == "lock" and plan.subject != opening.subject:
                 continue
             label = f"Follow up: {attempt.task.name}{f' (+{opening.e})' if opening.e else ''}"
@@ -228,7 +242,10 @@ def details(attempt: Attempt, judging: bool = False) -> Fields:
             fields[table] = OneOf(circumstances.title(table), levels, True, plan.levels.get(table))
     if task.haste:
         hastes = [Option(time, f"In {time} ({add:+})", time) for time, add in task.haste.items()]
-        fields["haste"] = OneOf(f"Quicker than {task.time}?", hastes, True, plan.haste or None)
+        if attempt.state.battle is None or plan.called:
+            fields["haste"] = OneOf(f"Quicker than {task.time}?", hastes, True, plan.haste or None)
+        elif len(brief := [each for each in hastes if ticks(each.value) <= LONGEST_IN_BATTLE]) > 1:
+            fields["haste"] = OneOf("How quickly?", brief, True, plan.haste or None)
     if judging:
         return fields
     if found := claims(attempt):
@@ -236,13 +253,16 @@ def details(attempt: Attempt, judging: bool = False) -> Fields:
     return {name: field for name, field in fields.items() if name not in plan.fixed} if plan.fixed else fields
 
 
-def settled(plan: Plan, task: Task, answers: dict[str, Any]) -> Plan:
+def settled(state: Campaign, plan: Plan, task: Task, answers: dict[str, Any]) -> Plan:
     """A copy, with these answers to its details."""
+    in_battle = state.battle is not None and not plan.called
     plan = replace(plan, given=dict(plan.given), levels=dict(plan.levels))
     for name, value in answers.items():
         if name in task.circumstances:
             plan.levels = {table: row for table, row in (plan.levels | {name: value}).items() if row}
-        elif name in ("title", "haste", "claims", "hidden"):
+        elif name == "haste":
+            plan.haste = value or (plan.haste if in_battle else "")
+        elif name in ("title", "claims", "hidden"):
             setattr(plan, name, "" if value is None else value)
         elif name == "subject":
             plan.subject = value or plan.subject
@@ -267,7 +287,9 @@ def plan_offers(state: Campaign, seat: Seat) -> list[Offer]:
         fields = details(attempt)
         if seat == GM and task.trait:
             fields["hidden"] = Flag("Roll it in secret")
-        return Form("", fields, lambda **answers: checked(state, settled(ready, task, answers), seat), lambda _: None)
+        return Form(
+            "", fields, lambda **answers: checked(state, settled(state, ready, task, answers), seat), lambda _: None
+        )
 
     async def roll(chosen: Attempt) -> None:
         drop()
@@ -329,7 +351,7 @@ def adjusting(state: Campaign, seat: Seat) -> Offer:
         def make(
             line: str, value: int, penalty: bool, perfect: bool, timeless: bool, members: list[str], **rest: Any
         ) -> Plan:
-            new = settled(plan, attempt.task, {name: rest[name] for name in open_fields})
+            new = settled(state, plan, attempt.task, {name: rest[name] for name in open_fields})
             for name, field in open_fields.items():
                 before = (
                     getattr(field, "default", None) if isinstance(field, Number) else getattr(field, "initial", None)

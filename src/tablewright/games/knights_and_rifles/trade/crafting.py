@@ -1,5 +1,7 @@
 """Inventing, assembling and repairing, and the knowledge that helps."""
 
+from __future__ import annotations
+
 from typing import Any
 
 from msgspec.structs import replace

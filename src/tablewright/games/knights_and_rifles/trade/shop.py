@@ -1,5 +1,7 @@
 """Buying and selling, and winning or earning currency."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
 from random import Random

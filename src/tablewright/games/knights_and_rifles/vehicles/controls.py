@@ -1,5 +1,7 @@
 """What a driver or a rider is offered."""
 
+from __future__ import annotations
+
 import math
 from typing import Any
 

@@ -1,5 +1,7 @@
 """Firing a vehicle's weapons. Its crew reload them."""
 
+from __future__ import annotations
+
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace

@@ -1,5 +1,7 @@
 """The GM's edit of a vehicle: how it is moving, and who is aboard."""
 
+from __future__ import annotations
+
 from tablewright.engine.log import Kind
 from tablewright.engine.offers import Offer
 from tablewright.engine.questions import Flag, Number, OneOf, Option
