@@ -11,6 +11,7 @@ from tablewright.engine.refusals import Illegal
 from tablewright.games.drowned_earth import crews
 from tablewright.games.drowned_earth.abilities import Ability, Modifier, library
 from tablewright.games.drowned_earth.profiles import Crew, Role, Type, Weapon
+from tablewright.games.drowned_earth.state import Cloud
 from tests.games.drowned_earth.situations import (
     BLUNDER,
     BOW,
@@ -286,3 +287,26 @@ def test_one_sharp_wits_pays_for_one_dodge():
     game = scene(red("nix", 5), blue("a", 15), blue("b", 15, 15, ap=1), kit={"seat": "blue", "cards": ("Sharp Wits",)})
     assert "free_dodge" in game.do(move(6)).choices("react:b")
     assert "free_dodge" not in game.do(react("a", "free_dodge")).choices("react:b")
+
+
+@pytest.mark.parametrize(("skills", "left"), [((), 4), (("Rooted",), 5)])
+@pytest.mark.parametrize("faces", [PASS, FAIL])
+def test_trample_tactics_follows_any_knockdown_that_would_work(faces, skills, left):
+    ram = {"type": Type.BEAST, "weapons": (Weapon("Horn", (0, 0), knockdown=True),)}
+    venk = blue("venk", 10, stance="prone", card=having(*skills))
+    game = led("Trample Tactics", venk, skills=["Barrel Charge"], card=ram, dice=[faces])
+    assert game.do(CHARGE)["venk"].wounds == left
+
+
+@pytest.mark.parametrize("wounds", [0, 5])
+def test_its_a_trap_stands_nobody_up(wounds):
+    lurker = blue("lurker", 10, 14, ap=1, card=having("Ambush", role=Role.LEADER))
+    venk, kit = blue("venk", 10, wounds=wounds, stance="prone"), {"leader": "It's a Trap", "seat": "blue"}
+    game = scene(red("nix", 5), venk, lurker, dice=[FAIL, FAIL], kit=kit).do(CHARGE, "swap:lurker")
+    assert (game["venk"].at, game["venk"].stance) == (at(10, 14), "prone")
+
+
+def test_aquatic_advance_is_paid_for_in_choke():
+    game = led("Aquatic Advance", red("eel", 9, stance="swimming", card=having("Submerge")), terrain=POOL)
+    game.state.clouds.append(Cloud(at(5, 10), 150, "blue", noxious=True))
+    assert (game.do("dive")["nix"].wounds, game["nix"].ap) == (4, 1)

@@ -75,6 +75,8 @@ def test_the_dirt_is_treated_and_reported(collection, card):
     subjects = {remark.subject.partition(",")[0] for remark in collection.report}
     assert {
         "Kalhana",
+        "Gersla",
+        "Kaneda Mounted",
         "Hakana",
         "Magnasor - Alpha",
         "Mantis",
@@ -292,3 +294,19 @@ def test_a_roster_with_no_game_or_no_count_says_so():
     ):
         with pytest.raises(Illegal, match=words):
             import_files([("old.ros", SYNTHETIC_2_01.replace(old, new).encode())])
+
+
+def test_a_mounted_leader_from_a_roster_alone_may_take_the_riders_ability():
+    def profile(**figures):
+        return {"characteristics": [{"name": name, "$text": text} for name, text in figures.items()]}
+
+    card = [profile(AP="3[4]", Speed="4/6", Wounds="4", LoS="E"), profile(CC="6", Agility="6", Toughness="4")]
+    inner = [pick("Steed", profiles=card), pick("Killer Instinct", type="upgrade")]
+    saddled = [*card, profile(Wounds="4", Toughness="4", Armour="0")]
+    boss = pick("Kaneda Mounted", 40, inner=inner, profiles=saddled, categories=[{"name": "Leader"}])
+    _, (crew,), _ = import_files([synthetic_roster(boss)])
+    assert (crew.models[0].rider.name, crew.leader_ability, list(crews.faults(crew))) == (
+        "Kaneda",
+        "Killer Instinct",
+        [],
+    )

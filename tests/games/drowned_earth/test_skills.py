@@ -577,3 +577,69 @@ def test_whoever_causes_a_skills_harm_picks_the_half_of_cavalry():
     game = scene(red("nix", 5), *cavalry(blue, "venk", 10, skills=("Defensive Surprise",)), dice=[FAIL])
     game.do(CHARGE, "boon:venk:0", ("half", "mount"))
     assert (game["venk"].wounds, game["mount"].wounds) == (5, 3)
+
+
+GLOBE = having("Kill or Cure", weapons=(Weapon("Globe", (0, 0), (12, 12), Template.LARGE),))
+
+
+def test_kill_or_cure_deals_no_damage_over_a_friend():
+    game = scene(red("nix", 5, card=GLOBE), red("pal", 15, 12), blue("venk", 15)).do(("blast:0", at(15, 10)))
+    assert game.ids == ["boon:nix:2", "pass"]
+
+
+@pytest.mark.parametrize(("y", "modes"), [(10, 3), (15, 1)])
+def test_kill_or_cure_as_a_reaction_deals_damage_only_over_the_active_model(y, modes):
+    game = scene(red("nix", 5), red("pal", 6, 15), blue("venk", 15, ap=1, card=GLOBE))
+    assert len(game.do(move(6), react("venk", "shoot:0"), ("aim", at(6, y))).ids) == modes + 1
+
+
+def test_the_odds_count_damage_that_comes_hit_or_miss():
+    # One more die, saved 4 times in 10.
+    plain = chance(run_up([]), *CHARGE, "Venk is unhurt")
+    for skill in ("Devastating Charge", "Sweeping Strike"):
+        assert chance(run_up([skill]), *CHARGE, "Venk is unhurt") == plain * Fraction(2, 5)
+
+    def dodged(*skills):
+        return chance(run_up(skills, ap=1).do(CHARGE), *react("venk", "dodge"), "Venk is unhurt")
+
+    assert dodged("Devastating Charge") == dodged() * Fraction(2, 5)
+
+
+def test_counterstrike_does_not_answer_a_shot_in_play_or_in_the_odds():
+    shot = react("venk", "shoot:0:nix")
+    game = run_up(["Counterstrike"], [FAIL, PASS, SAVED * 3], ap=1).do(CHARGE)
+    assert game.offer(shot[0]).foresee(shot[1]) == run_up([], ap=1).do(CHARGE).offer(shot[0]).foresee(shot[1])
+    assert (game.do(shot)["venk"].wounds, game.dice_used) == (5, True)
+
+
+def test_the_odds_count_reflexes_against_a_counterstrike():
+    # Venk's harmless blow leaves Counterstrike and Blunders as the only dangers, and Reflexes works on the first.
+    def unhurt(*skills):
+        venk = blue("venk", 6.18, ap=1, card=having("Counterstrike", weapons=(Weapon("Reed", (0, 0)),)))
+        game = scene(red("nix", 5, card=having(*skills)), venk).do(fight("venk"))
+        return chance(game, *react("venk", "fight:0:nix"), "Nix is unhurt")
+
+    assert unhurt("Reflexes (1)") > unhurt()
+
+
+def test_the_odds_of_a_first_strike_do_not_silence_a_rider():
+    def unhurt(*skills):
+        game = scene(red("nix", 5, card=having(*skills)), *cavalry(blue, "venk", 15, ap=1, wounds=1))
+        return chance(game.do(shoot("venk")), *react("venk", "shoot:0:nix"), "Nix is unhurt")
+
+    assert unhurt("Quickshot") == unhurt()
+
+
+def test_a_blink_field_is_paid_for_in_choke():
+    game = duel([], [FAIL, FAIL], ["Blink Field"])
+    game.state.clouds.append(Cloud(at(15, 10), 150, "red", noxious=True))
+    assert (game.do(shoot("venk"), "blink:venk")["venk"].wounds, game["venk"].ap) == (4, 0)
+
+
+def test_a_slow_from_a_pack_move_ends_with_the_next_activation():
+    pack = [red(id, 5, y, card=beast("Sinoraptor")) for id, y in (("one", 13), ("two", 16))]
+    venk = blue("venk", 15, ap=1, card={"weapons": (Weapon("Glue", (0, 0), (12, 18), slow=(1, 2)),)})
+    game = scene(red("nix", 5, ap=1, card=having("Tactical Advance")), *pack, venk, dice=[PASS])
+    game.do(move(6), "pass", move((8, 13)), react("venk", "shoot:0:one"), "pass", "pass")
+    assert game["one"].slow == (1, 2)
+    assert game.do(("activate", "idle0"), "end", ("activate", "one"), "end")["one"].slow is None

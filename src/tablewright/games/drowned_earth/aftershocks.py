@@ -137,8 +137,10 @@ async def follow_through(play: Play) -> None:
         beaten = any(a and stands(a, deed.rolled) and not (deed.rolled and stands(deed.rolled, a)) for a in answers)
         aura = partial(skills.rule, battle, model, Knack.SURE_KNOCKDOWN, facts)
         sure = await enquire(battle, model.seat, aura) if armed(play, deed).knockdown and not hit else None
-        if sure or (skills.rule(battle, model, Knack.MOMENTUM) and not beaten):
+        if skills.rule(battle, model, Knack.MOMENTUM) and not beaten:
             play.effects.append(partial(_knock_down, play, target))
+        if sure:
+            play.effects += [partial(damage.trample, play, model, target), partial(_knock_down, play, target)]
     await _barge(play)
 
 

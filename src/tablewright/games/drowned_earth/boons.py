@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial, reduce
 
 from tablewright.engine.log import Seat, counted
 from tablewright.engine.offers import Offer, Role
 from tablewright.engine.prompts import decide
-from tablewright.games.drowned_earth import damage, skills
-from tablewright.games.drowned_earth.abilities import Ability, Armour, Choice, Fact, Knack
-from tablewright.games.drowned_earth.deeds import Deed, Harm, Play
+from tablewright.games.drowned_earth import damage, skills, templates
+from tablewright.games.drowned_earth.abilities import Ability, Arming, Armour, Choice, Fact, Knack
+from tablewright.games.drowned_earth.deeds import Deed, Harm, Play, arm
 from tablewright.games.drowned_earth.profiles import REVEAL
 from tablewright.games.drowned_earth.state import Act, Battle, Model
 from tablewright.games.drowned_earth.witness import enquire
+
+Fits = Callable[[Choice], bool]
+
+
+def _any(choice: Choice) -> bool:
+    return True
 
 
 async def _take(battle: Battle, harm: Harm, model: Model, source: skills.Held[Choice]) -> bool:
@@ -24,11 +30,13 @@ async def _take(battle: Battle, harm: Harm, model: Model, source: skills.Held[Ch
     return True
 
 
-def offers(battle: Battle, harm: Harm, model: Model, moment: str, facts: skills.Facts = skills.NONE) -> Iterator[Offer]:
+def offers(
+    battle: Battle, harm: Harm, model: Model, moment: str, facts: skills.Facts = skills.NONE, fits: Fits = _any
+) -> Iterator[Offer]:
     taken = [boon.name for boon in model.boons]
     for number, source in enumerate(skills.held(battle, model, Choice, facts, f"at_{moment}")):
         ability, choice = source.ability, source.effect
-        if ability.name not in taken and not (moment == "action" and choice.wounds):
+        if ability.name not in taken and not (moment == "action" and choice.wounds) and fits(choice):
             label = ability.name + f": {choice.label}" * bool(choice.label)
             label += f" for {model.name}" * (moment == "defence")
             label += f" ({counted(choice.wounds, 'Wound')})" * bool(choice.wounds)
@@ -36,9 +44,11 @@ def offers(battle: Battle, harm: Harm, model: Model, moment: str, facts: skills.
             yield Offer(f"boon:{model.id}:{number}", label, take, hint=ability.help, rule="skills")
 
 
-async def consider(play: Play, seat: Seat, moment: str, cases: Sequence[tuple[Model, skills.Facts]]) -> None:
+async def consider(
+    play: Play, seat: Seat, moment: str, cases: Sequence[tuple[Model, skills.Facts]], fits: Fits = _any
+) -> None:
     def found() -> list[Offer]:
-        every = (o for model, facts in cases for o in offers(play.battle, play.harm, model, moment, facts))
+        every = (o for model, facts in cases for o in offers(play.battle, play.harm, model, moment, facts, fits))
         return list({offer.id: offer for offer in every}.values())
 
     while seat in play.battle.kits and len(await enquire(play.battle, seat, found)):
@@ -50,7 +60,13 @@ async def on_attack(play: Play, deed: Deed) -> None:
     battle, model = play.battle, deed.model
     if deed.weapon in (None, REVEAL) or model.seat not in battle.kits:
         return
-    await consider(play, model.seat, "attack", [(model, play.facts(deed))])
+
+    def fits(choice: Choice) -> bool:
+        assert deed.weapon is not None
+        more = [effect for effect in choice.effects if isinstance(effect, Arming)]
+        return templates.may_become(play, deed, reduce(arm, more, deed.weapon))
+
+    await consider(play, model.seat, "attack", [(model, play.facts(deed))], fits)
     if deed.act is Act.FIGHT and (cloak := skills.rule(battle, model, Knack.SMOKE_ARMOUR)):
         stops = play.stops if Fact.CHARGE in play.facts(deed) else [deed.along]
         if await enquire(battle, model.seat, lambda: any(play.ruler.in_smoke(play.pose(model, n)) for n in stops)):

@@ -80,6 +80,16 @@ async def half(battle: Battle, model: Model, chooser: Seat) -> Model:
     return await choose(chooser, f"Which half of {model.name} is hurt?", options, offer="half")
 
 
+async def pay(play: Play, model: Model, along: int, cost: int) -> None:
+    """Spend AP, which in Choke costs as many Wounds."""
+    battle, model.ap = play.battle, model.ap - cost
+    if not cost or not battle.clouds:
+        return
+    if noxious := await enquire(battle, model.seat, lambda: play.ruler.in_smoke(play.pose(model, along), noxious=True)):
+        tell(Kind.DETAIL, model.ref, " chokes on the Smoke.", rule="properties")
+        play.harm.add(await half(battle, model, battle.clouds[noxious[0]].seat), cost)
+
+
 async def hit(
     play: Play, deed: Deed, target: Model, damage: int, hard_cover: bool, picks: bool, direct: bool = True
 ) -> int:
@@ -123,18 +133,21 @@ def put(model: Model, stance: Stance) -> None:
         model.fire = 0
 
 
+def trample(play: Play, by: Model, victim: Model) -> None:
+    """What a Knockdown does to a model that is Prone already."""
+    battle = play.battle
+    open_to_it = victim.stance is Stance.PRONE and victim.conscious and not skills.immune(battle, victim, "knockdown")
+    if open_to_it and (source := skills.rule(battle, by, Knack.TRAMPLE)):
+        skills.use(battle, source, by)
+        play.harm.add(victim, 1)
+
+
 def give_tokens(play: Play) -> None:
     battle = play.battle
     for deed, victim, weapon in play.hits:
         model = whole(battle, victim)
-        if (
-            weapon.knockdown
-            and model.stance is Stance.PRONE
-            and model.wounds
-            and (trample := skills.rule(battle, deed.model, Knack.TRAMPLE))
-        ):
-            skills.use(battle, trample, deed.model)
-            play.harm.add(victim, 1)
+        if weapon.knockdown:
+            trample(play, deed.model, model)
         for token in weapon.tokens if model.present else ():
             model.notes = [*model.notes, token][-5:]
             tell(Kind.EVENT, model.ref, f" gets a {token} token, which is not enforced.", rule="skills")

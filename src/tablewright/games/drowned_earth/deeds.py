@@ -444,7 +444,7 @@ def trial_for(play: Play, deed: Deed) -> Trial:
     return trial
 
 
-def _arm(weapon: Weapon, more: Arming, times: int) -> Weapon:
+def arm(weapon: Weapon, more: Arming, times: int = 1) -> Weapon:
     figures = {name: getattr(weapon, name) + getattr(more, name) for name in ("pierce", "sunder", "fire", "stun")}
     flags = {name: getattr(weapon, name) or getattr(more, name) for name in ("blind", "choke", "knockdown")}
     return replace(
@@ -469,5 +469,5 @@ def armed(play: Play, deed: Deed) -> Weapon:
         else ()
     ):
         if source.effect.weapon.casefold() in weapon.name.casefold():
-            weapon = _arm(weapon, source.effect, _counts(play, deed)[source.effect.per] if source.effect.per else 1)
+            weapon = arm(weapon, source.effect, _counts(play, deed)[source.effect.per] if source.effect.per else 1)
     return weapon

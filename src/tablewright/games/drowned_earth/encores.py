@@ -10,9 +10,10 @@ from tablewright.engine.log import Kind, Seat, tell
 from tablewright.engine.offers import Offer, Role
 from tablewright.engine.prompts import choose, decide
 from tablewright.engine.questions import Option
-from tablewright.games.drowned_earth import actions, companion, dodging, sequence, skills
+from tablewright.games.drowned_earth import actions, companion, damage, dodging, sequence, skills
 from tablewright.games.drowned_earth.abilities import Knack, Rule
 from tablewright.games.drowned_earth.deeds import Play
+from tablewright.games.drowned_earth.scenarios import suffer
 from tablewright.games.drowned_earth.state import Act, Battle, Model
 from tablewright.games.drowned_earth.terrain import Stance
 from tablewright.games.drowned_earth.witness import enquire, near, ruler_of
@@ -30,6 +31,8 @@ async def _extra(battle: Battle, model: Model, offers: list[Offer], decline: str
     if (play := await decide(model.seat, lambda: offers)) is not None:
         play.free, play.answered = first is None, first.answered if first else []
         await sequence.resolve(play)
+        # This was not its activation, so a Slow from it ends with the next one.
+        model.newly_slowed &= model.id == former
         battle.active = former
         await _free_shots(battle, [one for one in play.dodged if one is not model or not play.free])
     battle.active = former
@@ -67,12 +70,13 @@ async def play_out(play: Play) -> None:
             await _extra(battle, model, [offer], f"{model.name} stays", play)
 
 
-def _dive(battle: Battle, model: Model, source: skills.Held[Rule], swimmers: list[Model]) -> None:
+async def _dive(battle: Battle, model: Model, source: skills.Held[Rule], swimmers: list[Model]) -> None:
     skills.use(battle, source, model)
-    model.ap -= 1
+    await damage.pay(play := Play(battle, ruler_of(battle), model, Act.INTERACT), model, 0, 1)
     for swimmer in swimmers:
         swimmer.stealthed = True
         tell(Kind.EVENT, swimmer.ref, " is Stealthed.", by=swimmer.seat, rule="stealth")
+    await suffer(battle, play.harm)
 
 
 def orders(battle: Battle, model: Model) -> Iterator[Offer]:

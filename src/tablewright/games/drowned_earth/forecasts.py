@@ -12,7 +12,7 @@ from typing import Literal
 from tablewright.engine.log import counted, in_words, working
 from tablewright.engine.odds import Chance, Forecast, Odds, percent
 from tablewright.games.drowned_earth import movement, skills, templates
-from tablewright.games.drowned_earth.abilities import Knack
+from tablewright.games.drowned_earth.abilities import Knack, Splash
 from tablewright.games.drowned_earth.damage import save
 from tablewright.games.drowned_earth.deeds import (
     Deed,
@@ -40,7 +40,7 @@ from tablewright.games.drowned_earth.rolls import (
     mean_wounds,
     stands,
 )
-from tablewright.games.drowned_earth.state import Act, Battle, Model, Spot, inches
+from tablewright.games.drowned_earth.state import INCH, Act, Battle, Model, Spot, inches
 from tablewright.games.drowned_earth.trials import Trial, prepare
 
 Tone = Literal["good", "bad", "even"]
@@ -49,6 +49,21 @@ Tone = Literal["good", "bad", "even"]
 def _struck(battle: Battle, model: Model) -> Model:
     """Forecasts send every hit on Cavalry to the mount."""
     return battle.models[model.partner] if model.mounted else model
+
+
+# More Wounds than any attack deals.
+_NEVER = 1000
+
+
+def _splashes(play: Play, deed: Deed, target: Model) -> tuple[int, ...]:
+    """The Damage that skills deal to the target, hit or miss."""
+
+    def reaches(within: int) -> bool:
+        pair = deed.model, target, deed.along
+        return play.gap(*pair) <= within * INCH if within else play.touch(*pair)
+
+    found = (source.effect for source in skills.held(play.battle, deed.model, Splash, play.facts(deed)))
+    return tuple(one.damage for one in found if one.always and not one.spares_target and reaches(one.within))
 
 
 def side(play: Play, deed: Deed) -> Side:
@@ -63,12 +78,16 @@ def side(play: Play, deed: Deed) -> Side:
     )
     if not battle.kits:
         return plain
+    back = save(battle, _struck(battle, deed.model), by=deed.target)
     return plain._replace(
         evaded=evaded(play, deed),
         again=against.again,
         grievous=against.grievous,
-        first=deed.target.wounds * strikes_first(play, deed),
+        # A rider answers even if its mount is felled.
+        first=(_NEVER if deed.target.mounted else deed.target.wounds) * strikes_first(play, deed),
         counters=deed.act is Act.FIGHT and skills.rule(battle, deed.model, Knack.COUNTERSTRIKE) is not None,
+        recoil=(back.again, back.grievous) if deed.act is Act.FIGHT else None,
+        splashes=_splashes(play, deed, deed.target),
     )
 
 

@@ -197,6 +197,10 @@ class Side(NamedTuple):
     first: int = 0
     # If it loses, each save that it makes is 1 Damage to the winner.
     counters: bool = False
+    # For a blow, which alone can be countered: its own `again` and `grievous` against that Damage.
+    recoil: tuple[int, int] | None = None
+    # Damage that the other model takes whatever is rolled, each figure with its own Armour Roll.
+    splashes: tuple[int, ...] = ()
 
     def rolls(self, narrative_feats: bool, long_pass_fails: bool) -> Odds[Rolled]:
         odds = chances(self.target, narrative_feats, self.luck)
@@ -212,10 +216,15 @@ class Side(NamedTuple):
         """The Wounds that it deals, and those that come back."""
 
         def back(failed: Failed) -> Odds[tuple[int, int]]:
-            returned = failing(damage - failed.dice if countered else 0, self.stumble)
+            count = damage - failed.dice if countered and self.recoil else 0
+            returned = failing(count, self.stumble, *(self.recoil or ()))
             return returned.map(lambda own: (failed.wounds, own.wounds))
 
         return failing(damage, self.save, self.again, self.grievous).then(back)
+
+    def splash(self) -> Odds[int]:
+        rolls = (failing(n, self.save, self.again, self.grievous).map(lambda f: f.wounds) for n in self.splashes)
+        return reduce(_plus, rolls, Odds.certain(0))
 
     def blunder(self, blundered: bool) -> Odds[int]:
         if not blundered or self.natural or not self.stumble:
@@ -259,7 +268,11 @@ def exchange(
         odds = odds.then(lambda lost: a.blunder(a_blunders).map(lambda more: (lost[0] + more, lost[1])))
         return odds.then(lambda lost: other.blunder(b_blunders).map(lambda more: (lost[0], lost[1] + more)))
 
-    return a.rolls(narrative_feats, long_pass_fails).then(lambda own: theirs.map(partial(effects, own))).then(wounds)
+    odds = a.rolls(narrative_feats, long_pass_fails).then(lambda own: theirs.map(partial(effects, own))).then(wounds)
+    if not (a.splashes or other.splashes):
+        return odds
+    extra = other.splash().then(lambda taken: a.splash().map(lambda dealt: (taken, dealt)))
+    return odds.then(lambda lost: extra.map(lambda more: (lost[0] + more[0], lost[1] + more[1])))
 
 
 @lru_cache(maxsize=1024)
@@ -272,7 +285,8 @@ def dodging(
         dealt = attack.rolls(narrative_feats, long_pass_fails).map(
             lambda r: attack.deals(r, None if attack.first else own)
         )
-        return dealt.then(attack.strike).map(lambda struck: struck[0])
+        lost = dealt.then(attack.strike).map(lambda struck: struck[0])
+        return _plus(lost, attack.splash()) if attack.splashes else lost
 
     def given(own: Rolled) -> Odds[int]:
         return reduce(_plus, [one(attack, own) for attack in attacks], dodge.blunder(own.result is Result.BLUNDER))

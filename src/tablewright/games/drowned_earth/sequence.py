@@ -92,15 +92,6 @@ async def _dodge(play: Play, dodgers: list[Deed], gone: bool) -> dict[str, Spot]
     return began
 
 
-async def _pay(play: Play, model: Model, along: int, cost: int) -> None:
-    battle, model.ap = play.battle, model.ap - cost
-    if not cost or not battle.clouds:
-        return
-    if noxious := await enquire(battle, model.seat, lambda: play.ruler.in_smoke(play.pose(model, along), noxious=True)):
-        tell(Kind.DETAIL, model.ref, " chokes on the Smoke.", rule="properties")
-        play.harm.add(await damage.half(battle, model, battle.clouds[noxious[0]].seat), cost)
-
-
 async def _declare(play: Play) -> None:
     actor, route = play.actor, play.route
     stops = {along: route.point(along) for along in play.stops} if route else {}
@@ -110,7 +101,7 @@ async def _declare(play: Play) -> None:
     elif play.dismounts:
         options = movement.points(play, play.stops[::-1])
         play.separation = await choose(actor.seat, "Where does the rider get off?", options, offer="separation")
-    await _pay(play, actor, 0, int(not play.free))
+    await damage.pay(play, actor, 0, int(not play.free))
     if play.own:
         await reactions.declare(play, play.own)
         await tricks.rally_pack(play)
@@ -148,7 +139,7 @@ async def _commit(play: Play, arrived: bool) -> None:
         if deed not in play.deeds:
             tell(Kind.DETAIL, deed.model.ref, f"'s action lapses: {deed.label}.", rule="reactions")
             continue
-        await _pay(play, deed.model, deed.along, deed.cost)
+        await damage.pay(play, deed.model, deed.along, deed.cost)
         if deed.source is not None:
             skills.use(play.battle, deed.source, deed.model)
         if deed.weapon and deed.weapon.scarce:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from tablewright.engine.dice import roll
@@ -66,6 +67,18 @@ def check_aim(play: Play, deed: Deed, aim: Spot) -> None:
         raise Illegal("A template may cover Stealthed models only if it covers another enemy too.", "stealth")
     if deed.target is not None and deed.target not in covered:
         raise Illegal(f"The template must cover {deed.target.name}.", "templates")
+
+
+def may_become(play: Play, deed: Deed, weapon: Weapon) -> bool:
+    """Whether a harmless template that is already placed would be legal there as `weapon`."""
+    if deed.aim is None or deed.weapon is None or deed.weapon.harmful or not weapon.harmful:
+        return True
+    try:
+        check_aim(play, replace(deed, weapon=weapon), deed.aim)
+    except Illegal:
+        return False
+    answered = [reaction.model for reaction in play.reactions] if deed.model is play.actor else [play.actor]
+    return not answered or any(model in answered for model in under(play, deed, deed.aim))
 
 
 def aiming(play: Play, deed: Deed) -> Somewhere:

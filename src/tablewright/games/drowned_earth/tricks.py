@@ -30,9 +30,10 @@ def _with_actor(play: Play, pose: Figure) -> Ruler:
     return play.ruler.again({play.actor.id: pose})
 
 
-def _place(play: Play, model: Model, at: Spot) -> None:
-    model.at = at
-    damage.put(model, play.ruler.stance_at(model, at) or Stance.STANDING)
+def _place(play: Play, model: Model, at: Spot, rises: bool = False) -> None:
+    model.at, stance = at, play.ruler.stance_at(model, at) or Stance.STANDING
+    stays_down = model.stance is Stance.PRONE and stance is Stance.STANDING and not rises
+    damage.put(model, Stance.PRONE if stays_down else stance)
     play.refresh()
 
 
@@ -66,7 +67,7 @@ def _ambush(play: Play, model: Model, source: Special, along: int) -> Deed:
     play.ambushed, play.leaves, play.remounts = True, False, False
     if play.act is Act.CHARGE:
         play.act, play.own = Act.MOVE, None
-    _place(play, model, at)
+    _place(play, model, at, rises=True)
     deed = _blow(play, model, source)
     deed.charges = True
     return deed
@@ -171,7 +172,7 @@ async def slip_away(play: Play, end: Figure, arrived: bool) -> None:
         return
     model, moved = own.target, False
     if model in play.blinkers and (source := special(play, model, "blink")):
-        model.ap -= 1
+        await damage.pay(play, model, own.along, 1)
         result = await attempt(battle, model, Attribute.AGILITY, source.ability.name)
         play.feats += [model] * (result is Result.FEAT)
         moved = bool(result.level) and await dodging.blink(_with_actor(play, end), model, source.effect.within * INCH)

@@ -5,6 +5,7 @@ from xml.etree.ElementTree import Element
 
 from msgspec.structs import replace
 
+from tablewright.engine.log import in_words
 from tablewright.engine.refusals import Illegal
 from tablewright.games.drowned_earth.abilities import Ability, Sort, bind
 from tablewright.games.drowned_earth.community import entries
@@ -80,6 +81,17 @@ def faction(entry: Element, listing: Listing, index: Index) -> str:
     if "wayfarer" in kinds or len(owners) > 1:
         return WAYFARERS
     return next(iter([*owners, *stated, *listing.factions]), "")
+
+
+def _misfiled(entry: Element, card: Profile, index: Index, report: Report) -> None:
+    """Say where its Faction or Type is not what its categories give."""
+    kinds = entries.categories(entry, index)
+    stated = [name for category, name in _FACTIONS.items() if category in kinds]
+    if card.faction in _FACTIONS.values() and stated != [card.faction]:
+        filed = in_words(stated) if stated else "no Faction"
+        report.add("repair", card.name, f"it is filed under {filed}, but its catalogue is {card.faction}")
+    if entries.ridden(entry, index) and "cavalry" not in kinds:
+        report.add("repair", card.name, "it is not filed as Cavalry, but has a mount's figures")
 
 
 def _conditions(entry: Element, listings: dict[str, Listing]) -> Iterator[tuple[bool, Listing]]:
@@ -189,6 +201,7 @@ def collect(documents: Sequence[Document], report: Report) -> Collection:
     for id, listing in listings.items():
         listing.profile = replace(listing.profile, faction=faction(index[id], listing, index))
         _relate(index[id], listing, listings, report)
+        _misfiled(index[id], listing.profile, index, report)
     for id, listing in listings.items():
         _mount(index[id], listing, listings, index, report)
     models = sorted(listings.values(), key=lambda one: (one.profile.name, one.id))

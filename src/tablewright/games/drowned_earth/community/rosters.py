@@ -54,7 +54,10 @@ def _embedded(selection: Element, faction: str, report: Report) -> Listing:
     mounts = [one for one in selection.iterfind("selections/selection") if entries.has_stats(one, {})]
     if mounts and (ridden := entries.ridden(selection, {})):
         mount = entries.read_model(mounts[0], {}, report, mount=True)
-        entries.saddle(listing, replace(listing.profile, size="A"), mount, ridden, report)
+        # Only the catalogues say whose version it is, but its name does too.
+        person = re.sub(r"(?i)\W+mounted\W*$", "", own.name) or own.name
+        entries.saddle(listing, replace(listing.profile, name=person, size="A"), mount, ridden, report)
+        listing.profile = replace(listing.profile, version_of=person)
     return listing
 
 
