@@ -42,10 +42,17 @@ def test_import_settle_a_doubt_build_print_and_play(server, visit, samples):
     expect(page.locator("#candidates")).not_to_contain_text("Tap to enter")
     add(seat, "Kalhana")
     page.locator("#ability").select_option("Fire Arrows")
+    seat.touch(page.locator("#members .about").first)
+    seat.dialog.locator("[name=wounds]").first.fill("9")
+    seat.press("Save")
+    page.locator("#report").evaluate("report => report.open = true")
+    seat.press("Exchange them for all")
+    seat.press("Exchanged for all. Put them back")
     page.reload()
     expect(page.locator("#total")).to_have_text(re.compile(r"of 100 points · legal"))
     crew = crews.parse_crew(saved(seat, "Save as a file"))
     assert (crew.models[3].marksmanship, crew.leader_ability) == (5, "Fire Arrows")
+    assert crew.models[0].wounds == 9
     sheet, *cards = (one.extract_text() for one in PdfReader(io.BytesIO(saved(seat, "Print cards and sheet"))).pages)
     assert "Fire Arrows" in sheet
     assert all(card.name in sheet and card.name in "".join(cards) for card in crew.models)

@@ -155,9 +155,10 @@ function showReport() {
     const listing = listings().find((one) => one.profile.name === subject);
     if (listing) return button(listing.id in store.edits ? "Settled. Edit again" : "Edit", () => editListing(listing), { className: "link" });
     const exchange = () => {
+      const before = listings();
       store.swapped = !store.swapped;
-      const now = listings();
-      crew().models = crew().models.map((card) => forCrew(now.find(({ profile }) => profile.name === card.name && profile.role === card.role) ?? { profile: card }));
+      const changed = listings().map(({ profile }) => profile).filter((profile, n) => profile.agility !== before[n].profile.agility);
+      crew().models = crew().models.map((card) => (changed.some(({ name, role }) => name === card.name && role === card.role) ? exchanged(card) : card));
       refresh();
     };
     return subject.startsWith("Agility") ? button(store.swapped ? "Exchanged for all. Put them back" : "Exchange them for all", exchange, { className: "link" }) : "";
