@@ -9,6 +9,7 @@ from PIL import Image
 
 from tablewright.games.knights_and_rifles.catalogue.periods import Period
 from tablewright.games.knights_and_rifles.pages.reckoner import answers
+from tablewright.games.knights_and_rifles.pages.routes import read_map
 from tests.hosting.tables import here, inside, refusal, view
 
 pytestmark = pytest.mark.filterwarnings("ignore:The base_url")
@@ -127,3 +128,19 @@ def test_a_plain_picture_gets_a_grid_of_its_own_shape(table):
 )
 def test_the_reckoner(amount, unit, answer):
     assert answer in answers(Period.MID_COSMIC, amount, unit)
+
+
+@pytest.mark.parametrize(
+    ("kind", "mode"), [("PNG", "P"), ("PNG", "I;16"), ("JPEG", "CMYK"), ("GIF", "P"), ("WEBP", "RGBA")]
+)
+def test_a_picture_in_any_mode_is_a_map(kind, mode):
+    written = io.BytesIO()
+    Image.new(mode, (300, 200)).save(written, kind)
+    assert read_map(written.getvalue(), "Field", 15).map.height == 10
+
+
+def test_a_photograph_of_a_map_is_turned_the_way_that_it_was_taken():
+    written, exif = io.BytesIO(), Image.Exif()
+    exif[0x0112] = 6
+    Image.new("RGB", (300, 200)).save(written, "JPEG", exif=exif)
+    assert read_map(written.getvalue(), "Field", 10).map.height == 15

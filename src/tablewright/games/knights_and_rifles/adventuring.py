@@ -9,6 +9,7 @@ from tablewright.engine.offers import Offer
 from tablewright.games.knights_and_rifles import (
     ailments,
     ammunition,
+    breakage,
     explosions,
     fields,
     law,
@@ -26,7 +27,7 @@ from tablewright.games.knights_and_rifles.vehicles import controls, crew, gunner
 from tablewright.games.knights_and_rifles.world import World
 
 # These only add to `hooks`.
-LOADED = (ammunition, fields, hulls, law, light, powers, tools)
+LOADED = (ammunition, breakage, fields, hulls, law, light, powers, tools)
 
 
 def _personal(state: Campaign, seat: Seat, who: Character) -> list[Offer]:

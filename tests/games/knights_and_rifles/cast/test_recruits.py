@@ -104,3 +104,9 @@ def test_a_trap_is_located_against_its_camouflage_or_attacks_with_its_grade():
         [(4, 9 + trap.camouflage)],
         [(10 + trap.grade, 9)],
     )
+
+
+def test_the_head_of_a_ceratops_takes_the_hits_from_the_front():
+    table = Expedition()
+    beast = table.summon("Ceratops", side="bystanders")
+    assert table.attack(*HIGH, *FAIL, arm="unarmed", on=beast.id).rolled("Slam Hit")[0][1] == 19

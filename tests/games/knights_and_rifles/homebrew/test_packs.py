@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -141,3 +143,15 @@ def test_any_change_to_a_line_gives_entries_or_a_refusal(number, value):
     else:
         return
     assert message.startswith("pack.toml")
+
+
+def test_a_sheet_may_have_exponents_emoji_and_a_row_of_totals():
+    brew = read_brew("gear.csv", "Name,Load\nKit \U0001f469\u200d\U0001f527,5E-01\nTotal,0.5\n", Brew())
+    assert [item.load for item in brew.items.values()] == [0.5]
+    assert brew.warnings == ["Row 3 looks like a total, and was passed over."]
+
+
+@pytest.mark.parametrize(("language", "entries"), [("toml", 4), ("csv", 1)])
+def test_the_examples_of_the_manual_load(language, entries):
+    manual = (Path(__file__).parents[4] / "docs" / "knights-and-rifles-gm.md").read_text(encoding="utf-8")
+    assert len(read_brew("example", manual.partition(f"```{language}\n")[2].partition("```")[0], Brew())) == entries

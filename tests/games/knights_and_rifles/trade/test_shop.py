@@ -136,3 +136,9 @@ def test_only_the_gm_gives_things_away():
     table = Expedition()
     table.state.screen.chosen = "p1"
     assert ("take" in table.offers(), "take" in table.offers(GM)) == (False, True)
+
+
+def test_copies_of_works_are_cheap():
+    state = Expedition(period=Period.LATE_INFORMATION).state
+    orders = ("art/book; copy print", "art/movie; copy print", "art/movie; copy digital")
+    assert [order_of(state, order).expense for order in orders] == [0, 6, 0]

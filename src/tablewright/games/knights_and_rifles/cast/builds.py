@@ -135,9 +135,8 @@ def build_of(row: Recruit) -> Build:
         case Planet():
             return _thing(5, row.size, row.defense, row.armor, 10**6, row.serious, row.critical)
     tough = measures.toughness(row)
-    return _thing(
-        1, tough.size, tough.defense, tough.armor, tough.stamina, tough.serious, tough.critical, expense=row.expense
-    )
+    more = {"expense": row.expense, "mechanism": int(measures.is_mechanism(row))}
+    return _thing(1, tough.size, tough.defense, tough.armor, tough.stamina, tough.serious, tough.critical, **more)
 
 
 def of_ancestry(build: Build, ancestry: Ancestry) -> Build:

@@ -28,6 +28,8 @@ from tablewright.games.knights_and_rifles.catalogue.entry import find_named, sug
 from tablewright.games.knights_and_rifles.catalogue.rows import Row, slug
 from tablewright.games.knights_and_rifles.catalogue.vehicles import Vehicle
 from tablewright.games.knights_and_rifles.characters.samples import npc_build
+from tablewright.games.knights_and_rifles.damage.locations import LOCATIONS, TORSO
+from tablewright.games.knights_and_rifles.hooks import HITTING
 from tablewright.games.knights_and_rifles.maps import Facing
 from tablewright.games.knights_and_rifles.scenes import MOST_CAST
 from tablewright.games.knights_and_rifles.screen import bring_on
@@ -37,6 +39,7 @@ from tablewright.games.knights_and_rifles.state import (
     Character,
     Side,
 )
+from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.effects import FOR_EVER
 from tablewright.games.knights_and_rifles.tasks.planning import Fields
 from tablewright.games.knights_and_rifles.vehicles import crew, motion
@@ -226,3 +229,17 @@ def calling(state: Campaign) -> Offer:
         summon(state, call)
 
     return Offer("summon", "Add from the catalogue", run, ask, Role.EDIT, verb="Add")
+
+
+def _frill(hit: Attempt) -> None:
+    """A beast with an armoured head turns it to an attacker that it is aware of, and that is not behind it."""
+    target = hit.targets[0]
+    if (
+        "animal" in target.marks
+        and LOCATIONS[hit["location"]] is TORSO
+        and not (hit["target.unwary"] or hit["flanking"])
+    ):
+        hit["armor_there"] = max(hit["armor_there"], target.build.printed.get("head_armor", 0))
+
+
+HITTING.append(_frill)

@@ -153,6 +153,18 @@ def _improved(figure: str, tag: str, price: Callable[[int], int]) -> Callable[[A
     return fit
 
 
+def _copies(work: Gear, period: Period) -> Choices | None:
+    printed = Feature.WRITTEN in work.features and period.era >= Era.EXPLORATION
+    if not printed and work.key not in ("short-movie", "movie", "blockbuster"):
+        return None
+    return {"print": "Printed"} | ({"digital": "Digital"} if period.era >= Era.INFORMATION else {})
+
+
+def _copy(work: Gear, sort: str, period: Period) -> AnyItem:
+    printed = 6 if Feature.WRITTEN not in work.features else 4 * (period.era < Era.STEAM)
+    return _changed(work, "copy", expense=0 if sort == "digital" else min(work.expense, printed))
+
+
 def _rents(computer: Gear, period: Period) -> Choices | None:
     daily = {"day": "A day"} if computer.key.startswith(("mainframe", "super")) else {}
     return {"month": "A month", **daily} if computer.use is Use.COMPUTER else None
@@ -310,6 +322,7 @@ _LIST = (
         lambda item, *_: _changed(item, "fast", dearer=2, grade=item.grade + 1),
         Gear,
     ),
+    Fitting("copy", "A copy", _copies, _copy, Gear),
     Fitting("rented", "Rented for", _rents, _rented, Gear),
     Fitting(
         "upgrade",

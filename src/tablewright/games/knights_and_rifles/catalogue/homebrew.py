@@ -67,7 +67,7 @@ def brewed(written: Mapping[str, Any], known: Mapping[str, R], *, whole: bool = 
         if not isinstance(figures.get(figure, ""), str):
             raise Fault(f"{figure} should be text", figure)
     name = figures["name"] = " ".join(figures.get("name", "").split())
-    if not slug(name) or not name.isprintable():
+    if not slug(name) or not name.replace("\u200d", "").isprintable():
         raise Fault("it needs a name", "name")
     old = known.get(figures.pop("id", "")) or find_named(known.values(), name)
     model = None

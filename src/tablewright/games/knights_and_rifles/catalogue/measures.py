@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 from tablewright.games.knights_and_rifles.catalogue import shelves
 from tablewright.games.knights_and_rifles.catalogue.formulas import formula
-from tablewright.games.knights_and_rifles.catalogue.items import Armour, Gear, Item, Use, Weapon
+from tablewright.games.knights_and_rifles.catalogue.items import Ammo, Armour, Gear, Item, Use, Weapon
 from tablewright.games.knights_and_rifles.catalogue.periods import Era, Period
 from tablewright.games.knights_and_rifles.catalogue.reference import Band, Home, Mass
 from tablewright.games.knights_and_rifles.catalogue.rows import RowKind
@@ -13,6 +13,11 @@ from tablewright.games.knights_and_rifles.catalogue.world import EraBaseline, Se
 
 T = TypeVar("T")
 _METALS = ("bronze", "iron", "steel")
+_HAND_DRIVEN = (None, Ammo.MELEE, Ammo.THROWN, Ammo.ARROW, Ammo.STONE)
+_MACHINES = (
+    *(Use.LIGHT, Use.OPTICAL_SENSOR, Use.METAL_DETECTOR, Use.RADIATION_DETECTOR, Use.DIRECTION_FINDER),
+    *(Use.COMMUNICATION, Use.COMPUTER, Use.SURVEILLANCE, Use.DIAGNOSIS, Use.INTENSIVE_CARE, Use.FORCE_FIELD),
+)
 _CATEGORIES = {
     Use.REMEDY: "medicines",
     Use.CLOTHING: "clothing",
@@ -84,6 +89,13 @@ def toughness(item: Item) -> Toughness:
         soft = isinstance(item, Gear) and item.use in (Use.CLOTHING, Use.PARACHUTE, Use.LIBRARY)
         harder = 0 if soft or (isinstance(item, Gear) and item.expertise == "writing") else 3
     return Toughness(row.size, row.defense, row.armor + harder, row.serious + layer, row.critical + layer, row.stamina)
+
+
+def is_mechanism(item: Item) -> bool:
+    """Whether it has moving parts or circuits."""
+    if isinstance(item, Weapon):
+        return item.energy or item.table == "powered-melee" or item.ammunition not in _HAND_DRIVEN
+    return isinstance(item, Gear) and item.use in _MACHINES and item.period.era >= Era.STEAM
 
 
 def era_expertise(period: Period) -> str:

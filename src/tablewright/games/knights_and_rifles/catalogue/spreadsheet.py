@@ -44,6 +44,7 @@ _METRES = {"range", "blast_radius", "rope", "depth"}
 _NOTHING = ("", "-", "–", "—")
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
 _YES, _NO = ("yes", "y", "true", "1", "x", "wahr", "vrai"), ("no", "n", "false", "0", "falsch", "faux")
+_TOTALS = ("total", "totals", "subtotal", "grandtotal", "sum")
 _HEADER_WITHIN = 30
 
 
@@ -94,7 +95,7 @@ def _number(column: str, cell: str) -> int | float:
         text = re.sub(r"\D", "", grouped[1])
     if part := re.fullmatch(r"(?:([0-9]{1,6}) )?([0-9]{1,2})/([248])", text):
         value = int(part[1] or 0) + Fraction(int(part[2]), int(part[3]))
-    elif re.fullmatch(r"-?(?:[0-9]{1,12}[.,]?|[0-9]{0,12}[.,][0-9]{1,16})(?:e\+?[0-9]{1,2})?", text):
+    elif re.fullmatch(r"-?(?:[0-9]{1,12}[.,]?|[0-9]{0,12}[.,][0-9]{1,16})(?:e[+-]?[0-9]{1,2})?", text):
         value = Fraction(text.replace(",", "."))
     else:
         date = column == "load" and re.search(r"\d[-./ ](?:jan|feb|0?[12]\b)", text)
@@ -195,6 +196,9 @@ def read_sheet(file: str, text: str, known: Mapping[str, AnyItem]) -> GearSheet:
             elif number > first and any(row) and row != header:
                 if sum(map(bool, row)) == 1:
                     sheet.warnings.append(f"Row {number}, {shown(max(row))}, has no figures and was passed over.")
+                    continue
+                if "".join(words(row[0] or "".join(row[columns.index("name") :][:1]))) in _TOTALS:
+                    sheet.warnings.append(f"Row {number} looks like a total, and was passed over.")
                     continue
                 item = _item(header, columns, row, known)
                 if rows_of.setdefault(item.id, number) != number:

@@ -6,6 +6,7 @@ from tablewright.games.knights_and_rifles import ailments
 from tablewright.games.knights_and_rifles.belongings import carried, used
 from tablewright.games.knights_and_rifles.catalogue import measures, shelves
 from tablewright.games.knights_and_rifles.catalogue.items import Feature, Temperature, Use
+from tablewright.games.knights_and_rifles.catalogue.periods import Period
 from tablewright.games.knights_and_rifles.catalogue.vehicles import Drive
 from tablewright.games.knights_and_rifles.catalogue.world import Environment
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
@@ -69,6 +70,9 @@ async def roll_weather(state: Campaign) -> None:
 def gravity_on(state: Campaign, who: Character) -> Environment | None:
     key = state.world.land.gravity
     if not key or who.build.thing or sheet_of(state, who).can("gravity") >= _RESISTED_FROM.get(key, 9):
+        return None
+    tents = (item for _, item in carried(who, Use.CAMPING) if Feature.SEALED_SHELTER in item.features)
+    if who.marks.get("camped", -1) >= state.clock and state.options.period >= Period.MID_GRAVITIC and any(tents):
         return None
     return shelves.ENVIRONMENTS[f"gravities/{key}"]
 

@@ -8,15 +8,20 @@ from tablewright.games.knights_and_rifles.belongings import carried
 from tablewright.games.knights_and_rifles.catalogue import measures, shelves
 from tablewright.games.knights_and_rifles.catalogue.items import Armour, Feature, Gear, Use, Weapon
 from tablewright.games.knights_and_rifles.catalogue.periods import Period
-from tablewright.games.knights_and_rifles.hooks import CHARACTER_FACTS, FACTS
+from tablewright.games.knights_and_rifles.damage.restrictions import held_as
+from tablewright.games.knights_and_rifles.hooks import CHARACTER_FACTS, EFFECTS, FACTS
 from tablewright.games.knights_and_rifles.state import Campaign, Character, Place
 from tablewright.games.knights_and_rifles.tasks import circumstances
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
+from tablewright.games.knights_and_rifles.tasks.records import Effect
 from tablewright.games.knights_and_rifles.trade.orders import period_of
 from tablewright.games.knights_and_rifles.trade.shop import ordered
+from tablewright.games.knights_and_rifles.whereabouts import say
 
 LACKING = -2
 OPEN_NETWORK = 2
+_PRIME = 25
+_OF_THE_MIND = ("instabilities", "convictions")
 
 
 def runs(computer: Gear, program: Gear, programs: Sequence[Gear]) -> bool:
@@ -128,7 +133,44 @@ def _radio(attempt: Attempt) -> int:
     )
 
 
+def _has(who: Character, feature: Feature) -> bool:
+    return any(feature in item.features for _, item in carried(who))
+
+
+def _optics_work(attempt: Attempt) -> int:
+    if not attempt["carries.optical_sensor"]:
+        return False
+    steady = not attempt["running"] or _has(attempt.actor, Feature.STABILIZED)
+    return steady and attempt["light"] != circumstances.DARK
+
+
+def _metal_reach(attempt: Attempt) -> int:
+    """In centimetres."""
+    depths = [item.depth for _, item in carried(attempt.actor, Use.METAL_DETECTOR, Use.DIRECTION_FINDER)]
+    return int(100 * (max(depths, default=0) + attempt["bulk"] * _has(attempt.actor, Feature.ADDS_SIZE_TO_DEPTH)))
+
+
+def _treats_the_mind(attempt: Attempt) -> int:
+    held = held_as(attempt.target or attempt.actor, attempt.plan.subject)
+    return held is not None and held.quality.group in _OF_THE_MIND and _has(attempt.actor, Feature.TREATS_THE_MIND)
+
+
+@EFFECTS.add("read_radiation")
+def _read_radiation(attempt: Attempt, effect: Effect, who: Character) -> None:
+    say(attempt.state, who, f" finds {attempt.state.world.land.radiation or 'no'} contamination.", rule="climate")
+
+
+@EFFECTS.add("rejuvenate")
+def _rejuvenate(attempt: Attempt, effect: Effect, who: Character) -> None:
+    who.age = min(who.age, _PRIME)
+    say(attempt.state, who, f" is as if {who.age} again.")
+
+
 FACTS.update(
+    optics_work=_optics_work,
+    metal_reach=_metal_reach,
+    treats_the_mind=_treats_the_mind,
+    reverses_age=lambda attempt: _has(attempt.actor, Feature.REVERSES_AGE),
     software=_software,
     library=_library,
     tools=_tools,
