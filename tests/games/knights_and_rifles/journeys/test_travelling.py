@@ -56,6 +56,13 @@ def test_a_day_on_the_road_is_weather_route_march_camp_and_sleep():
     assert ("they reach the pass" in table.story, table.state.world.journey) == (True, None)
 
 
+@pytest.mark.parametrize("no_leisure", [False, True])
+def test_daily_habits_are_kept_on_the_road_unless_the_gm_says_otherwise(no_leisure):
+    table = setting_out(Expedition(person(has="compulsion:reading!")), wild=False)
+    table.hero.due = ["compulsion:reading"]
+    assert ("is tried by" in table.begun(GM, "travel", {"no_leisure": no_leisure}).story) == no_leisure
+
+
 def test_a_party_goes_at_the_pace_of_its_slowest():
     table = setting_out(Expedition(person(valor=4), friend=person(valor=1)))
     assert table.begun(GM, "travel", {"plan": True}, (*MILD, *HIGH, *HIGH)).state.world.journey.gone == 50
@@ -70,6 +77,7 @@ def test_in_the_wild_a_vehicle_goes_no_further_than_its_fuel():
 
 def test_a_vehicle_travels_only_in_its_own_ways():
     table = Expedition()
+    table.summon("vehicles/space-freighter", side="party")
     with pytest.raises(Illegal, match="economical, fast, off-road"):
         setting_out(table, vehicle=table.ride("vehicles/sedan").id, mode="ftl")
 

@@ -35,7 +35,7 @@ async def run_until(state: Campaign, end: int) -> bool:
         state.clock = max(state.clock, timer.at)
         who.timers.remove(timer)
         if routine and timer.tag == "day":
-            who.due = [key for key in who.due if not _daily(who, key)]
+            who.due = [key for key in who.due if not is_daily(who, key)]
         await _ring(state, who, timer)
         fired += timer.tag != "day" or "morning" in sheet_of(state, who).events
         if fired >= MOST_TIMERS:
@@ -49,7 +49,7 @@ async def run_until(state: Campaign, end: int) -> bool:
     return arrived
 
 
-def _daily(who: Character, key: str) -> bool:
+def is_daily(who: Character, key: str) -> bool:
     held = held_as(who, key)
     return held is not None and held.quality.duty is not None and "day_begins" in held.quality.duty.begins
 

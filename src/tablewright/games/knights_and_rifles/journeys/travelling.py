@@ -188,6 +188,8 @@ async def travel_day(state: Campaign, journey: Journey, choices: dict[str, Any])
         journey.fuelled_at = gone
         for who in living.party(state):
             living.refill(state, who)
+    for who in living.party(state) if not choices["no_leisure"] else ():
+        who.due = [key for key in who.due if not clock.is_daily(who, key)]
     if not choices["halt"]:
         await _on_the_road(state, journey, choices)
     weather = state.levels["temperature"].partition("/")[2]
@@ -279,6 +281,7 @@ def _next_day(state: Campaign, journey: Journey) -> Offer:
             "climb": Number("Kilometres climbed", 0, 20, 0),
             "supplies": Flag("Fresh water and fuel are to be had"),
             "halt": Flag("Stay put today"),
+            "no_leisure": Flag("No time for habits", hint="What restrictions demand each day goes unmet."),
         }
         if journey.vehicle:
             fields["relief_crew"] = Flag("The crew keeps going round the clock")
