@@ -33,6 +33,7 @@ from tablewright.games.knights_and_rifles.state import (
 )
 from tablewright.games.knights_and_rifles.tasks import circumstances, planning
 from tablewright.games.knights_and_rifles.tasks.planning import Fields
+from tablewright.games.knights_and_rifles.vehicles import crew
 from tablewright.games.knights_and_rifles.whereabouts import say
 
 MOST_AT_ONCE, MOST_BOONS = 50, 20
@@ -288,7 +289,8 @@ def _about_chosen(state: Campaign, who: Character) -> list[Offer]:
         scenes.leave(state, who)
 
     def put(at: Position) -> None:
-        who.at = at[0], at[1]
+        who.at, who.aboard = (at[0], at[1]), ""
+        crew.keep_together(state)
         whereabouts.look_around(state)
         say(state, who, f" is put at {maps.square_name(who.at)}.", kind=Kind.EDIT)
 
@@ -331,6 +333,7 @@ def _lay_map(state: Campaign, board: maps.Map | None, fog: maps.Fog, another: bo
             who.at, who.along = None, 0 if who.side is Side.PARTY else scenes.USUAL_GAP
         for who in cast:
             whereabouts.place(state, who)
+        crew.keep_together(state)
     whereabouts.look_around(state)
 
 

@@ -26,6 +26,13 @@ def test_getting_on_takes_the_controls_and_getting_off_leaves_them():
     assert "move" in table.play("p1", "alight").offers()
 
 
+def test_riders_go_with_a_vehicle_that_the_gm_moves():
+    table = Expedition().outdoors()
+    car = table.ride("vehicles/sedan")
+    assert table.play(GM, f"put:{car.id}", {"at": [7, 7]}).hero.at == (7, 7)
+    assert table.play(GM, "map.ready", {"which": "toll-bridge"}).hero.at == car.at
+
+
 def test_speed_changes_before_the_move_and_again_after_it():
     table, car = driving()
     drive(table, change=10)

@@ -12,7 +12,6 @@ from tablewright.games.knights_and_rifles.trade.orders import wares
 from tablewright.web.kit import Scene
 
 MOST_SHOWN = 40
-_PARTS = ("Gear", "NPC", "Animal", "Strength or restriction", "Task")
 
 
 def search(scene: Scene, query: Mapping[str, str]) -> dict[str, object]:
@@ -36,4 +35,10 @@ def search(scene: Scene, query: Mapping[str, str]) -> dict[str, object]:
 
 def homebrew(scene: Scene, query: Mapping[str, str]) -> dict[str, object]:
     parts = brew_of(scene.view).parts
-    return {"own": [(f"{n}:{key}", each.name, _PARTS[n]) for n, part in enumerate(parts) for key, each in part.items()]}
+    return {
+        "own": [
+            (f"{n}:{key}", each.name, getattr(each, "kind", "task"))
+            for n, part in enumerate(parts)
+            for key, each in part.items()
+        ]
+    }

@@ -214,7 +214,12 @@ async def _ridden(attempt: Attempt) -> None:
         ride.at, ride.along = who.at, who.along
 
 
-async def _keep_together(state: Campaign) -> None:
+async def _afterwards(state: Campaign) -> None:
+    keep_together(state)
+
+
+def keep_together(state: Campaign) -> None:
+    """Riders are where their rides are."""
     moved = False
     for who in state.cast.values():
         if who.aboard:
@@ -331,4 +336,4 @@ FACTS.update(
         ),
     }
 )
-AFTERWARDS.append(_keep_together)
+AFTERWARDS.append(_afterwards)
