@@ -7,6 +7,7 @@ from tablewright.games.knights_and_rifles.catalogue.formulas import formula
 from tablewright.games.knights_and_rifles.catalogue.listings import table_listings
 from tablewright.games.knights_and_rifles.catalogue.periods import Period
 from tablewright.games.knights_and_rifles.catalogue.shelves import ITEMS, SHELVES
+from tests.games.knights_and_rifles.situations import Table
 
 CENSUS = {
     "era-baseline": 14,
@@ -131,3 +132,7 @@ def test_references_are_resolved_and_units_are_those_of_the_book():
     assert figures["provisions/canned-5-days"]["keeps_years"] == 15
     assert figures["melee/club-1st"]["impact"] == 0
     assert "Inept (long jump)" in figures["ancestries/dwarves"]["restrictions"]
+
+
+def test_the_high_jump_task_agrees_with_its_table():
+    assert [Table().check("high-jump", centimetres=height).target for height in (50, 100, 150, 200)] == [11, 13, 15, 17]
