@@ -23,7 +23,7 @@ SIDE = 40
 
 
 def battle(fighters: int, mapped: bool) -> Match[Campaign]:
-    match = tablewright.new("knights-and-rifles", seed=1, options={"scene": "night-vault", "hit_locations": True})
+    match = tablewright.new("knights-and-rifles", seed=1, options={"scenario": "night-vault", "hit_locations": True})
     state, rng = match.state, Random(1)
     state.cast, state.levels = {key: who for key, who in state.cast.items() if who.seat}, {}
     state.map, state.fog = None, maps.Fog()

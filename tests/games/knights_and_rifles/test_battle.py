@@ -259,6 +259,18 @@ def test_disarming_pushing_and_grappling():
     assert duel().task("grapple", *DEC, *FAIL, on="foe").answer("Trip").foe.conditions == [Condition.PRONE]
 
 
+def test_a_qualified_disarm_can_be_resisted():
+    for dice, place in ((QUAL, Place.WIELDED), (FAIL, Place.ELSEWHERE)):
+        assert (
+            duel(SWORD, foe=person(holds=SWORD)).task("disarm", *QUAL, *dice, on="foe").foe.build.gear[0].place is place
+        )
+
+
+def test_disabling_a_shield():
+    table = duel("melee/great-axe-3rd", foe=person(holds="shields/shield-1st")).task("disable-shield", *QUAL, on="foe")
+    assert ("19 against 18" in table.story, table.values("foe")["defense"]) == (True, 9)
+
+
 def test_a_charge():
     assert [hits.banded("charge", "speed", metres) for metres in (9, 10, 99, 100)] == [4, 4, 12, 15]
     table = duel(SWORD, 10).task("charge-attack", *QUAL, *FAIL, *FAIL, on="foe")

@@ -1,6 +1,7 @@
 """Stamina, thresholds, states, hit locations and Determination."""
 
 import pytest
+from msgspec.structs import replace
 
 from tablewright.games.knights_and_rifles.damage.locations import by_die
 from tablewright.games.knights_and_rifles.state import Condition, Side
@@ -135,6 +136,15 @@ def test_what_armour_leaves_bare(suit, aim, armor):
         duel(foe=person(wears=suit), hit_locations=True).offers()["attack:g1"].foresee({"target": "foe", "aim": aim})
     )
     assert f"against {armor} Armor" in forecast.working[2]
+
+
+def test_partial_armour_leaves_the_limbs_bare():
+    table = duel(foe=person(wears="armour/plate-3rd"), hit_locations=True)
+    suit = table.foe.build.gear[0]
+    table.change("foe", gear=(replace(suit, own=replace(suit.item, keywords=("partial",))),))
+    offer = table.offers()["attack:g1"]
+    armors = [offer.foresee({"target": "foe", "aim": aim}).working[2] for aim in ("leg", "arm", "torso")]
+    assert [line.rpartition("against ")[2] for line in armors] == ["9 Armor", "9 Armor", "14 Armor"]
 
 
 def test_aiming_low():

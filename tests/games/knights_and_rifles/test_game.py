@@ -14,7 +14,7 @@ EVERY_OPTION = "encumbrance overskill limit_effect hit_locations aim_low overkil
 
 
 def begun(scene, seed=1, **options):
-    return tablewright.new("knights-and-rifles", seed=seed, options={"scene": scene, **options})
+    return tablewright.new("knights-and-rifles", seed=seed, options={"scenario": scene, **options})
 
 
 def play(match, steps):
@@ -58,6 +58,14 @@ def test_renaming_everything_changes_no_roll():
         thrown += len(rolls(step))
     assert thrown > 40
     assert [who.lost for who in renamed.state.cast.values()] == [who.lost for who in plain.state.cast.values()]
+
+
+def test_a_bot_gm_leaves_a_fresh_scene_and_a_home_made_character_alone():
+    match = begun("toll-bridge")
+    assert "ready_scene" not in {match.suggest(GM, Random(seed)).offer for seed in range(60)}
+    match.play("p1", "details:p1", {"name": "Ada"})
+    match.state.screen.lull = 99
+    assert match.suggest(GM) == ("ready_scene", {"key": "night-vault", "with_party": False})
 
 
 def test_a_latecomer_joins_a_scene():

@@ -67,7 +67,10 @@ def test_players_have_none_of_the_gms_tools():
 
 @pytest.mark.parametrize("scene", scenes.ready_scenes())
 def test_a_ready_scene_hides_its_secrets_and_what_is_behind_its_walls(scene):
-    match, ready = tablewright.new("knights-and-rifles", seed=1, options={"scene": scene}), scenes.ready_scenes()[scene]
+    match, ready = (
+        tablewright.new("knights-and-rifles", seed=1, options={"scenario": scene}),
+        scenes.ready_scenes()[scene],
+    )
     seen, whole = (
         json.dumps(match.seen_by("p1")["cast"]) + json.dumps(match.seen_by("p1").get("notebook")),
         json.dumps(match.seen_by(GM)),
@@ -114,7 +117,7 @@ def test_the_bot_fights_for_npcs():
 
 
 def test_putting_the_map_away_shows_nobody_new():
-    match = tablewright.new("knights-and-rifles", seed=1, options={"scene": "night-vault"})
+    match = tablewright.new("knights-and-rifles", seed=1, options={"scenario": "night-vault"})
     before = set(match.seen_by("p1")["cast"])
     match.play(GM, "map.remove")
     assert set(match.seen_by("p1")["cast"]) == before

@@ -294,6 +294,11 @@ def test_reliable_powers(quality, task, add):
     assert reliable == plain + add
 
 
+def test_the_light_can_strike_fear():
+    table = Table(person(has="powers-of-light", might=4, flow=4)).call("command", 6, 6, on="foe")
+    assert "against 10" in table.answer("Strike fear", *DEC).story
+
+
 def test_explosive_breath_reaches_as_far_as_valor():
     build = person(4, has="explosive-breath")
     assert Table(build, apart=4).task("explosive-breath", *QUAL, *QUAL, 1, on="foe").foe.lost == 4

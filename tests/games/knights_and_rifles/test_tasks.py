@@ -225,6 +225,24 @@ def test_picking_things_up():
     assert "cannot succeed" in table.task("pick-something-up", *QUAL, burden_of=6).story
 
 
+@pytest.mark.parametrize(
+    ("friend", "load"), [(person(), 5), (person(adjusted={"load": 5}), 6), (person(has="heavy"), 6)]
+)
+def test_lifting_somebody(friend, load):
+    assert f"against {7 + load}" in Table(person(4), friend=friend).task("pick-something-up", 5, 5, on="p2").story
+
+
+def test_changing_position_and_sheathing():
+    table = Table(person(holds="melee/staff")).task("change-position", subject="cowering").task("sheathe-weapon")
+    assert (table.hero.conditions, table.hero.build.gear[0].place) == ([Condition.COWERING], Place.PACKED)
+
+
+def test_jamming_blinds_a_sensor():
+    table = Table(person(packs="communication/cell-phone"), person(packs="optics/spyglass"))
+    assert table.check("locate", "p1", by="foe").bonus == 4
+    assert table.task("jam", *QUAL, on="foe").check("locate", "p1", by="foe").bonus == 2
+
+
 def test_handing_over_and_dressing():
     table = Table(person(packs="armour/cloth"), friend=person()).task("hand-something-over", on="p2")
     assert (table.hero.build.gear, table.task("put-something-on-or-take-it-off", by="p2").values("p2")["armor"]) == (

@@ -10,10 +10,12 @@ from tablewright.engine.questions import Json, OneOf
 from tablewright.engine.refusals import Illegal
 from tablewright.games.knights_and_rifles import floor, hooks, maps, scenes, whereabouts
 from tablewright.games.knights_and_rifles.battle import arms, movement, turns
+from tablewright.games.knights_and_rifles.characters.samples import samples
 from tablewright.games.knights_and_rifles.characters.sheets import Arm, sheet_of, stamina
 from tablewright.games.knights_and_rifles.damage import obligations, timers
 from tablewright.games.knights_and_rifles.damage.restrictions import temporary
 from tablewright.games.knights_and_rifles.damage.wounds import FIRST_AID_WINDOW
+from tablewright.games.knights_and_rifles.maps.squares import AROUND
 from tablewright.games.knights_and_rifles.state import GM, Campaign, Character, Condition, Side
 from tablewright.games.knights_and_rifles.tasks import heists
 from tablewright.games.knights_and_rifles.tasks.circumstances import graded
@@ -22,6 +24,8 @@ from tablewright.games.knights_and_rifles.tasks.records import MINUTE
 Offers: TypeAlias = Mapping[str, Offer]
 LONGEST_BATTLE, LONGEST_LULL = 40, 6
 _MOST_STEPS_A_GO = 30
+# With less Stamina than this, one more failure could be the last.
+_SPENT = 2
 _HASTE = {
     "diagnose": "1 minute",
     "break-in-or-out": "10 turns",
@@ -108,9 +112,17 @@ def _unexplored(state: Campaign, who: Character) -> maps.Cell | None:
     shut = [door for door in board.doors if door.state is not maps.DoorState.OPEN]
     by_doors = {cell for door in shut for cell in maps.fog.squares_by(door.line)}
     for cell in [who.at, *maps.reach(board, who.at, 120, (), state.fog)]:
-        if cell in by_doors:
+        if cell in by_doors or (cell != who.at and _on_the_edge(state, board, cell)):
             return cell
     return None
+
+
+def _on_the_edge(state: Campaign, board: maps.Map, cell: maps.Cell) -> bool:
+    around = ((cell[0] + east, cell[1] + south) for east, south in AROUND[::2])
+    return any(
+        board.holds(each) and not maps.has_seen(board, state.fog, each) and maps.sees(board, cell, each)
+        for each in around
+    )
 
 
 def _explore(state: Campaign, seat: Seat, who: Character, offers: Offers) -> Move | None:
@@ -179,7 +191,7 @@ def _flee(state: Campaign, seat: Seat, who: Character, offers: Offers, foes: Seq
 
 def _patient(state: Campaign, who: Character) -> Character | None:
     for each in whereabouts.present(state, who.seat):
-        fresh = any(at >= state.clock - FIRST_AID_WINDOW + MINUTE for at, _ in each.hurts) and each.lost > 3
+        fresh = sum(amount for at, amount in each.hurts if at >= state.clock - FIRST_AID_WINDOW + MINUTE) > 3
         if each.side is who.side and not each.dead and not each.build.thing and (fresh or temporary(each)):
             return each
     return None
@@ -211,6 +223,8 @@ def _free_play(state: Campaign, seat: Seat, who: Character, offers: Offers, rng:
         task = "locate" if Condition.OBLIVIOUS in foe.conditions else "assess-situation"
         talk = _legal(offers["task"], {"task": task, "targets": [foe.id]}) if rng.random() < 0.6 else None
         return talk or fight(state, seat, who, offers)
+    if stamina(state, who) < _SPENT:
+        return _legal(offers["task"], {"task": "rest"})
     if (patient := _patient(state, who)) is not None and who.build.spirit > 1 and rng.random() < 0.7:
         return _legal(offers["task"], {"task": "diagnose", "targets": [patient.id]})
     met = next((option.id for option in obligations.deeds(state, who) if str(option.id).startswith("meet:")), None)
@@ -228,13 +242,10 @@ def _run_the_scene(state: Campaign, offers: Offers, rng: Random) -> Move | None:
     if (battle := state.battle) is not None:
         stale = battle.turn > LONGEST_BATTLE or (battle.turn > LONGEST_LULL and not in_sight)
         return Move("end_battle") if stale and "end_battle" in offers else None
-    if (
-        "ready_scene" in offers
-        and (not party or not foes or rng.random() < 0.03)
-        and (not party or rng.random() < 0.35)
-    ):
-        keys = list(scenes.ready_scenes())
-        own_party = state.scene == 0 and bool(party)
+    played_out = state.screen.lull > (LONGEST_LULL if foes else 2) * len(state.seats)
+    if "ready_scene" in offers and (not party or not (foes or state.scene) or played_out):
+        keys, ready_made = list(scenes.ready_scenes()), {each.name for each in samples().values()}
+        own_party = any(each.seat and each.name not in ready_made for each in party) or bool(party and not state.scene)
         return Move("ready_scene", {"key": keys[state.scene % len(keys)], "with_party": not own_party})
     if _truce(in_sight):
         return Move("time", {"amount": 1, "unit": "minute"})

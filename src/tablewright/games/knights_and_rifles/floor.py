@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
+from msgspec.structs import replace
+
 from tablewright.engine.log import Kind, Seat, tell
 from tablewright.engine.offers import Offer, Role
 from tablewright.engine.questions import Flag, Form, Json, Number, OneOf, SomeOf, labelled
@@ -193,7 +195,9 @@ def _inflicting(state: Campaign) -> Offer:
             "whom": SomeOf("Whom?", planning.figures(cast), 1, 12),
             "what": OneOf("What?", labelled(_BLOWS), True, "harm"),
             "amount": Number("How much", 0, 999, 0, usual={1: "1", 3: "3", 6: "6", 10: "10"}),
-            "restriction": OneOf("And a restriction?", builder.quality_options(state, True), True),
+            "restriction": OneOf(
+                "And a restriction?", [replace(each, hint="") for each in builder.quality_options(state, True)], True
+            ),
             "lasting": Flag("It is permanent"),
         }
 
@@ -310,6 +314,11 @@ def personal(state: Campaign, seat: Seat) -> list[Offer]:
     return _free_play(state, seat, who) if state.battle is None else _out_of_turn(state, seat, who)
 
 
+def _let_it_pass(state: Campaign, seat: Seat) -> None:
+    state.screen.lull += 1
+    turns.hand_on(state, seat)
+
+
 def actions(state: Campaign, seat: Seat) -> Sequence[Offer]:
     offers = personal(state, seat)
     if seat in state.plans:
@@ -325,7 +334,7 @@ def actions(state: Campaign, seat: Seat) -> Sequence[Offer]:
                 seat,
                 "pass",
                 "Over to the players" if seat == GM else "Nothing for now",
-                lambda: turns.hand_on(state, seat),
+                lambda: _let_it_pass(state, seat),
                 role=Role.PASS,
                 weight=0.5,
             )

@@ -61,10 +61,10 @@ def scene_options() -> list[Option[str]]:
 def options_form() -> Form[tuple[Options, str | None]]:
     scene = OneOf("Begin with a ready-made scene and its characters?", scene_options(), True, hint="It sets the era.")
 
-    def make(scene: str | None, **answers: Any) -> tuple[Options, str | None]:
-        return options.changed(Options(), **answers), scene
+    def make(scenario: str | None, **answers: Any) -> tuple[Options, str | None]:
+        return options.changed(Options(), **answers), scenario
 
-    return Form("Table options", {"scene": scene, **options.fields(Options())}, make)
+    return Form("Table options", {"scenario": scene, **options.fields(Options())}, make)
 
 
 def begin(start: Start[Campaign]) -> Campaign:
@@ -148,7 +148,7 @@ def set_scene(state: Campaign, key: str, with_party: bool) -> None:
     for part in scene.cast:
         who = enter(state, part.name, _build(part.npc), part.side, part.secret, ready.spots[part.spot[0]][part.spot[1]])
         who.notes, who.conditions = part.notes, [Condition.OBLIVIOUS] * part.oblivious
-    state.fog = maps.Fog()
+    state.fog, state.screen.lull = maps.Fog(), 0
     whereabouts.look_around(state)
     new_chapter(state, scene.title, scene.narration)
     title = f"Behind the scene: {scene.title}"

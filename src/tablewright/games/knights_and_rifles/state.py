@@ -359,10 +359,14 @@ class Battle(Record):
 
 
 class Screen(Record):
-    """What only the GM sees. They act as, and edit, the `chosen` character."""
+    """What only the GM sees. They act as, and edit, the `chosen` character.
+
+    `lull` counts the passes since the clock last moved.
+    """
 
     chosen: str = ""
     made: int = 0
+    lull: int = 0
     autopilot: bool = False
     piloting: bool = False
 

@@ -44,9 +44,9 @@ def _nearness(state: Campaign, one: Character | None, other: Character) -> float
 
 class CampaignStudy(Study[Campaign]):
     def fixtures(self, options: Mapping[str, Json], crews: Sequence[str]) -> Sequence[Fixture]:
-        keys = [options["scene"]] if options.get("scene") else list(scenes.ready_scenes())
+        keys = [options["scenario"]] if options.get("scenario") else list(scenes.ready_scenes())
         return [
-            Fixture({**each.options, "scene": key}, scenario=str(key))
+            Fixture({**each.options, "scenario": key}, scenario=str(key))
             for each in super().fixtures(options, crews)
             for key in keys
         ]

@@ -212,6 +212,12 @@ def _their_weapon(attempt: Attempt) -> Arm | None:
     return next((arm for arm in ready if not arm.slams and not arm.facts["a_shield"]), None)
 
 
+def _load_to_lift(attempt: Attempt) -> int:
+    if attempt.target is not None:
+        return attempt["target.own_load"]
+    return int(thing.item.load) if (thing := _subject(attempt)) is not None else attempt["burden_of"]
+
+
 def set_against_charge(attempt: Attempt) -> Arm | None:
     charger = attempt.cause.arm if attempt.cause is not None else None
     long = charger is not None and (charger.has.polearm or charger.has.long_polearm)
@@ -237,9 +243,7 @@ FACTS.update(
     set_against_charge=lambda attempt: set_against_charge(attempt) is not None,
     reload_turns=lambda attempt: (attempt.arm.reload or 0) if attempt.arm is not None else 0,
     weapon_reach=lambda attempt: attempt.arm.reach[1] if attempt.arm is not None else 0,
-    subject_load=lambda attempt: (
-        int(thing.item.load) if (thing := _subject(attempt)) is not None else attempt["burden_of"]
-    ),
+    subject_load=_load_to_lift,
     bulky_suit=lambda attempt: (
         (thing := _subject(attempt)) is not None
         and isinstance(suit := thing.item, Armour)

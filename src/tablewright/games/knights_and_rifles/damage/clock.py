@@ -29,7 +29,7 @@ async def run_until(state: Campaign, end: int) -> bool:
     """Whether the clock got there. Over more than a day, characters are taken to keep to their routines."""
     start = state.clock
     routine, fired = end - state.clock > DAY, 0
-    state.ticking = True
+    state.ticking, state.screen.lull = True, 0
     while state.ticking and (due := _next(state, end)) is not None:
         who, timer = due
         state.clock = max(state.clock, timer.at)

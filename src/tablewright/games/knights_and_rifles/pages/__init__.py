@@ -173,7 +173,7 @@ class CampaignPages(Pages):
             "within": within,
             "owed": [key for key in ("ready_made", "finish") if key in offered and who.seat == scene.seat],
             "glance": portraits.glance(state, who, scene.colour(who.seat))._replace(at=None, along=0),
-            "can_try": "task" in offered and within == "sheet",
+            "can_try": bool(own) and within == "sheet" and who.stage is not Stage.BUILDING,
         }
         timely = [boon for boon in who.boons if not boon.until or boon.until >= state.clock]
         key = (

@@ -175,7 +175,7 @@ if (view && one(".playing")) {
   on("input", "#map-tool", () => mark((first = null)));
   on("click", "[data-task]", ({ dataset }) => {
     const form = formFor("task");
-    if (!form) return;
+    if (!form) return toast("No task can be begun just now.");
     const select = form.querySelector("select");
     const known = (key) => all("option", select).some((option) => option.value === JSON.stringify(key));
     const key = known(dataset.task) ? dataset.task : /aid|restriction/.test(dataset.task) ? "diagnose" : /persuade|indoc|interr/.test(dataset.task) ? "assess-situation" : "";
