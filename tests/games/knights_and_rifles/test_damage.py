@@ -202,6 +202,11 @@ def test_each_point_of_determination_buys_one_thing_and_never_stamina():
     assert table.has() == {"oversensitive"}
 
 
+def test_a_standing_pass_answers_for_rerolls_but_never_for_a_wound():
+    assert Table(determination=1).task("free-form", *FAIL).match.prompt.passes_for("p1")
+    assert not Table(determination=1).hurt(8).match.prompt.passes_for("p1")
+
+
 def test_objects():
     table = Table()
     table.add("door", person(2, 0, 0, thing=True), Side.BYSTANDERS)

@@ -113,7 +113,7 @@ class CampaignPages(Pages):
             "roll": roll,
             "roller": roller.name if roller is not None else "",
             "target": target.name if target is not None else "",
-            "states": portraits.states(state, target) if target is not None else (),
+            "states": portraits.states(state, target)[:4] if target is not None else (),
         }
 
     def _field(self, scene: Scene, state: Campaign, cast: list[Glance], region: Region) -> dict[str, Markup]:
@@ -172,7 +172,7 @@ class CampaignPages(Pages):
             "own": own,
             "within": within,
             "owed": [key for key in ("ready_made", "finish") if key in offered and who.seat == scene.seat],
-            "glance": portraits.glance(state, who, scene.colour(who.seat))._replace(at=None, along=0),
+            "glance": portraits.glance(state, who, scene.colour(who.seat))._replace(at=None, along=0, figures=""),
             "can_try": bool(own) and within == "sheet" and who.stage is not Stage.BUILDING,
         }
         timely = [boon for boon in who.boons if not boon.until or boon.until >= state.clock]

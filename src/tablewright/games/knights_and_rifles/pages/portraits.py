@@ -12,7 +12,7 @@ from tablewright.games.knights_and_rifles.pages import traffic
 from tablewright.games.knights_and_rifles.state import TRAITS, Campaign, Character, Condition, Stage
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt, exhausted
 from tablewright.games.knights_and_rifles.tasks.reckoning import usual_bonus
-from tablewright.games.knights_and_rifles.tasks.records import Sort
+from tablewright.games.knights_and_rifles.tasks.records import MINUTE, Sort, in_units
 
 GROUPS = {
     "Defence": ("defense", "parry", "armor", "caution", "resolve"),
@@ -21,6 +21,7 @@ GROUPS = {
     "Thresholds": ("serious_wound", "critical_wound", "serious_trauma", "critical_trauma"),
 }
 _EVERYDAY = ("assess-situation", "persuade", "locate", "sneak", "diagnose", "first-aid")
+_PERILS = {"sinks": "coma", "resist-death": "resists death", "collapses": "falls apart"}
 _THING_STATES = {Condition.DEAD: "destroyed", Condition.UNCONSCIOUS: "out of action"}
 
 
@@ -53,6 +54,11 @@ def states(state: Campaign, who: Character) -> list[str]:
     if who.dead:
         return words
     words += ["exhausted"] * exhausted(state, who) + [held.name for held in temporary(who)]
+    words += [
+        f"{_PERILS[timer.tag]} in {in_units(max(MINUTE, timer.at - state.clock))}"
+        for timer in who.timers
+        if timer.tag in _PERILS
+    ]
     words += [f"{who.height} m up"] * bool(who.height)
     if who.work is not None and (task := state.task(who.work.task)) is not None:
         words.append(f"busy: {task.name}")
@@ -72,7 +78,8 @@ def glance(state: Campaign, who: Character, colour: str) -> Glance:
         + ["aboard"] * bool(who.aboard)
         + ["unaware"] * (Condition.OBLIVIOUS in who.conditions)
     )
-    figures = f"Defense {values['defense']} · Parry {values['parry']} · Armor {values['armor']}"
+    shown = ("defense", "parry", "armor") if state.battle is not None else ("defense", "caution", "resolve")
+    figures = " · ".join(f"{title(name)} {values[name]}" for name in shown)
     figures = traffic.figures(state, who, figures)
     health = stamina(state, who), values["stamina"], who.determination, tuple(states(state, who))
     return Glance(who.id, who.name, initials(who.name), " ".join(classes), *health, figures, who.at, who.along)

@@ -56,8 +56,8 @@ async def amount_of(attempt: Attempt, amount: Amount, who: Character, label: str
     return compiled(attempt, await roll_dice(attempt.state, who, label, compiled.dice, attempt.plan.hidden))
 
 
-async def determined(state: Campaign, who: Character, title: str, spend: str, accept: str) -> bool:
-    """Whether its player spends a point of Determination."""
+async def determined(state: Campaign, who: Character, title: str, spend: str, accept: str, grave: bool = True) -> bool:
+    """Whether its player spends a point of Determination. A standing pass never answers a `grave` question."""
     if who.determination < 1:
         return False
     taken: list[bool] = []
@@ -75,7 +75,7 @@ async def determined(state: Campaign, who: Character, title: str, spend: str, ac
         )
 
     public = "" if whereabouts.readers(state, who) else f"{who.name} {title}"
-    await window(public, lambda: (who.player,), moves, passing=lambda seat: accept)
+    await window(public, lambda: (who.player,), moves, passing=lambda seat: accept, standing=not grave)
     if taken:
         who.determination -= 1
         who.spent += 1
@@ -107,7 +107,7 @@ async def _roll(attempt: Attempt, reckoning: Reckoning) -> Result:
         wanted = actor.rerolls is Rerolls.ALWAYS or (actor.rerolls is Rerolls.FAILURES and not result.success)
         if not actor.determination or not wanted or hidden or check.bonus + 12 < check.target:
             return result
-        if not await determined(state, actor, f"may roll {title} again", "Roll again", "Keep this roll"):
+        if not await determined(state, actor, f"may roll {title} again", "Roll again", "Keep this roll", False):
             return result
 
 
