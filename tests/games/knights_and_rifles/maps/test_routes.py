@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 
 from tablewright.games.knights_and_rifles import maps
@@ -54,3 +56,14 @@ def test_every_spot_of_a_ready_map_can_be_walked_to_with_its_doors_open(name):
     start, *others = [cell for cells in spots.values() for cell in cells]
     assert len(set(others)) == 13
     assert [cell for cell in others if not maps.path(board, start, cell)] == []
+
+
+@pytest.mark.parametrize("key", maps.READY)
+def test_a_dash_shows_nothing_of_the_unseen_and_is_never_short_of_a_step(key):
+    board, rng = maps.ready(key).map, Random(2)
+    cells = [(x, y) for x in range(board.width) for y in range(board.height) if maps.standable(board, (x, y))]
+    for start in rng.sample(cells, 40):
+        fog = maps.look(board, maps.Fog(), [start, rng.choice(cells)])
+        found = maps.dash(board, start, 14, fog)
+        assert found == maps.dash(maps.known(board, fog), start, 14, fog)
+        assert set(maps.beside_it(board, start, fog)) <= set(found) <= set(maps.dash(board, start, 14))
