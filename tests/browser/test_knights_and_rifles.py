@@ -82,3 +82,15 @@ def test_talk_fails_and_an_attack_is_two_taps(server, visit):
     expect(phone.page.locator(".result")).to_contain_text("Serious wound, 7 harm")
     expect(desk.page.locator(".tile", has_text="Gate Guard")).to_contain_text("2/9")
     assert not phone.overflows()
+
+
+def test_closing_in_with_no_map(server, visit):
+    _, (gm, galawa, *_) = server.demo(game=GAME)
+    gm.do("map.remove")
+    phone = visit(galawa.url, phone=True).live()
+    gm.do("battle")
+    expect(phone.page.locator(".order")).to_contain_text("Galawa")
+    phone.touch(phone.page.locator(".counter", has_text="Gate Guard"))
+    phone.press("Move", phone.dock.locator("form:not([hidden])"))
+    expect(phone.page.locator(".line-of-battle .gap")).to_have_text(["8 m", "2 m"])
+    expect(phone.dock).to_contain_text("Bastard Sword")

@@ -141,6 +141,11 @@ function update() {
   const unchosen = all(".campaign .unchosen");
   if (making && unchosen.length > asked) setTimeout(() => dialog.open || unchosen.at(-1).click(), 150);
   asked = unchosen.length;
+  // The page keeps what was typed, but a distance belongs to the move that it was typed for.
+  for (const input of all("#dock [data-key=metres] input")) {
+    if (input.most && input.most !== input.max && WAYS.includes(input.form.dataset.offer)) input.value = input.max;
+    input.most = input.max;
+  }
   const narration = one("#narration");
   if (narration && phone.matches && notes.get("told") !== narration.textContent) {
     notes.set("told", narration.textContent);
