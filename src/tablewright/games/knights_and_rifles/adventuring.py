@@ -18,12 +18,13 @@ from tablewright.games.knights_and_rifles import (
     throwing,
 )
 from tablewright.games.knights_and_rifles.cast import personalities, recruits, traps
+from tablewright.games.knights_and_rifles.characters.wealth import weigh_purse
 from tablewright.games.knights_and_rifles.homebrew import forms
 from tablewright.games.knights_and_rifles.hooks import ACTIONS, AFTERWARDS, EDITS, PERSONAL
 from tablewright.games.knights_and_rifles.journeys import describing, light, travelling
 from tablewright.games.knights_and_rifles.state import BUILDING, GM, Campaign, Character
-from tablewright.games.knights_and_rifles.trade import crafting, devices, shop, tools
-from tablewright.games.knights_and_rifles.vehicles import controls, crew, gunnery, hulls, placing
+from tablewright.games.knights_and_rifles.trade import crafting, devices, implants, shop, tools
+from tablewright.games.knights_and_rifles.vehicles import controls, crew, ftl, gunnery, hulls, placing
 from tablewright.games.knights_and_rifles.world import World
 
 # These only add to `hooks`.
@@ -35,7 +36,7 @@ def _personal(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
     if who.aboard:
         offers += controls.offers(state, seat, who) + gunnery.offers(state, seat, who)
     if go is None or not go.acted:
-        offers += crew.offers(state, seat, who)
+        offers += crew.offers(state, seat, who) + (ftl.offers(state, seat, who) if who.aboard else [])
         if who.build.gear or state.world.flights:
             offers += (
                 throwing.offers(state, seat, who)
@@ -45,6 +46,7 @@ def _personal(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
             )
     if state.battle is None and "animal" not in who.marks:
         offers += shop.offers(state, seat, who) + crafting.offers(state, seat, who) + devices.offers(state, seat, who)
+        offers += implants.offers(state, seat, who)
     return offers
 
 
@@ -64,7 +66,7 @@ def _edits(state: Campaign, seat: Seat) -> list[Offer]:
     who = state.played_by(seat)
     offers = [recruits.calling(state), *forms.edits(state), *placing.edits(state, who)] if seat == GM else []
     return (
-        [*offers, shop.taking(state, seat, who)]
+        [*offers, shop.taking(state, seat, who), *implants.edits(state, who)]
         if who is not None and (seat == GM or who.stage is BUILDING)
         else offers
     )
@@ -87,6 +89,8 @@ async def _tidy(state: Campaign) -> None:
     for who in state.cast.values():
         if who.build.qualities and who.build.qualities[-1].temporary:
             ailments.wear_off(who)
+        if who.purse or who.build.purse_load:
+            weigh_purse(state, who)
     if state.world.needs.keys() - state.cast.keys():
         state.world.needs = {key: needs for key, needs in state.world.needs.items() if key in state.cast}
 

@@ -76,7 +76,8 @@ def _around(state: Campaign, spot: Spot, centre: Character | None) -> list[tuple
             and each.at is not None
             and not maps.sees(state.map, spot.at, each.at)
         )
-        if not (each.dead or each.secret or each.stage is Stage.BUILDING or walled or crew.enclosed(state, each)):
+        away = each.secret or each.stage is Stage.BUILDING or whereabouts.in_ftl(state, each)
+        if not (each.dead or away or walled or crew.enclosed(state, each)):
             metres = distance_from(state, spot, each)
             found.append((each, 0 if each is centre else max(metres, whereabouts.ARMS_LENGTH * (state.map is None))))
     return found

@@ -23,6 +23,7 @@ SWITCHES = {
     "slow_aging": ("Slow aging", "Age is divided by 30, and not by 20."),
     "lasting_cancer": ("Radiation's cancer lasts", "Otherwise its daze and bleeding do."),
     "swimming_gear": ("Swimming needs gear", "−2 without it."),
+    "landed_status": ("Status brings wealth", "Each level of Status adds 1 to Wealth, as Rich does."),
 }
 _PACES = {
     Pace.FAST: "every session",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 
 from msgspec.structs import replace
@@ -13,7 +14,7 @@ from tablewright.games.knights_and_rifles.battle import arms, hits
 from tablewright.games.knights_and_rifles.battle.turns import action
 from tablewright.games.knights_and_rifles.belongings import carried, discard, use_up
 from tablewright.games.knights_and_rifles.catalogue import measures, shelves
-from tablewright.games.knights_and_rifles.catalogue.items import Ammo, Feature, Gear, Use, Weapon
+from tablewright.games.knights_and_rifles.catalogue.items import Ammo, Feature, Gear, Weapon
 from tablewright.games.knights_and_rifles.catalogue.periods import Period
 from tablewright.games.knights_and_rifles.catalogue.rows import RowKind
 from tablewright.games.knights_and_rifles.characters.sheets import Arm, sheet_for, sheet_of
@@ -138,8 +139,9 @@ async def _deliver(attempt: Attempt, effect: Effect, who: Character) -> None:
         weapon.has.missile or weapon.has.torpedo or (weapon.id == DEPTH_CHARGE and who.height < 0)
     ) and state.battle is not None:
         flight = Flight(attempt.actor.id, who.id, weapon, explosions.spot_of(attempt.actor), attempt["e"])
+        flight.course = _velocity(state, who) if weapon.has.torpedo else None
         _fly(state, flight)
-        if flight.flown < attempt["distance"]:
+        if flight.flown < (-who.height if weapon.id == DEPTH_CHARGE else attempt["distance"]):
             state.world.flights += [
                 replace(flight, e=0 if number else flight.e) for number in range(1 + attempt.value(effect.amount))
             ]
@@ -163,6 +165,19 @@ async def _dazzled(state: Campaign, flight: Flight, by: Character) -> bool:
     return result is not None and result.grade is not Grade.DECISIVE
 
 
+def _velocity(state: Campaign, who: Character) -> tuple[float, float]:
+    helm = (crew.ride_of(state, who) or who).helm
+    if helm is None:
+        return 0, 0
+    east, south = helm.facing.ahead((0, 0))
+    return helm.speed * east / math.hypot(east, south), helm.speed * south / math.hypot(east, south)
+
+
+def _evaded(flight: Flight, target: Character) -> bool:
+    """A torpedo runs straight to where its target was heading, and bursts within half the target's Turning."""
+    return target.helm is not None and math.hypot(*flight.astray) > crew.model(target.helm).turning / 2
+
+
 async def _in_flight(state: Campaign, since: int) -> None:
     flights, state.world.flights = state.world.flights, []
     for flight in flights:
@@ -171,9 +186,14 @@ async def _in_flight(state: Campaign, since: int) -> None:
             continue
         blind, gap = await _dazzled(state, flight, by), explosions.distance_from(state, flight.start, target)
         _fly(state, flight)
-        if gap > flight.weapon.range or (blind and flight.flown >= gap):
+        way = -target.height if flight.weapon.id == DEPTH_CHARGE else gap
+        if flight.course is not None:
+            (east, south), (x, y) = _velocity(state, target), flight.course
+            flight.astray = flight.astray[0] + east - x, flight.astray[1] + south - y
+        lost = gap > flight.weapon.range or bool(whereabouts.in_ftl(state, target))
+        if lost or (flight.flown >= way and (blind or _evaded(flight, target))):
             say(state, target, f" is clear of the {flight.weapon.name}.", rule="missiles")
-        elif flight.flown < gap and state.battle is not None:
+        elif flight.flown < way and state.battle is not None:
             state.world.flights.append(flight)
         else:
             attack = Attempt(state, by, task, (target,))
@@ -329,6 +349,12 @@ def _weapon_has(feature: Feature) -> Callable[[Attempt], int]:
     )
 
 
+def _scoped(attempt: Attempt) -> int:
+    item = attempt.arm.item if attempt.arm is not None else None
+    fits = item is not None and item.ammunition is not Ammo.THROWN and item.table != "flexible"
+    return attempt["scope"] and fits
+
+
 def shot_caution(who: Character, arm: Arm) -> int:
     """How hard it is to tell where a shot came from."""
     muffled = arm.item is not None and arm.item.ammunition in (Ammo.BULLET, Ammo.MAGAZINE)
@@ -384,8 +410,9 @@ FACTS.update(
         attempt["weapon.tripod"]
         or (_weapon_has(Feature.MAY_USE_TRIPOD)(attempt) and _carrying("sundries/tripod")(attempt))
     ),
+    scoped=_scoped,
     scope_quality=lambda attempt: sum(
         (Feature.FINE_SCOPE in item.features) - (Feature.CRUDE_SCOPE in item.features)
-        for _, item in carried(attempt.actor, Use.OPTICAL_SENSOR)[:1]
+        for item in [each for _, each in carried(attempt.actor) if Feature.SCOPE in each.features][:1]
     ),
 )

@@ -55,6 +55,7 @@ class Options(Fixed, frozen=True, cache_hash=True):
     long_reach: bool = False
     lasting_cancer: bool = False
     swimming_gear: bool = False
+    landed_status: bool = False
 
 
 class Source(StrEnum):
@@ -151,6 +152,8 @@ class Build(Fixed, frozen=True, dict=True):
     arms: int = 2
     legs: int = 2
     wings: bool = False
+    purse_load: float = 0
+    traded: int = 0  # points of Wealth given for picks
 
 
 class Condition(StrEnum):

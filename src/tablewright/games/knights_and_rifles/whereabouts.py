@@ -76,7 +76,15 @@ def distance(state: Campaign, one: Character, other: Character) -> int:
     return max(flat, rise) + min(flat, rise) // 2 if rise else flat
 
 
+def in_ftl(state: Campaign, who: Character) -> str:
+    """The id of the ship that they are, or are in, if its FTL drive is active."""
+    ship = state.cast.get(who.aboard, who)
+    return ship.id if ship.helm is not None and ship.helm.ftl else ""
+
+
 def sees(state: Campaign, one: Character, other: Character) -> bool:
+    if (one.aboard or other.aboard or one.helm or other.helm) and in_ftl(state, one) != in_ftl(state, other):
+        return False
     if state.map is None or one.at is None or other.at is None:
         return True
     return maps.sees(state.map, one.at, other.at, (one.height, other.height) if state.options.elevation else None)

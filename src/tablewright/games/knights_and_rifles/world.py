@@ -27,6 +27,7 @@ class Helm(Record):
     straight: int = 0
     moved: int = -1
     wild: bool = False  # out of control
+    ftl: bool = False
 
 
 class ForceField(Record):
@@ -64,7 +65,10 @@ class Spot(Fixed, frozen=True):
 
 
 class Flight(Record):
-    """A missile or torpedo on its way. `e` is the effect die of the attack."""
+    """A missile or torpedo on its way. `e` is the effect die of the attack.
+
+    A torpedo is laid for its target's `course`, in metres a turn east and south. The target is now so far `astray`.
+    """
 
     by: str
     target: str
@@ -74,6 +78,8 @@ class Flight(Record):
     flown: int = 0
     turns: int = 0
     dazzled: bool = False
+    course: tuple[float, float] | None = None
+    astray: tuple[float, float] = (0, 0)
 
 
 class Hazard(Record):

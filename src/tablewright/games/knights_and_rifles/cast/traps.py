@@ -74,6 +74,6 @@ def springing(state: Campaign) -> Offer:
                 )
             )
             if "Pit" in trap.name and Condition.PRONE not in victim.conditions and victim.lost:
-                say(state, victim, " is in the pit. Climbing out must beat 11.")
+                say(state, victim, " is in the pit. Climbing out has the target number 11.")
 
     return action(state, GM, "trap", "Spring a trap", run, ask, verb="Spring it", weight=0.01)

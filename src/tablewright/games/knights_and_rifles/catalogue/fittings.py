@@ -11,6 +11,7 @@ from tablewright.games.knights_and_rifles.catalogue.formulas import formula
 from tablewright.games.knights_and_rifles.catalogue.items import AnyItem, Armour, Feature, Gear, Use, Weapon
 from tablewright.games.knights_and_rifles.catalogue.periods import Era, Period
 from tablewright.games.knights_and_rifles.catalogue.rows import RowKind
+from tablewright.games.knights_and_rifles.tasks.records import Sort, book_tasks
 
 Choices: TypeAlias = Mapping[str, str]
 YES: Choices = {"yes": "Yes"}
@@ -133,15 +134,9 @@ def _program_tasks(program: Gear, period: Period) -> Choices | None:
     table = {"software/assisting": "assisted-tasks", "software/automation": "basic-tasks"}.get(program.id)
     tasks = [row.task for row in shelves.SOFTWARE_TASKS.table(table)] if table else []
     if program.id == "software/learning":
-        tasks = [
-            "conceive-security",
-            "diagnose",
-            "hack",
-            "identify",
-            "invent-item",
-            "medical-research",
-            "research-topic",
-        ]
+        basic = {row.task for row in shelves.SOFTWARE_TASKS.table("basic-tasks")}
+        rolled = (task for task in book_tasks().values() if task.trait and task.listed)
+        tasks = sorted(task.id for task in rolled if task.sort is not Sort.MITIGATION and task.id not in basic)
     return {task: task.replace("-", " ").capitalize() for task in tasks}
 
 
@@ -320,6 +315,13 @@ _LIST = (
         "One Grade better",
         lambda item, _: _yes(item.use is Use.COMPUTER),
         lambda item, *_: _changed(item, "fast", dearer=2, grade=item.grade + 1),
+        Gear,
+    ),
+    Fitting(
+        "cabled",
+        "On a cable",
+        lambda item, _: _yes(item.use is Use.SURVEILLANCE and Feature.NO_CABLE not in item.features),
+        lambda item, *_: _changed(item, "cabled", stealth=item.stealth - 2),
         Gear,
     ),
     Fitting("copy", "A copy", _copies, _copy, Gear),

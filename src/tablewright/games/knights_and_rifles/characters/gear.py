@@ -15,6 +15,7 @@ from tablewright.games.knights_and_rifles.catalogue.items import AnyItem, Featur
 from tablewright.games.knights_and_rifles.catalogue.shelves import ARMOUR, GEAR, ITEMS, WEAPONS
 from tablewright.games.knights_and_rifles.characters.builder import edit, note
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
+from tablewright.games.knights_and_rifles.characters.wealth import weigh_purse
 from tablewright.games.knights_and_rifles.state import GM, Campaign, Carried, Character, Held, Place, Stage
 
 MOST_THINGS, TAKEN_A_DAY, MOST_COUNT = 60, 2, 99
@@ -92,6 +93,7 @@ def _getting(state: Campaign, seat: Seat, who: Character) -> Offer:
     def run(item: AnyItem | int, count: int = 1) -> None:
         if isinstance(item, int):
             who.purse = sorted([*who.purse, *[item] * count])[-MOST_COUNT:]
+            weigh_purse(state, who)
             note(state, who, f" gets currency worth Expense {item}.")
             return
         if not free_hand:
@@ -113,6 +115,7 @@ def _placing(state: Campaign, seat: Seat, who: Character) -> Offer:
     def run(item: Carried | None, place: Place | str | None, label: str) -> None:
         if item is None:
             who.purse = [] if place == GONE else who.purse
+            weigh_purse(state, who)
             note(state, who, " has no currency left." if place == GONE else " counts their currency.")
             return
         if place in (GONE, Place.ELSEWHERE) and seat != GM and any(held.quality.restriction for held in item.grants):

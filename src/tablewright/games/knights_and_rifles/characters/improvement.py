@@ -58,19 +58,19 @@ def _cap(state: Campaign, who: Character) -> None:
         say(state, who, f" keeps {cap} Determination, which is this campaign's limit.", rule="improvement")
 
 
-def _purchases(state: Campaign, who: Character) -> list[Option[tuple[Held, Held | None, int]]]:
-    """Each strength that they can afford: as they would hold it, what it replaces, and its price."""
+def purchases(state: Campaign, who: Character, each: int, means: int) -> list[Option[tuple[Held, Held | None, int]]]:
+    """Each strength that they can afford at `each` a pick: as they would hold it, what it replaces, and its price."""
     found, build = [], who.build
     for quality in sorted(state.all_qualities().values(), key=lambda quality: quality.name):
         if quality.restriction or (quality.group == "extraordinary" and not state.options.extraordinary):
             continue
         for new, old in _ways_to_gain(state, who, quality):
-            price = PER_PICK * max(1, legality.picks_of(build, new) - (legality.picks_of(build, old) if old else 0))
+            price = each * max(1, legality.picks_of(build, new) - (legality.picks_of(build, old) if old else 0))
             trial = replace(
                 who, build=replace(build, qualities=(*(held for held in build.qualities if held is not old), new))
             )
             unfocused = bool(quality.focus) and not new.focus
-            if price <= who.determination and (
+            if price <= means and (
                 unfocused
                 or not (quality.needs or quality.replaces)
                 or not any(legality.quality_problems(state, trial, new))
@@ -98,16 +98,20 @@ def _ways_to_gain(state: Campaign, who: Character, quality: Quality) -> list[tup
     ]
 
 
+def learn(who: Character, new: Held, old: Held | None) -> None:
+    for lost in [
+        held
+        for held in who.build.qualities
+        if (held is old and old.key != new.key) or (new.id == "reputation" and held.id == "blank")
+    ]:
+        release(who, lost)
+    hold(who, new)
+
+
 def owed(state: Campaign, who: Character) -> list[Offer]:
     def buy(choice: tuple[Held, Held | None, int]) -> None:
         new, old, price = choice
-        for lost in [
-            held
-            for held in who.build.qualities
-            if (held is old and old.key != new.key) or (new.id == "reputation" and held.id == "blank")
-        ]:
-            release(who, lost)
-        hold(who, new)
+        learn(who, new, old)
         who.determination -= price
         say(state, who, f" learns {new.name}, for {price} Determination.", rule="improvement")
 
@@ -124,7 +128,7 @@ def owed(state: Campaign, who: Character) -> list[Offer]:
                 "improve",
                 "Learn a strength",
                 buy,
-                lambda: OneOf("Which?", _purchases(state, who)),
+                lambda: OneOf("Which?", purchases(state, who, PER_PICK, who.determination)),
                 rule="improvement",
                 verb="Learn it",
             )

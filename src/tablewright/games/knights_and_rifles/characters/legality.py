@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tablewright.engine.log import total
 from tablewright.games.knights_and_rifles.catalogue.cast import Pick
 from tablewright.games.knights_and_rifles.catalogue.shelves import AILMENTS, ANCESTRIES
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
@@ -120,8 +121,11 @@ def problems(state: Campaign, who: Character) -> list[Problem]:
     ]
     if spent.earned > MOST_PICKS:
         found.append(Problem(f"The restrictions come to {spent.earned} picks, and {MOST_PICKS} is the most.", "picks"))
-    if spent.spent > (earned := min(spent.earned, MOST_PICKS)):
-        found.append(Problem(f"The strengths cost {spent.spent}, and the restrictions pay for {earned}.", "picks"))
+    if spent.spent > (earned := min(spent.earned, MOST_PICKS) + build.traded):
+        payers = "restrictions and Wealth" if build.traded else "restrictions"
+        found.append(Problem(f"The strengths cost {spent.spent}, and the {payers} pay for {earned}.", "picks"))
+    if build.traded and total(sheet_of(state, who).terms["wealth"]) < 0:
+        found.append(Problem("More Wealth is traded for picks than there is.", "picks"))
     special = [held for held in build.qualities if held.source is Source.DISTINGUISHING]
     burdens, gifts = ([held for held in special if held.quality.restriction is kind] for kind in (True, False))
     if len(burdens) > 1 or len(gifts) > len(burdens):

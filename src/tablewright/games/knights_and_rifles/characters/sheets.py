@@ -16,7 +16,7 @@ from tablewright.games.knights_and_rifles.catalogue.keywords import Keywords, re
 from tablewright.games.knights_and_rifles.catalogue.measures import stacked
 from tablewright.games.knights_and_rifles.catalogue.periods import Era
 from tablewright.games.knights_and_rifles.catalogue.rows import RowKind
-from tablewright.games.knights_and_rifles.catalogue.shelves import AMMUNITION, ANCESTRIES, ITEMS
+from tablewright.games.knights_and_rifles.catalogue.shelves import AMMUNITION, ANCESTRIES, ITEMS, WEAPONS
 from tablewright.games.knights_and_rifles.characters.qualities import (
     EVERY_TASK,
     FOCUS_TASK,
@@ -41,6 +41,7 @@ from tablewright.games.knights_and_rifles.tasks.records import Amount, Task
 UNARMED = "unarmed"
 ALL_FOCI = "all"
 _MOST_KEPT = 2000
+_BARE_BAYONET = "melee/knife-3rd"
 _OF_HULLS = ("spaced", "dynamic", "reactive")
 _SLOW_RELOADS = (Ammo.BULLET, Ammo.SHOT, Ammo.MAGAZINE, Ammo.BATTERY_PACK)
 _VISION = {
@@ -142,7 +143,7 @@ class Sheet:
         self.hands = [each for each in build.gear if each.place is Place.WIELDED]
         self.granted: list[Held] = []
         features: set[Feature] = set()
-        load = 0.0
+        load = build.purse_load
         for each in build.gear:
             if each.place is Place.ELSEWHERE:
                 continue
@@ -168,6 +169,8 @@ class Sheet:
         self.granted += [
             Held(key, source=Source.FREE) for mark, key in _VISION.items() if mark in features or self.cover.powered
         ]
+        if Feature.NOT_FLAMMABLE in features:
+            values["immune.burning"] = 1
         held = [each.item for each in self.hands]
         shields = [item for item in held if isinstance(item, Weapon) and item.kind is RowKind.SHIELD]
         era = self.options.period.era
@@ -277,7 +280,8 @@ class Sheet:
         )
         put("size", Term(ancestry.size, ancestry.name), Term(bulky, "armour"))
         put("wrestling_size", term("size"))
-        put("wealth", Term(3, ""), least=0)
+        status = Term(values.get("has.status", 0) * self.options.landed_status, "Status")
+        put("wealth", Term(3, ""), status, Term(-self.build.traded, "traded for picks"), least=0)
         put("languages", Term(1, ""), term("spirit"))
         put("max_lift", Term(3, ""), term("valor"))
         put("max_load", Term(6, ""), term("valor"))
@@ -363,10 +367,17 @@ class Sheet:
             "a_shield": item is not None and item.kind is RowKind.SHIELD,
         }
 
+    def _holds_a_long_gun(self) -> bool:
+        held = (each.item for each in self.hands)
+        return any(isinstance(it, Weapon) and it.ranged and it.has.two_handed and not it.adds_valor for it in held)
+
     def _arms(self) -> Iterator[Arm]:
         for each in sorted(self.build.gear, key=lambda each: each.place is not Place.WIELDED):
             if isinstance(item := each.item, Weapon) and each.place is not Place.ELSEWHERE:
-                wielded, facts = each.place is Place.WIELDED, self._weapon_facts(item)
+                wielded = each.place is Place.WIELDED
+                if Feature.MOUNTS_ON_A_GUN in item.features:
+                    item, wielded = (item, True) if self._holds_a_long_gun() else (WEAPONS[_BARE_BAYONET], wielded)
+                facts = self._weapon_facts(item)
                 own = {name: self._figure(item, name, wielded) for name in ("accuracy", "impact", "damage")}
                 reach = (0, item.range_for(self.values["valor"]) + 1) if item.ranged else item.reach
                 arm = Arm(each.id, each.name, item.has, {}, facts, "", item.ranged, wielded, reach, item=item)

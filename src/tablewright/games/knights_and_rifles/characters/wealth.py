@@ -1,7 +1,12 @@
 """Wealth, currency and paying for things."""
 
+from functools import cache
+
 from msgspec.structs import replace
 
+from tablewright.games.knights_and_rifles.catalogue import shelves
+from tablewright.games.knights_and_rifles.catalogue.periods import Period
+from tablewright.games.knights_and_rifles.catalogue.world import Currency
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.hooks import EFFECTS
 from tablewright.games.knights_and_rifles.state import Campaign, Character
@@ -27,6 +32,20 @@ def take_from_purse(who: Character, expense: int) -> bool:
         who.purse += [stack] * count
         stack += 1
     return True
+
+
+@cache
+def coin_of(period: Period, expense: int) -> Currency | None:
+    """The era's newest money. A stack too large for that is a tablet or a note, where there are any."""
+    known = [row for row in shelves.CURRENCY.rows if row.period <= period]
+    fitting = [row for row in known if row.least <= expense <= (expense if row.most is None else row.most)]
+    return max(fitting, key=lambda row: (row.divisible, row.period.order), default=known[-1] if known else None)
+
+
+def weigh_purse(state: Campaign, who: Character) -> None:
+    coins = (coin_of(state.options.period, stack) for stack in who.purse)
+    if (load := sum(coin.load for coin in coins if coin is not None)) != who.build.purse_load:
+        who.build = replace(who.build, purse_load=load)
 
 
 async def change_wealth(state: Campaign, who: Character, change: int, cause: Attempt | None = None) -> None:

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable
 
+from tablewright.engine.prompts import choose
+from tablewright.engine.questions import Option
 from tablewright.games.knights_and_rifles import explosions, whereabouts
-from tablewright.games.knights_and_rifles.belongings import carried, use_up
+from tablewright.games.knights_and_rifles.belongings import carried, discard, use_up, used
 from tablewright.games.knights_and_rifles.catalogue.items import Feature, Gear, Use
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
-from tablewright.games.knights_and_rifles.hooks import FACTS, TIME_PASSED, refined
-from tablewright.games.knights_and_rifles.state import Campaign, Carried, Character, Condition, Place
+from tablewright.games.knights_and_rifles.damage.restrictions import gain
+from tablewright.games.knights_and_rifles.hooks import EFFECTS, FACTS, TIME_PASSED, refined
+from tablewright.games.knights_and_rifles.state import GM, Campaign, Carried, Character, Condition, Place
 from tablewright.games.knights_and_rifles.tasks import circumstances
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
-from tablewright.games.knights_and_rifles.tasks.records import HOUR
+from tablewright.games.knights_and_rifles.tasks.records import HOUR, Effect
 
 
 def _lights(state: Campaign, who: Character) -> list[tuple[Carried, Gear]]:
@@ -55,9 +58,27 @@ async def _burn_down(state: Campaign, since: int) -> None:
     if state.levels.get("illumination", "illumination/bright") != "illumination/bright":
         for who in list(state.cast.values()):
             for thing, item in _lights(state, who)[:1]:
-                spares = any(each.id == "sundries/spare-light-fuel" for _, each in carried(who))
-                use_up(state, who, thing, item.hours * HOUR * (3 if spares else 1), state.clock - since)
+                spares = [spare for spare, each in carried(who) if each.id == "sundries/spare-light-fuel"]
+                lasts = item.hours * HOUR * (3 if spares else 1)
+                if spares and used(state, who, thing.id) + state.clock - since >= lasts:
+                    discard(state, who, spares[0])
+                use_up(state, who, thing, lasts, state.clock - since)
+
+
+@EFFECTS.add("kindle")
+async def _kindle(attempt: Attempt, effect: Effect, who: Character) -> None:
+    """They burn, if the GM finds them easily flammable."""
+    answers = [Option("yes", "Yes", True), Option("no", "No", False)]
+    if await choose(GM, f"Is {who.name} easily flammable?", answers, offer="kindle"):
+        await gain(attempt.state, who, "burning", attempt)
+    else:
+        whereabouts.say(attempt.state, who, " does not catch fire.")
 
 
 TIME_PASSED.append(_burn_down)
-FACTS["cane"] = _cane
+FACTS.update(
+    cane=_cane,
+    open_flame=lambda attempt: any(
+        Feature.OPEN_FLAME in item.features for _, item in _lights(attempt.state, attempt.actor)
+    ),
+)

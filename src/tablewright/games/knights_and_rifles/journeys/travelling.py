@@ -347,7 +347,22 @@ def _off_the_ground(attempt: Attempt) -> int:
     return vehicle is not None and vehicle.drive in (*motion.FLYING, *motion.AFLOAT)
 
 
+def _search_pace(attempt: Attempt) -> int:
+    """What the radius of a search is a multiple of."""
+    if not attempt["mounted"]:
+        return attempt["move"]
+    return attempt["pace"] * (10 if attempt["off_the_ground"] else 1)
+
+
+def _overflight(attempt: Attempt) -> int:
+    """The penalty for searching the ground from an aircraft's height and speed."""
+    aloft = attempt["aloft"] and not attempt["scene.space"]
+    return circumstances.graded("distance", attempt.actor.height + attempt["vehicle.pace"] // 2) if aloft else 0
+
+
 FACTS.update(
+    search_pace=_search_pace,
+    overflight=_overflight,
     pace=_pace,
     days_march=_days_march,
     driven=lambda attempt: _model(attempt.state, attempt.actor) is not None,

@@ -38,6 +38,7 @@ def filled(state: Campaign, who: Character) -> Sheet:
     lists = {
         "Tasks": [f"{name} {bonus:+}" for _, name, bonus in portraits.task_totals(state, who)],
         "Gear": [each.name + (f" ×{each.count}" if each.count > 1 else "") for each in who.build.gear],
+        "Currency": [portraits.currency(state, who)] * bool(who.purse),
         "Languages": who.languages,
         "Who they are": [" ".join(who.about.split())] * bool(who.about),
     }

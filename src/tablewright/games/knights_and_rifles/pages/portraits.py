@@ -4,8 +4,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tablewright.engine.log import working
+from tablewright.games.knights_and_rifles.catalogue import measures
 from tablewright.games.knights_and_rifles.characters import legality
 from tablewright.games.knights_and_rifles.characters.sheets import Arm, Sheet, sheet_of, stamina
+from tablewright.games.knights_and_rifles.characters.wealth import coin_of
 from tablewright.games.knights_and_rifles.damage.restrictions import temporary
 from tablewright.games.knights_and_rifles.damage.timers import time_of_day
 from tablewright.games.knights_and_rifles.pages import traffic
@@ -132,6 +134,15 @@ def coming(who: Character) -> list[str]:
     ]
 
 
+def currency(state: Campaign, who: Character) -> str:
+    """`Gold Coins worth Expense 7, 3`."""
+    stacks: dict[str, list[str]] = {}
+    for stack in sorted(who.purse, reverse=True):
+        coin = coin_of(state.options.period, stack)
+        stacks.setdefault(coin.money if coin is not None else "Goods", []).append(str(stack))
+    return "; ".join(f"{money} worth Expense {', '.join(each)}" for money, each in stacks.items())
+
+
 def whole_sheet(state: Campaign, who: Character) -> dict[str, object]:
     sheet, building = sheet_of(state, who), who.stage is Stage.BUILDING
     groups = {name: [figure(sheet, key) for key in keys] for name, keys in GROUPS.items()}
@@ -163,5 +174,7 @@ def whole_sheet(state: Campaign, who: Character) -> dict[str, object]:
         "budget": legality.budget(state, who) if building else None,
         "allowed": building and legality.may_play(state, who),
         "wealth": sheet.values["wealth"],
+        "currency": currency(state, who),
+        "home": measures.home(sheet.values["wealth"]) if who.seat else None,
         "problems": legality.problems(state, who) if building else [],
     }

@@ -36,6 +36,8 @@ def set_to_work(state: Campaign, who: Character, thing: Carried) -> Character:
     chosen = state.screen.chosen
     device = scenes.enter(state, thing.name[:40], build, who.side, who.secret, who.at)
     device.along, device.marks[_DEVICE], state.screen.chosen = who.along, FOR_EVER, chosen
+    if item.use is Use.SOFTWARE:
+        device.marks[tools.RUNS_FOR + who.id] = FOR_EVER
     if item.use is Use.SURVEILLANCE:
         timers.later(state, device, UNITS["week"], "battery", Effect("become", "unconscious"), text="Runs down")
     discard(state, who, thing)

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from tablewright.games.knights_and_rifles.battle.arms import hands_for
 from tablewright.games.knights_and_rifles.belongings import carried
 from tablewright.games.knights_and_rifles.catalogue import measures, shelves
 from tablewright.games.knights_and_rifles.catalogue.items import Armour, Feature, Gear, Use, Weapon
 from tablewright.games.knights_and_rifles.catalogue.periods import Period
 from tablewright.games.knights_and_rifles.damage.restrictions import held_as
 from tablewright.games.knights_and_rifles.hooks import CHARACTER_FACTS, EFFECTS, FACTS
-from tablewright.games.knights_and_rifles.state import Campaign, Character, Place
+from tablewright.games.knights_and_rifles.state import Campaign, Carried, Character, Place
 from tablewright.games.knights_and_rifles.tasks import circumstances
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.records import Effect
@@ -19,7 +20,9 @@ from tablewright.games.knights_and_rifles.trade.shop import ordered
 from tablewright.games.knights_and_rifles.whereabouts import say
 
 LACKING = -2
-OPEN_NETWORK = 2
+OPEN_NETWORK = BUILT_IN_FINDER = 2
+# The mark of a program at work, before the id of whoever has its computer.
+RUNS_FOR = "runs_for:"
 _PRIME = 25
 _OF_THE_MIND = ("instabilities", "convictions")
 
@@ -42,10 +45,33 @@ def computers(state: Campaign, who: Character) -> list[Gear]:
     return found
 
 
+def _share(computer: Gear, program: Gear) -> int:
+    """The hundredths of a computer that a program takes up."""
+    spare = 0 if Feature.ONE_PROGRAM_AT_A_TIME in computer.features else computer.grade - program.complexity
+    return 100 if spare <= 0 else 10 if spare == 1 else 1
+
+
+def _room_left(state: Campaign, who: Character, machines: Sequence[Gear]) -> list[int]:
+    """On each computer, beside the programs that they have set to work."""
+    room, mark = [100] * len(machines), RUNS_FOR + who.id
+    at_work = (thing for each in state.cast.values() if mark in each.marks and not each.dead for thing in carried(each))
+    for _, program in at_work:
+        for number, machine in sorted(enumerate(machines), key=lambda pair: pair[1].grade):
+            if runs(machine, program, [program]) and _share(machine, program) <= room[number]:
+                room[number] -= _share(machine, program)
+                break
+    return room
+
+
 def running(state: Campaign, who: Character) -> list[Gear]:
-    """The programs that they have a computer for. A remote interface reaches any other."""
+    """The programs that they have room for on a computer. A remote interface reaches any other."""
     programs, machines = [item for _, item in carried(who) if item.complexity], computers(state, who)
-    able = [each for each in programs if any(runs(machine, each, programs) for machine in machines)]
+    free = list(zip(machines, _room_left(state, who, machines), strict=True)) if programs else []
+    able = [
+        each
+        for each in programs
+        if any(runs(machine, each, programs) and _share(machine, each) <= room for machine, room in free)
+    ]
     return programs if any(each.id == "software/remote" for each in able) else able
 
 
@@ -137,11 +163,33 @@ def _has(who: Character, feature: Feature) -> bool:
     return any(feature in item.features for _, item in carried(who))
 
 
-def _optics_work(attempt: Attempt) -> int:
-    if not attempt["carries.optical_sensor"]:
+def _usable(attempt: Attempt, thing: Carried, sensor: Gear) -> bool:
+    """Outside battle there is time to free the hands."""
+    who, features = attempt.actor, sensor.features
+    if attempt["running"] and Feature.STABILIZED not in features:
         return False
-    steady = not attempt["running"] or _has(attempt.actor, Feature.STABILIZED)
-    return steady and attempt["light"] != circumstances.DARK
+    if attempt.state.battle is None:
+        return True
+    free = who.build.arms - sum(hands_for(each) for each in attempt.sheet.hands if each.id != thing.id)
+    return max(0, free) >= (2 if Feature.HELD_IN_BOTH_HANDS in features else Feature.HELD_IN_ONE_HAND in features)
+
+
+def _optics(attempt: Attempt, close_up: bool = False) -> int:
+    """The Grade of the best optical sensor that they can use just now."""
+    grades = [
+        item.grade if item.use is Use.OPTICAL_SENSOR else item.also[Use.OPTICAL_SENSOR]
+        for thing, item in carried(attempt.actor)
+        if (item.use is Use.OPTICAL_SENSOR or Use.OPTICAL_SENSOR in item.also)
+        and (close_up or Feature.CLOSE_UP_ONLY not in item.features)
+        and _usable(attempt, thing, item)
+    ]
+    return max(grades) if grades and attempt["light"] != circumstances.DARK else 0
+
+
+def _finder(attempt: Attempt) -> int:
+    """A late computer is a direction finder as well."""
+    late = any(item.period >= Period.MID_ROBOTIC for _, item in carried(attempt.actor, Use.COMPUTER))
+    return max(attempt["grade.direction_finder"], BUILT_IN_FINDER * late)
 
 
 def _metal_reach(attempt: Attempt) -> int:
@@ -167,7 +215,9 @@ def _rejuvenate(attempt: Attempt, effect: Effect, who: Character) -> None:
 
 
 FACTS.update(
-    optics_work=_optics_work,
+    optics=_optics,
+    lens=lambda attempt: _optics(attempt, close_up=True) - _optics(attempt),
+    finder=_finder,
     metal_reach=_metal_reach,
     treats_the_mind=_treats_the_mind,
     reverses_age=lambda attempt: _has(attempt.actor, Feature.REVERSES_AGE),

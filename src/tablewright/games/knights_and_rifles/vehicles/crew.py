@@ -319,6 +319,7 @@ FACTS.update(
         ),
         "enclosed": lambda attempt: enclosed(attempt.state, attempt.actor),
         "receding": _receding,
+        "depth": lambda attempt: max(0, -attempt.actor.height) if attempt.actor.aboard else 0,
         "sprint": lambda attempt: (
             2 * attempt["vehicle.move"] if attempt["steering"] else attempt.sheet.values["sprint"]
         ),

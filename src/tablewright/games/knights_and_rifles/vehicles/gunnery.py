@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -17,7 +19,7 @@ from tablewright.games.knights_and_rifles.catalogue.items import Ammo, Feature, 
 from tablewright.games.knights_and_rifles.catalogue.periods import Era, Period
 from tablewright.games.knights_and_rifles.catalogue.rows import RowKind
 from tablewright.games.knights_and_rifles.characters.sheets import Arm, family, sheet_of
-from tablewright.games.knights_and_rifles.hooks import FACTS, listener
+from tablewright.games.knights_and_rifles.hooks import FACTS, SUBJECTS, listener
 from tablewright.games.knights_and_rifles.state import Campaign, Character
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.planning import Fields
@@ -76,6 +78,7 @@ def _mounted(weapon: Weapon, long_turns: bool, guns: int) -> Weapon:
 
 
 DEPTH_CHARGE_REACH = 50
+_GUNS = "guns"
 
 
 def reload_of(weapon: Weapon) -> int:
@@ -94,6 +97,8 @@ def _ready(state: Campaign, vehicle: Character, gun: Gun) -> bool:
 def _bears(state: Campaign, who: Character, vehicle: Character, gun: Gun, arm: Arm, target: Character) -> bool:
     free = who.marks.get("in_position", -1) >= state.clock
     submerged = target.height < 0
+    if vehicle.height < 0 and not gun.weapon.has.torpedo:
+        return False
     if submerged != (gun.weapon.kind is RowKind.EXPLOSIVE) and not (submerged and gun.weapon.has.torpedo):
         return False
     return (free or not gun.arcs or crew.arc_of(vehicle, target) in gun.arcs) and arms.reaches(state, who, arm, target)
@@ -175,7 +180,13 @@ async def _fired(attempt: Attempt) -> None:
         go.more.remove("guns")
 
 
+def _to_aim(usual: Callable[[Attempt], Sequence[Option[str]]], attempt: Attempt) -> list[Option[str]]:
+    return [*[Option(_GUNS, "The vehicle's weapons", _GUNS)] * attempt["gunner"], *usual(attempt)]
+
+
+SUBJECTS["weapon to aim"] = partial(_to_aim, SUBJECTS["weapon to aim"])
 FACTS.update(
+    laying_guns=lambda attempt: attempt.plan.subject == _GUNS,
     vehicular=lambda attempt: 0,
     gunner=lambda attempt: (
         (it := crew.vehicle_of(attempt.state, attempt.actor)) is not None and bool(guns_of(attempt.state, it))

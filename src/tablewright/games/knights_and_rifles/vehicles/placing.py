@@ -33,11 +33,14 @@ def edits(state: Campaign, vehicle: Character | None) -> list[Offer]:
         if row.drive in motion.FLYING or row.dives_to:
             low, high = -row.dives_to, 0 if row.dives_to else row.ceiling or HIGHEST
             fields["height"] = Number("Metres up", low, high, min(high, vehicle.height))
+        if row.ftl:
+            fields["ftl"] = Flag("Its FTL drive is active", helm.ftl)
         names = [Option(each.id, each.name, each) for each in people()]
         fields["driver"] = OneOf("At the controls", names, True, driver.id if driver is not None else None)
         return fields | {each.id: Flag(f"{each.name} is aboard", each.aboard == vehicle.id) for each in people()}
 
     def run(facing: Facing, speed: int, driver: Character | None, height: int = 0, **aboard: bool) -> None:
+        helm.ftl = aboard.pop("ftl", False)
         helm.facing, helm.speed, helm.pending, helm.drift, helm.wild = facing, speed, 0, 0, False
         vehicle.height = height
         for each in people():
