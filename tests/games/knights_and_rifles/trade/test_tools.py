@@ -166,3 +166,10 @@ def test_a_bayonet_is_a_polearm_on_a_rifle_and_otherwise_a_knife():
 
 def test_a_sealed_suit_does_not_burn():
     assert Expedition(person(packs="protection/sealed-suit-1st")).gain("burning").has() == set()
+
+
+@pytest.mark.parametrize(("quality", "faces", "immune"), [("good", (2, 2), True), ("bad", (2, 3), False)])
+def test_the_quality_of_a_vaccine_counts_for_one(quality, faces, immune):
+    table = Expedition().give(f"sundries/vaccine; quality {quality}")
+    table.play("p1", "dose", {"dose": table.hero.build.gear[0].id, "to": "p1"}, (*BEST, *faces))
+    assert ("is immune" in table.story) == immune

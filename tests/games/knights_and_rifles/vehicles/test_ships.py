@@ -75,3 +75,13 @@ def test_an_ftl_drive_needs_escape_speed_takes_a_hundred_turns_and_bars_attacks(
 def test_the_gm_can_set_a_ship_in_ftl():
     table, ship, _ = at_sea("space-fighter", "space-shuttle", 500)
     assert table.play(GM, f"helm:{ship.id}", {"facing": "east", "speed": 0, "ftl": True}).state.cast[ship.id].helm.ftl
+
+
+@pytest.mark.parametrize(("depth", "by_ear", "found"), [(10, False, True), (11, False, False), (11, True, True)])
+def test_below_periscope_depth_a_submarine_is_located_only_by_ear(depth, by_ear, found):
+    table, _, submarine = at_sea("destroyer", "submarine", 5)
+    submarine.height = -depth
+    table.play("p1", "task", {"task": "locate", "targets": [submarine.id]}).begun(
+        "p1", "roll", {"by_ear": by_ear}, BEST
+    )
+    assert (table.hero.opening is not None) == found

@@ -222,6 +222,13 @@ _LIST = (
         True,
     ),
     Fitting(
+        "quality",
+        "Quality",
+        lambda item, _: {"good": "Good", "bad": "Bad"} if item.id == "sundries/vaccine" else None,
+        lambda item, quality, _: _changed(item, quality, grade=1 if quality == "good" else -1),
+        Gear,
+    ),
+    Fitting(
         "task",
         "For",
         _program_tasks,

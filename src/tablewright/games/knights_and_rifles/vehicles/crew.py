@@ -319,7 +319,6 @@ FACTS.update(
         ),
         "enclosed": lambda attempt: enclosed(attempt.state, attempt.actor),
         "receding": _receding,
-        "depth": lambda attempt: max(0, -attempt.actor.height) if attempt.actor.aboard else 0,
         "sprint": lambda attempt: (
             2 * attempt["vehicle.move"] if attempt["steering"] else attempt.sheet.values["sprint"]
         ),
@@ -337,4 +336,5 @@ FACTS.update(
         ),
     }
 )
+CHARACTER_FACTS["depth"] = lambda state, who: max(0, -who.height) if who.aboard or who.helm is not None else 0
 AFTERWARDS.append(_afterwards)
