@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 
 from tablewright import Illegal
@@ -204,3 +206,10 @@ def test_a_rider_who_loses_control_may_fall():
     table.begun(GM, "call", {"who": "p1", "task": "avoid-losing-control", "targets": []})
     table.begun(GM, "roll", {}, (*FAIL, *FAIL))
     assert (table.hero.aboard, Condition.PRONE in table.hero.conditions or table.hero.lost > 0) == ("", True)
+
+
+@pytest.mark.parametrize("what", ["space-fighter", "jet-fighter", "grav-car", "frigate", "submarine", "sedan"])
+def test_random_play_finds_legal_ways_to_drive(what):
+    question, rng = driving(what)[0].offers()["drive"].question, Random(0)
+    assert {question.parse(question.sample(rng)).task for _ in range(20)} == {"accelerate"}
+    assert not any(question.parse({}).given.values())

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from contextlib import suppress
+from random import Random
 from typing import Any
 
 from msgspec.structs import replace
@@ -10,7 +12,7 @@ from msgspec.structs import replace
 from tablewright.engine.log import Kind, Seat
 from tablewright.engine.odds import Forecast
 from tablewright.engine.offers import Offer
-from tablewright.engine.questions import Form, Number, OneOf, Option
+from tablewright.engine.questions import Form, Json, Number, OneOf, Option
 from tablewright.engine.refusals import Illegal
 from tablewright.games.knights_and_rifles.battle import movement
 from tablewright.games.knights_and_rifles.battle.turns import action
@@ -27,6 +29,7 @@ from tablewright.games.knights_and_rifles.vehicles.driving import advance, finis
 from tablewright.games.knights_and_rifles.whereabouts import say
 from tablewright.games.knights_and_rifles.world import Helm
 
+_TRIES = 20
 _TURNS = {f"{abs(step) * 45}° {'left' if step < 0 else 'right'}": step for step in (-1, 1, -2, 2, -3, 3)} | {
     "Right round": 4
 }
@@ -93,7 +96,17 @@ def _form(state: Campaign, who: Character, vehicle: Character, helm: Helm) -> Fo
         _check(state, vehicle, helm, given)
         return Plan(who.id, "accelerate", given=given)
 
-    return Form("", fields, make, lambda plan: None)
+    def sample(rng: Random) -> Json:
+        """Few of all the answers are legal, but holding the course always is."""
+        for _ in range(_TRIES):
+            answer = {name: field.sample(rng) for name, field in fields.items() if rng.random() < 0.5}
+            with suppress(Illegal):
+                form.parse(answer)
+                return answer
+        return {}
+
+    form = Form("", fields, make, lambda plan: None, sample)
+    return form
 
 
 def _drive(state: Campaign, seat: Seat, who: Character, vehicle: Character, helm: Helm) -> Offer:
