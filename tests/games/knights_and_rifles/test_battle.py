@@ -331,3 +331,24 @@ def test_outdoors_anybody_crosses_one_edge():
         table.play("p1", "move", {"to": [1, 1]})
     table.play("p1", "move", {"to": [1, 0]}).play("p1", "sprint", {"to": [2, 0]}, QUAL)
     assert whereabouts.distance(table.state, table.hero, table.foe) == 70
+
+
+def firing_line():
+    """Three with revolvers act before the hero. A fourth has none."""
+    table = Table(person(1, printed={"stamina": 99, "serious_wound": 50}), person(4, holds=REVOLVER), apart=4)
+    table.add("second", person(3, holds=REVOLVER), along=4)
+    table.add("third", person(2, holds=REVOLVER), along=4)
+    table.add("unarmed", person(1, 1), along=4)
+    return table.battle()
+
+
+def test_three_who_shoot_together_roll_once_at_plus_three_and_spend_their_turns():
+    table = firing_line().attack(1, 1, *QUAL, on="p1", by="foe", fellows=["second", "third"])
+    assert "10 against 9" in table.story  # dice 2, Valor 4, Accuracy 1, group 3; against Defense 8 and 1 for 4 m
+    assert [table.state.cast[key].fired for key in ("foe", "second", "third")] == [{"g1": 1}] * 3
+    assert table.end_turn().state.acting is table.hero
+
+
+def test_only_those_with_the_same_weapon_can_join_a_volley():
+    fellows = firing_line().offers("gm")["attack:g1"].question.fields["fellows"]
+    assert [each.id for each in fellows.options] == ["second", "third"]

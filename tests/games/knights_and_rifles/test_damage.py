@@ -78,7 +78,7 @@ def test_a_mortal_wound_leaves_no_respite():
     ],
 )
 def test_hit_locations(face, bonus, gives):
-    table = duel(hit_locations=True).attack(6, 2, face, *QUAL, *MORTAL * ("serious" in gives))
+    table = duel(hit_locations=True).attack(6, 2, face, *QUAL, *(MORTAL if "serious" in gives else (1,)))
     assert (table.foe.lost, table.has("foe")) == (8 + bonus, {f"~{key}" for key in gives.split()})
 
 
@@ -149,7 +149,7 @@ def test_partial_armour_leaves_the_limbs_bare():
 
 def test_aiming_low():
     assert duel(hit_locations=True, aim_low=True).attack(6, 2, 2, aim="low").foe.lost == 0
-    assert duel(hit_locations=True, aim_low=True).attack(6, 2, 3, *QUAL, aim="low").has("foe") == {"~crippled-leg"}
+    assert duel(hit_locations=True, aim_low=True).attack(6, 2, 3, *QUAL, 1, aim="low").has("foe") == {"~crippled-leg"}
 
 
 def test_a_dirty_wound_festers_without_first_aid():
@@ -164,10 +164,10 @@ def test_a_dirty_wound_festers_without_first_aid():
 
 
 def test_a_decisive_serious_cut_can_sever():
-    table = duel(SWORD, hit_locations=True).attack(*QUAL, 2, *DEC, *FAIL, 1)
+    table = duel(SWORD, hit_locations=True).attack(*QUAL, 2, *DEC, 1, *FAIL, 1)
     assert ("against 6: failure" in table.story, table.has("foe")) == (True, {"~crippled-arm", "crippled-arm"})
-    assert "Amputation" not in duel(SWORD, hit_locations=True).attack(*DEC, 1, *QUAL).story
-    assert "Amputation" in duel(SWORD, hit_locations=True, easy_amputation=True).attack(*DEC, 1, *QUAL, 6, 6).story
+    assert "Amputation" not in duel(SWORD, hit_locations=True).attack(*DEC, 1, *QUAL, 1).story
+    assert "Amputation" in duel(SWORD, hit_locations=True, easy_amputation=True).attack(*DEC, 1, *QUAL, 1, 6, 6).story
 
 
 def test_a_strong_beam_sets_alight():
@@ -214,3 +214,8 @@ def test_objects():
     assert (door.lost, table.has("door")) == (0, set())
     assert table.hurt(8, 6, whom="door").has("door") == {"~immanent-structural-failure"}
     assert table.hurt(1, whom="door").hurt(1, *FAIL, whom="door").state.cast["door"].dead
+
+
+@pytest.mark.parametrize(("place", "side", "limb"), [(1, 3, "left leg"), (2, 4, "right arm")])
+def test_the_side_of_a_crippled_limb_is_rolled(place, side, limb):
+    assert limb in duel(hit_locations=True).attack(6, 2, place, *QUAL, side).story

@@ -153,6 +153,7 @@ class Build(Fixed, frozen=True, dict=True):
     legs: int = 2
     wings: bool = False
     purse_load: float = 0
+    borne_load: int = 0  # of somebody whom they carry
     traded: int = 0  # points of Wealth given for picks
 
 
@@ -254,6 +255,17 @@ class Opening(Record):
     subject: str = ""
 
 
+class Grip(Record):
+    """Whom somebody carries, and for how many more `turns`, if there is a limit."""
+
+    on: str
+    turns: int | None = None
+
+    def tire(self, turns: int) -> None:
+        if self.turns is not None:
+            self.turns = max(0, self.turns - turns)
+
+
 class Stage(StrEnum):
     BUILDING = "building"
     PLAYING = "playing"
@@ -289,6 +301,7 @@ class Character(Record):
     rerolls: Rerolls = Rerolls.FAILURES
     conditions: list[Condition] = field(default_factory=list)
     held_by: str = ""
+    grip: Grip | None = None
     hurts: list[tuple[int, int]] = field(default_factory=list)
     timers: list[Timer] = field(default_factory=list)
     boons: list[Boon] = field(default_factory=list)

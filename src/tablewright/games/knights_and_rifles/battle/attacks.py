@@ -8,7 +8,7 @@ from typing import Any
 from tablewright.engine.log import Seat
 from tablewright.engine.offers import Offer
 from tablewright.engine.prompts import choose
-from tablewright.engine.questions import Flag, Form, OneOf, Option, Question
+from tablewright.engine.questions import Flag, Form, OneOf, Option, Question, SomeOf
 from tablewright.games.knights_and_rifles import whereabouts
 from tablewright.games.knights_and_rifles.battle import arms, hits, turns
 from tablewright.games.knights_and_rifles.characters.sheets import UNARMED, Arm, Sheet, sheet_of
@@ -27,9 +27,9 @@ from tablewright.games.knights_and_rifles.state import (
 )
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.interpreter import fire, force, witness
-from tablewright.games.knights_and_rifles.tasks.reckoning import forecast
+from tablewright.games.knights_and_rifles.tasks.reckoning import forecast, joined
 from tablewright.games.knights_and_rifles.tasks.records import Effect
-from tablewright.games.knights_and_rifles.tasks.undertaking import undertake
+from tablewright.games.knights_and_rifles.tasks.undertaking import able, undertake
 
 VOLLEYS = (2, 3, 5, 10)
 SPREAD = -1
@@ -82,6 +82,24 @@ def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
     return found
 
 
+def _fellow_shooters(state: Campaign, who: Character, arm: Arm) -> list[Character]:
+    """Those of the same player and side who have the same weapon ready, and have yet to act in this turn."""
+    go = state.go_of(who)
+    if state.battle is None or go is None or go.acted or who.seat or not arm.ranged:
+        return []
+    found = []
+    for key in dict.fromkeys(state.battle.queue[1:]):
+        each = state.cast.get(key)
+        if each is None or each is who or each.seat or each.side is not who.side or "owes_go" in each.counts:
+            continue
+        sheet = sheet_of(state, each)
+        theirs = sheet.arms.get(arm.id)
+        free = able(state, each) and turns.fighting(each) and Condition.FLEEING not in each.conditions
+        if free and theirs is not None and theirs.name == arm.name and arms.usable(each, sheet, theirs):
+            found.append(each)
+    return found
+
+
 def _offer(state: Campaign, seat: Seat, who: Character, arm: Arm, marks: list[Character]) -> Offer:
     def ask() -> Form[Attempt]:
         go, options = state.go_of(who), state.options
@@ -100,6 +118,13 @@ def _offer(state: Campaign, seat: Seat, who: Character, arm: Arm, marks: list[Ch
             spread = [Option("spread", f"{auto} shots, one by one", SPREAD)] if go is not None else []
             fields["volley"] = OneOf("More than one shot?", [*bursts, *spread], True)
             fields["suppress"] = Flag("Suppressive fire", hint="Valor in place of Precision, and they shoot at −2.")
+        if fellows := _fellow_shooters(state, who, arm):
+            fields["fellows"] = SomeOf(
+                "Shoot together with",
+                [Option(each.id, each.name, each) for each in fellows],
+                least=0,
+                hint="One roll for all who have the target in reach. It takes their turn.",
+            )
         if arm.has.edged and arm.has.pointed:
             fields["stab"] = Flag("Stab", hint="−2 to get through armour, and 2 more harm.")
         if options.hit_locations:
@@ -124,6 +149,11 @@ def _offer(state: Campaign, seat: Seat, who: Character, arm: Arm, marks: list[Ch
 
 
 def prepare(state: Campaign, who: Character, arm: Arm, target: Character, choices: dict[str, Any]) -> Attempt:
+    fellows = [
+        each.id
+        for each in choices.pop("fellows", None) or ()
+        if choices.get("volley") != SPREAD and arms.reaches(state, each, sheet_of(state, each).arms[arm.id], target)
+    ]
     given, go = {name: int(value) for name, value in choices.items() if value}, state.go_of(who)
     bursting = go is not None and go.bursting and arm.id in go.more
     if given.get("volley") or bursting:
@@ -132,9 +162,11 @@ def prepare(state: Campaign, who: Character, arm: Arm, target: Character, choice
         given["hurried"] = 1
     if go is not None and go.acted:
         given["further"] = 1
+    if fellows:
+        given["volley"] = given.get("volley", 1) * (1 + len(fellows))
     task = state.task(task_for(arm))
     assert task is not None
-    return Attempt(state, who, task, (target,), Plan(who.id, task.id, [target.id], arm.id, given))
+    return Attempt(state, who, task, (target,), Plan(who.id, task.id, [target.id], arm.id, given, members=fellows))
 
 
 def _other_hand(sheet: Sheet, arm: Arm) -> list[str]:
@@ -159,6 +191,8 @@ async def _attacked(attempt: Attempt, effect: Effect, who: Character) -> None:
             go.bursting = True
             go.more += [arm.id] * (arm.facts["auto"] - 1)
         go.shots += 1
+        for member in joined(attempt):
+            member.actor.counts["owes_go"] = 1
     await fire(state, actor, "attacks", attempt)
     actor.marks["battle_attacked"] = 10**12
     if actor.secret:

@@ -12,7 +12,7 @@ from tablewright.engine.places import Point, Position
 from tablewright.engine.questions import Form, Number, OneOf, Option, Question
 from tablewright.engine.refusals import Illegal
 from tablewright.games.knights_and_rifles import maps, whereabouts
-from tablewright.games.knights_and_rifles.battle import turns
+from tablewright.games.knights_and_rifles.battle import carrying, turns
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.damage import clock
 from tablewright.games.knights_and_rifles.hooks import EFFECTS, FACTS, SUBJECTS
@@ -44,10 +44,16 @@ _MOVE, _SPRINT, _STEP, _STRIDE = Way
 _LABELS = {way: (way.value, way.title()) for way in Way}
 
 
+def _turns_of_a_move(state: Campaign, who: Character) -> int:
+    if state.battle is not None:
+        return 1
+    return min(STROLL, who.grip.turns or STROLL) if who.grip is not None else STROLL
+
+
 def allowance(state: Campaign, who: Character, way: Way) -> int:
     values = sheet_of(state, who).values
     if way is _MOVE:
-        return max(values["move"], values["flight"]) * (1 if state.battle is not None else STROLL)
+        return max(values["move"], values["flight"]) * _turns_of_a_move(state, who)
     return values["sprint"] if way is _SPRINT else STEP if way is _STEP else who.counts.get("stride", 0)
 
 
@@ -218,7 +224,10 @@ async def travel(state: Campaign, who: Character, way: Way, goal: Cell | int, me
         holder.along += who.along - left[1]
         whereabouts.place(state, holder, who.at)
     if go is None:
-        await clock.spend_time(state, who, TURN * -(-metres * STROLL // max(1, allowance(state, who, _MOVE))))
+        taken = -(-metres * _turns_of_a_move(state, who) // max(1, allowance(state, who, _MOVE)))
+        if who.grip is not None:
+            who.grip.tire(taken)
+        await clock.spend_time(state, who, TURN * taken)
     elif way is _STEP:
         if before and all(now > then for now, then in zip(_gaps(state, who), before, strict=False)):
             who.become(Condition.VOLTING)
@@ -254,6 +263,7 @@ async def arrive(state: Campaign, who: Character, goal: Cell | int, watchful: bo
             whereabouts.place(state, who, who.at)
             whereabouts.look_around(state)
         await sighted(state, strangers)
+    carrying.moved(state, who)
     await fire(state, who, "moved")
 
 

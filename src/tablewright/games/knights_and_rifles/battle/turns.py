@@ -153,6 +153,8 @@ async def _start(state: Campaign, battle: Battle, who: Character) -> bool:
         return may_step(state, who) and who.work is None and Condition.STUNNED not in who.conditions
     who.cease(*_FLEETING)
     who.counts.pop("speed", None)
+    if who.grip is not None:
+        who.grip.tire(1)
     await fire(state, who, "turn_begins")
     if Condition.STUNNED in who.conditions:
         await force(state, who, "resist-stun")

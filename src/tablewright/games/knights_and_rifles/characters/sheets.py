@@ -143,7 +143,7 @@ class Sheet:
         self.hands = [each for each in build.gear if each.place is Place.WIELDED]
         self.granted: list[Held] = []
         features: set[Feature] = set()
-        load = build.purse_load
+        load = build.purse_load + build.borne_load
         for each in build.gear:
             if each.place is Place.ELSEWHERE:
                 continue

@@ -8,7 +8,7 @@ from tablewright.engine.prompts import choose
 from tablewright.engine.questions import Option
 from tablewright.games.knights_and_rifles.characters.sheets import Arm, sheet_of, stamina
 from tablewright.games.knights_and_rifles.damage import timers
-from tablewright.games.knights_and_rifles.damage.locations import TORSO, Location
+from tablewright.games.knights_and_rifles.damage.locations import LIMBS, TORSO, Location
 from tablewright.games.knights_and_rifles.damage.restrictions import gain, held_as, hold, release, temporary
 from tablewright.games.knights_and_rifles.state import GM, Boon, Campaign, Character, Condition, Held, Source
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
@@ -172,7 +172,10 @@ async def _injure(
     else:
         keys = location.blunt if location.blunt and (arm is None or arm.slams or arm.has.smashing) else location.gives
     for key in keys:
-        await gain(state, who, key, cause, lasting=critical and key == "crippled-eye")
+        gained = await gain(state, who, key, cause, lasting=critical and key == "crippled-eye")
+        if gained and location is not None and location in LIMBS:
+            (face,) = await roll_dice(state, who, "left on 1 to 3, or right", (6,))
+            say(state, who, f" is hurt in the {'left' if face <= 3 else 'right'} {location.name}.")
     if location is None:
         return
     scorching = (arm is not None and arm.facts["energy"]) or (
