@@ -32,6 +32,9 @@ def put_down(state: Campaign, bearer: Character) -> None:
     if bearer.grip is not None and (borne := state.cast.get(bearer.grip.on)) is not None:
         say(state, bearer, " puts ", borne, " down.")
     bearer.grip, bearer.build = None, replace(bearer.build, borne_load=0)
+    bearer.forms = [replace(form, borne_load=0) for form in bearer.forms]
+    if bearer.true_form is not None:
+        bearer.true_form = replace(bearer.true_form, borne_load=0)
 
 
 def moved(state: Campaign, who: Character) -> None:
