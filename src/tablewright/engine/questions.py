@@ -208,6 +208,8 @@ class Number(Question[int]):
     default: int | None = None
     initial: int | None = None
     usual: Mapping[int, str] | None = None
+    # What stands between those buttons and the box for any other number.
+    beyond: str = "or"
 
     def parse(self, answer: Json) -> int:
         if answer is None and self.default is not None:

@@ -27,6 +27,7 @@ _LEVEL = Number(
     TOP_LEVEL,
     initial=1,
     usual={level: f"{rolls.level_name(level)} {rolls.difficulty(level)}" for level in range(1, 5)},
+    beyond="or go on to step",
     hint="Harder changes more of the sheet, win or lose.",
     rule="challenge",
 )
