@@ -171,3 +171,34 @@ def test_the_dead_make_way_for_somebody_new():
     match.play("gm", "correct:p1", {"dead": True})
     match.play("p1", "anew:p1")
     assert match.state.cast["p1"].stage is Stage.BUILDING
+
+
+def born(ancestry):
+    match = building()
+    do(match, "traits", valor=2, wits=3, spirit=2, ancestry=ancestry)
+    return match
+
+
+def test_an_elf_is_born_attractive_or_intimidating():
+    match = born("ancestries/elves")
+    do(match, "birthright", which="intimidating")
+    has = {held.id for held in match.state.cast["p1"].build.qualities}
+    assert (has, problems(match)) == ({"area-knowledge", "longevity", "intimidating"}, "")
+
+
+def test_further_levels_of_an_inborn_strength_are_paid_for():
+    match = born("ancestries/elves")
+    pick(match, "attractive")
+    assert "The strengths cost 1, and the restrictions pay for 0" in problems(match)
+    match = born("ancestries/elves")
+    pick(match, "attractive", distinguishing=True)
+    assert "One distinguishing restriction pays" in problems(match)
+    pick(match, "loner", distinguishing=True)
+    assert problems(match) == ""
+
+
+def test_the_undead_cannot_shed_their_restrictions():
+    match = born("ancestries/undead")
+    assert problems(match) == ""
+    do(match, "quality:no-rest:", remove=True)
+    assert problems(match) == "Undead always have No Rest."

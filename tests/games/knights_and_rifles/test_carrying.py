@@ -2,7 +2,8 @@ import pytest
 
 from tablewright.engine.refusals import Illegal
 from tablewright.games.knights_and_rifles import maps, whereabouts
-from tablewright.games.knights_and_rifles.state import Condition
+from tablewright.games.knights_and_rifles.characters import legality
+from tablewright.games.knights_and_rifles.state import GM, Condition, Place
 from tests.games.knights_and_rifles.situations import Table, person
 
 AWAY = {"towards": "away"}
@@ -73,3 +74,53 @@ def test_nobody_is_lifted_past_max_load():
     assert table(5).task("pick-something-up", 4, 4, on="p2").values()["load"] == 10
     with pytest.raises(Illegal, match="Max Load"):
         table(6).task("pick-something-up", on="p2")
+
+
+def laden(load, **more):
+    """Valor 2 has Max Lift 5 and Max Load 8. The bastard sword, of Load 2, lies on the ground."""
+    table = Table(person(packs="melee/bastard-sword", adjusted={"load": load}), encumbrance=True, **more)
+    return table.play("p1", "place:p1", {"item": "g1", "place": "elsewhere"})
+
+
+def test_no_gear_is_taken_up_past_max_load():
+    assert laden(6).play("p1", "place:p1", {"item": "g1", "place": "wielded"}).values()["load"] == 8
+    assert laden(6).task("pick-something-up", subject="g1").values()["load"] == 8
+    with pytest.raises(Illegal, match="Load 9 would be more than Max Load 8"):
+        laden(7).play("p1", "place:p1", {"item": "g1", "place": "wielded"})
+    with pytest.raises(Illegal, match="Max Load"):
+        laden(7).task("pick-something-up", subject="g1")
+
+
+def test_nothing_is_handed_to_somebody_who_cannot_carry_it():
+    table = Table(person(packs="melee/bastard-sword"), friend=person(adjusted={"load": 7}), encumbrance=True)
+    with pytest.raises(Illegal, match="Max Load"):
+        table.task("hand-something-over", on="p2")
+    assert table.change("p2", adjusted={"load": 6}).task("hand-something-over", on="p2").values("p2")["load"] == 8
+
+
+@pytest.mark.parametrize(
+    ("item", "load", "encumbrance", "place"),
+    [
+        ("melee/bastard-sword", 6, True, Place.WIELDED),
+        ("melee/bastard-sword", 7, True, Place.ELSEWHERE),
+        ("melee/bastard-sword", 7, False, Place.WIELDED),
+        ("support/light-catapult", 0, True, Place.ELSEWHERE),  # Load 6
+        ("armour/battle-3rd", 0, True, Place.WORN),  # Load 6, but its power adds 2 to Max Lift
+    ],
+)
+def test_new_gear_that_is_too_heavy_is_owned_but_not_carried(item, load, encumbrance, place):
+    table = Table(person(adjusted={"load": load}), encumbrance=encumbrance)
+    table.state.screen.chosen = "p1"
+    assert table.play(GM, "take", {"order": item}).hero.build.gear[0].place is place
+    assert ("has to leave" in table.story) == (place is Place.ELSEWHERE)
+
+
+def test_a_suit_on_the_ground_is_not_put_on_past_max_load():
+    table = Table(person(packs="armour/plate-4th", adjusted={"load": 6}), encumbrance=True)
+    with pytest.raises(Illegal, match="Max Load"):
+        table.play("p1", "place:p1", {"item": "g1", "place": "elsewhere"}).task("put-something-on-or-take-it-off")
+
+
+def test_one_thing_past_max_lift_is_a_fault_of_the_build():
+    table = Table(person(packs="support/light-catapult"), encumbrance=True)
+    assert "heavier than Max Lift 5" in " ".join(each.text for each in legality.problems(table.state, table.hero))

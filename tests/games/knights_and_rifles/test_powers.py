@@ -172,3 +172,15 @@ def test_more_targets_are_harder_and_a_failed_power_tires():
     table.task("focus", *QUAL, on=["foe", "other"]).follow("heal", *FAIL)
     assert table.rolled("Heal")[0][1] > 11
     assert table.hero.lost == 2 + 2
+
+
+def test_a_restricted_curser_has_only_their_own_and_reliable_choices():
+    table = focused(on="foe", has="restricted-curse:slow reliable-curse:slow reliable-curse:feeble")
+    fields = table.play("p1", "follow:curse").offers()["roll"].question.fields
+    assert {each.id for each in fields["subject"].options} == {"slow", "feeble"}
+
+
+def test_the_protection_of_earth_lasts_two_minutes_longer():
+    table = focused(has="elemental-earth").follow("protect", *QUAL, subject="armor")
+    assert table.wait(2, "minute").values()["armor"] == 9 + 3
+    assert table.wait(1, "minute").values()["armor"] == 9

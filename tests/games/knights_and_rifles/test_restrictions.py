@@ -400,7 +400,10 @@ def test_an_old_jesters_joke_lands_once_a_session():
 
 
 def test_paranoia():
-    assert having("paranoia").end_day(*QUAL).hero.lost == 0
+    among_friends = having("paranoia")
+    among_friends.foe.side = Side.BYSTANDERS
+    assert among_friends.end_day(*QUAL).hero.lost == 0
+    assert having("paranoia").end_day(*QUAL, *QUAL).hero.lost == 4
     assert having("paranoia").deed("somebody new", *FAIL, *QUAL).hero.lost == 4
 
 

@@ -360,9 +360,11 @@ def test_immune():
     assert having("immune").gain("poisoned").gain("disease").has() == {"immune"}
 
 
-@pytest.mark.parametrize(("quality", "ages"), [("", [30, 35, 65, 70]), ("longevity", [70]), ("longevity::2", [])])
+@pytest.mark.parametrize(
+    ("quality", "ages"), [("", [30, 35, 50, 60, 65, 70]), ("longevity", [60, 70]), ("longevity::2", [])]
+)
 def test_who_ages(quality, ages):
-    for age in (25, 30, 31, 35, 65, 70):
+    for age in (25, 30, 31, 35, 50, 60, 65, 70):
         table = having(quality)
         table.hero.age = age - 1
         next(timer for timer in table.hero.timers if timer.tag == "birthday").at = table.state.clock

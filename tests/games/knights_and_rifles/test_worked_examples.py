@@ -5,11 +5,13 @@ from fractions import Fraction
 import pytest
 from msgspec.structs import replace
 
+from tablewright import Illegal
+from tablewright.games.knights_and_rifles import maps
 from tablewright.games.knights_and_rifles.characters import legality
 from tablewright.games.knights_and_rifles.characters.samples import become_sample, sample_build, samples
 from tablewright.games.knights_and_rifles.state import Condition, Place
 from tablewright.games.knights_and_rifles.tasks.reckoning import usual_bonus
-from tests.games.knights_and_rifles.situations import Table, person, sheet
+from tests.games.knights_and_rifles.situations import QUAL, Table, person, sheet
 
 EDEN = sample_build("eden")
 CULTIST = person(1, 1, 1, printed={"armor": 9})
@@ -119,6 +121,29 @@ def test_the_cultist(overskill, harm, conditions):
     table.attack(2, 5, 2, 3, 1, 1, 1, 1, arm="g4")
     assert ("11 against 11" in table.story, "17 against 10" in table.story) == (True, True)
     assert (table.foe.lost, table.foe.conditions, table.has("foe")) == (harm, conditions, {"~serious-injury"})
+
+
+def outdoors(move):
+    table = Table(person(3, printed={"move": move}))
+    table.state.map, table.state.fog = maps.blank("Field", 9, 9, maps.Scale.OUTDOOR), maps.Fog(off=True)
+    table.hero.at, table.foe.at = (0, 0), (8, 8)
+    return table.battle()
+
+
+def test_outdoors_move_5_crosses_an_edge_and_acts_or_sprints_a_diagonal():
+    offers = outdoors(5).play("p1", "move", {"to": [1, 0]}).offers()
+    assert ("task" in offers, "sprint" in offers) == (True, False)
+    table = outdoors(5).play("p1", "sprint", {"to": [1, 1]}, QUAL)
+    assert (table.hero.at, table.state.acting.id) == ((1, 1), "foe")
+    with pytest.raises(Illegal, match="cannot get"):
+        outdoors(4).play("p1", "sprint", {"to": [1, 1]})
+
+
+def test_outdoors_two_squares_take_move_7():
+    assert outdoors(7).play("p1", "sprint", {"to": [2, 0]}, QUAL).hero.at == (2, 0)
+    assert outdoors(7).play("p1", "move", {"to": [1, 0]}).play("p1", "sprint", {"to": [2, 0]}, QUAL).hero.at == (2, 0)
+    with pytest.raises(Illegal, match="cannot get"):
+        outdoors(6).play("p1", "sprint", {"to": [2, 0]})
 
 
 COLUMNS = "load max_lift max_load move defense caution resolve weave shadow sentry parry armor impression presence"

@@ -155,3 +155,10 @@ def test_a_sheet_may_have_exponents_emoji_and_a_row_of_totals():
 def test_the_examples_of_the_manual_load(language, entries):
     manual = (Path(__file__).parents[4] / "docs" / "knights-and-rifles-gm.md").read_text(encoding="utf-8")
     assert len(read_brew("example", manual.partition(f"```{language}\n")[2].partition("```")[0], Brew())) == entries
+
+
+def test_an_override_reaches_the_gear_of_other_forms():
+    table = Expedition()
+    table.hero.forms, table.hero.true_form = [person(holds="melee/rapier")], person(holds="melee/rapier")
+    brewed('[[weapon]]\nname = "Rapier"\ndamage = 9', table)
+    assert [form.gear[0].item.damage for form in (*table.hero.forms, table.hero.true_form)] == [9, 9]

@@ -213,3 +213,11 @@ def test_random_play_finds_legal_ways_to_drive(what):
     question, rng = driving(what)[0].offers()["drive"].question, Random(0)
     assert {question.parse(question.sample(rng)).task for _ in range(20)} == {"accelerate"}
     assert not any(question.parse({}).given.values())
+
+
+def test_an_unreliable_car_stalls_on_a_one_and_otherwise_runs_for_hours():
+    table, car = driving()
+    drive(table.gain("unreliable", whom=car.id), 1, 3, 2, change=5)
+    assert ("stalls" in table.story, car.helm.speed) == (True, 0)
+    drive(drive(table.wait(4, "turn"), 2, 1, 1, change=5))
+    assert car.helm.speed > 0

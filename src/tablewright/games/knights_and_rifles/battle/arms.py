@@ -7,7 +7,7 @@ from tablewright.engine.questions import Option
 from tablewright.games.knights_and_rifles import maps, whereabouts
 from tablewright.games.knights_and_rifles.catalogue.items import Armour, Gear, Weapon
 from tablewright.games.knights_and_rifles.catalogue.rows import RowKind
-from tablewright.games.knights_and_rifles.characters.sheets import Arm, Sheet, sheet_of
+from tablewright.games.knights_and_rifles.characters.sheets import Arm, Sheet, sheet_for, sheet_of
 from tablewright.games.knights_and_rifles.damage.locations import LOCATIONS
 from tablewright.games.knights_and_rifles.hooks import CIRCUMSTANCES, EFFECTS, FACTS, SUBJECTS
 from tablewright.games.knights_and_rifles.state import Campaign, Carried, Character, Condition, Place
@@ -72,6 +72,32 @@ def put(who: Character, key: str, place: Place) -> None:
     who.build = replace(who.build, gear=tuple(reversed(gear)))
 
 
+def too_heavy(state: Campaign, who: Character, thing: Carried, place: Place) -> str:
+    """Why, with encumbrance on, they cannot take up something that they do not carry yet."""
+    if not state.options.encumbrance or who.build.thing or place is Place.ELSEWHERE:
+        return ""
+    gear = (*(each for each in who.build.gear if each is not thing), replace(thing, place=place))
+    after = sheet_for(replace(who.build, gear=gear), state.options).values
+    if int(thing.item.load) > after["max_lift"]:
+        return f"its Load {int(thing.item.load)} is more than Max Lift {after['max_lift']}"
+    if after["overloaded"] and after["load"] > sheet_of(state, who).values["load"]:
+        return f"Load {after['load']} would be more than Max Load {after['max_load']}"
+    return ""
+
+
+def _overloads(attempt: Attempt, thing: Carried | None) -> bool:
+    """Whether it is too heavy for whoever would have it after this task."""
+    if thing is None or (attempt.target is None and thing.place is not Place.ELSEWHERE):
+        return False
+    place = Place.WORN if attempt.task.subject == "thing to wear" else Place.PACKED
+    return bool(too_heavy(attempt.state, attempt.target or attempt.actor, thing, place))
+
+
+def _bearable_first(attempt: Attempt, things: list[Carried], *others: Option[str]) -> list[Option[str]]:
+    heavy = [each for each in things if _overloads(attempt, each)]
+    return [*_options([each for each in things if each not in heavy]), *others, *_options(heavy)]
+
+
 def _options(things: list[Arm] | list[Carried]) -> list[Option[str]]:
     return [Option(each.id, each.name, each.id) for each in things]
 
@@ -101,18 +127,22 @@ SUBJECTS.update(
             [arm for arm in attempt.sheet.ready if arm.reload and attempt.actor.fired.get(arm.id)]
         ),
         "thing in hand": lambda attempt: _options(attempt.sheet.hands),
-        "thing carried": lambda attempt: _options(
+        "thing carried": lambda attempt: _bearable_first(
+            attempt,
             [
                 each
                 for each in attempt.actor.build.gear
                 if each.place in (Place.PACKED, Place.WIELDED) or each.item.kind is RowKind.HELMET
-            ]
+            ],
         ),
-        "thing put down": lambda attempt: [
-            *_options([each for each in attempt.actor.build.gear if each.place is Place.ELSEWHERE]),
+        "thing put down": lambda attempt: _bearable_first(
+            attempt,
+            [each for each in attempt.actor.build.gear if each.place is Place.ELSEWHERE],
             Option("other", "Something else", "other"),
-        ],
-        "thing to wear": lambda attempt: _options([each for each in attempt.actor.build.gear if worn_as(each)]),
+        ),
+        "thing to wear": lambda attempt: _bearable_first(
+            attempt, [each for each in attempt.actor.build.gear if worn_as(each)]
+        ),
     }
 )
 
@@ -244,6 +274,7 @@ FACTS.update(
     reload_turns=lambda attempt: (attempt.arm.reload or 0) if attempt.arm is not None else 0,
     weapon_reach=lambda attempt: attempt.arm.reach[1] if attempt.arm is not None else 0,
     subject_load=_load_to_lift,
+    too_heavy=lambda attempt: _overloads(attempt, _subject(attempt)),
     bulky_suit=lambda attempt: (
         (thing := _subject(attempt)) is not None
         and isinstance(suit := thing.item, Armour)

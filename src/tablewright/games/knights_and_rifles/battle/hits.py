@@ -74,17 +74,15 @@ def hit_on(
 ) -> Attempt:
     """A weapon hit or, with no weapon, a slam. `given` may hold its `impact`, a `boost` to it, and the `prior_e`."""
     state, sheet = cause.state, sheet_of(cause.state, target)
-    values, cover = sheet.values, sheet.cover
+    values, cover = sheet.values, sheet.head_cover if location.head else sheet.cover
     bare = bool(
         given.get("bare")
-        or (
-            location.needs
-            and not getattr(cover, location.needs)
-            and not (sheet.helmet and getattr(sheet.helmet.has, location.needs))
-        )
+        or (location.needs and not getattr(cover, location.needs))
+        or (location.needs == "sealed" and not sheet.cover.sealed)
         or (location.bare and getattr(cover, location.bare))
     )
-    hard = location.head and sheet.suit is not None and Feature.HARD_HELMET in sheet.suit.features
+    of_the_suit = location.head and sheet.own_helmet is None
+    hard = of_the_suit and sheet.suit is not None and Feature.HARD_HELMET in sheet.suit.features
     facts = {
         "location": LOCATIONS.index(location, 1),
         "location_bonus": location.bonus,

@@ -18,7 +18,7 @@ from tablewright.games.knights_and_rifles.damage import clock
 from tablewright.games.knights_and_rifles.hooks import EFFECTS, FACTS, SUBJECTS
 from tablewright.games.knights_and_rifles.maps import Cell, Gait, Map, Scale
 from tablewright.games.knights_and_rifles.maps.squares import AROUND
-from tablewright.games.knights_and_rifles.state import GM, PARTY, Campaign, Character, Condition
+from tablewright.games.knights_and_rifles.state import GM, PARTY, Campaign, Character, Condition, Go
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.checks import Grade
 from tablewright.games.knights_and_rifles.tasks.interpreter import fire, force, witness
@@ -50,11 +50,23 @@ def _turns_of_a_move(state: Campaign, who: Character) -> int:
     return min(STROLL, who.grip.turns or STROLL) if who.grip is not None else STROLL
 
 
+def _outdoors(state: Campaign) -> bool:
+    return state.map is not None and state.map.scale is Scale.OUTDOOR
+
+
 def allowance(state: Campaign, who: Character, way: Way) -> int:
     values = sheet_of(state, who).values
     if way is _MOVE:
         return max(values["move"], values["flight"]) * _turns_of_a_move(state, who)
+    if way is _SPRINT and _outdoors(state):
+        # Crossing an edge uses up 10 m of what a move and a sprint come to, however slow the mover.
+        whole, go = values["move"] + values["sprint"], state.go_of(who)
+        return max(0, min(values["sprint"], whole - Scale.OUTDOOR.straight)) if go is not None and go.moved else whole
     return values["sprint"] if way is _SPRINT else STEP if way is _STEP else who.counts.get("stride", 0)
+
+
+def _run_up_fits(state: Campaign, who: Character, go: Go) -> bool:
+    return _outdoors(state) and not go.moved and sheet_of(state, who).values["move"] >= RUNNING_FROM
 
 
 def ways(state: Campaign, who: Character) -> list[Way]:
@@ -66,7 +78,13 @@ def ways(state: Campaign, who: Character) -> list[Way]:
     upright = not conditions or all(condition not in conditions for condition in _GROUNDED)
     if upright and (go is None or not go.moved):
         found.append(_MOVE)
-    if go is not None and not go.acted and upright and Condition.RUNNING in conditions:
+    # Outdoors the move that starts a sprint may be less than a square, so the two can be made as one.
+    if (
+        go is not None
+        and not go.acted
+        and upright
+        and (Condition.RUNNING in conditions or _run_up_fits(state, who, go))
+    ):
         values = sheet_of(state, who).values
         found += [_SPRINT] if values["valor"] and not values["inconvenient"] else []
     late = state.options.late_steps and state.battle is not None and not state.battle.stepping

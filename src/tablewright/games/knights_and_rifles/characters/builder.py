@@ -152,7 +152,8 @@ def take_quality(state: Campaign, who: Character, quality: Quality, source: Sour
             raise Illegal(f"Choose the {quality.focus} of the first {quality.name} before taking another.", "picks")
         if old.levels >= quality.levels:
             raise Illegal(f"{who.name} cannot take {quality.name} again.", "picks")
-        new = replace(old, levels=old.levels + 1)
+        distinguished = source is Source.DISTINGUISHING and old.source is Source.FREE
+        new = replace(old, levels=old.levels + 1, source=source if distinguished else old.source)
     elif len(who.build.qualities) >= MOST_QUALITIES:
         raise Illegal(f"A character has {MOST_QUALITIES} strengths and restrictions at most.")
     hold(who, new)
@@ -284,6 +285,28 @@ def _traits(state: Campaign, who: Character) -> list[Offer]:
     ]
 
 
+def _birthright(state: Campaign, who: Character) -> list[Offer]:
+    """The choice that an ancestry leaves between free strengths."""
+    picks = {pick.id: pick for pick in ANCESTRIES[who.build.ancestry].one_free_of}
+
+    def run(which: str) -> None:
+        new = Held(which, picks[which].focus, picks[which].levels, Source.FREE)
+        kept = (
+            held
+            for held in who.build.qualities
+            if held.key != new.key and not (held.source is Source.FREE and held.id in picks)
+        )
+        who.build = replace(who.build, qualities=(*kept, new))
+        note(state, who, f" is born {new.name}.")
+
+    def fields() -> dict[str, Question[Any]]:
+        return {"which": OneOf("Which?", labelled({key: state.all_qualities()[key].name for key in picks}))}
+
+    return (
+        [edit("birthright", who, "Choose the free strength", run, fields, verb="Save", rule="picks")] if picks else []
+    )
+
+
 def _forms(state: Campaign, who: Character) -> list[Offer]:
     """Alternate Form: a copy of this sheet, which the GM can then turn to and change."""
 
@@ -306,6 +329,7 @@ def edits(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
     offers = [_details(state, who, seat)]
     if free_hand:
         offers += [*_traits(state, who), _picking(state, who, True), _picking(state, who, False), *_forms(state, who)]
+        offers += _birthright(state, who)
     offers += [offer for held in who.build.qualities if (offer := _tuning(state, who, held, free_hand)) is not None]
     if who.seat and who.dead:
 

@@ -17,6 +17,7 @@ from tablewright.games.knights_and_rifles.characters.builder import edit, note
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.characters.wealth import weigh_purse
 from tablewright.games.knights_and_rifles.state import GM, Campaign, Carried, Character, Held, Place, Stage
+from tablewright.games.knights_and_rifles.whereabouts import say
 
 MOST_THINGS, TAKEN_A_DAY, MOST_COUNT = 60, 2, 99
 GONE = "gone"
@@ -55,14 +56,21 @@ def dearest(state: Campaign, who: Character, seat: Seat) -> int:
 
 
 def give(state: Campaign, who: Character, item: AnyItem, count: int = 1, grants: tuple[Held, ...] = ()) -> Carried:
-    """It is put on or taken in hand, if that is free."""
+    """It is put on or taken in hand, if that is free. In play, what they cannot carry is set down."""
     if len(who.build.gear) >= MOST_THINGS:
         raise Illegal(f"A character owns {MOST_THINGS} things at most.")
     own = None if ITEMS.get(item.id) == item else item
-    thing, gear = arms.receive(who, Carried("", item.id, count=count, own=own, grants=grants)), who.build.gear
-    if arms.worn_as(thing) and not any(
+    thing, gear = Carried("", item.id, count=count, own=own, grants=grants), who.build.gear
+    wears = arms.worn_as(thing) and not any(
         each.place is Place.WORN and arms.worn_as(each) == arms.worn_as(thing) for each in gear
+    )
+    if who.stage is not Stage.BUILDING and (
+        why := arms.too_heavy(state, who, thing, Place.WORN if wears else Place.PACKED)
     ):
+        say(state, who, f" has to leave {thing.name} where it is: {why}.", rule="encumbrance")
+        return arms.receive(who, replace(thing, place=Place.ELSEWHERE))
+    thing = arms.receive(who, thing)
+    if wears:
         arms.put(who, thing.id, Place.WORN)
     elif (
         isinstance(item, Weapon)
@@ -124,6 +132,9 @@ def _placing(state: Campaign, seat: Seat, who: Character) -> Offer:
             raise Illegal(f"{item.name} is not something to wear.", "gear")
         if place is Place.WIELDED and arms.worn_as(item):
             raise Illegal(f"{item.name} is worn, not held.", "gear")
+        taken_up = item.place is Place.ELSEWHERE and seat != GM and who.stage is not Stage.BUILDING
+        if taken_up and isinstance(place, Place) and (why := arms.too_heavy(state, who, item, place)):
+            raise Illegal(f"{who.name} cannot carry {item.name}: {why}.", "encumbrance")
         named = replace(item, label=label or item.label)
         who.build = replace(
             who.build,

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from tablewright.engine.log import total
 from tablewright.games.knights_and_rifles.catalogue.cast import Pick
 from tablewright.games.knights_and_rifles.catalogue.shelves import AILMENTS, ANCESTRIES
@@ -16,6 +18,7 @@ from tablewright.games.knights_and_rifles.state import (
     Carried,
     Character,
     Held,
+    Place,
     Source,
 )
 from tablewright.games.knights_and_rifles.tasks.interpreter import answering
@@ -60,9 +63,23 @@ def picks_of(build: Build, held: Held) -> int:
     return quality.focus_costs.get(held.focus, quality.cost) * held.levels
 
 
+def _inborn(build: Build, held: Held) -> int:
+    """The levels of it that come with the ancestry."""
+    ancestry = ANCESTRIES[build.ancestry]
+    others = {each.id for each in build.qualities if each.source is Source.FREE and each is not held}
+    choice = () if any(pick.id in others for pick in ancestry.one_free_of) else ancestry.one_free_of
+    picks = (*ancestry.free_strengths, *ancestry.fixed_restrictions, *choice)
+    return next((pick.levels for pick in picks if pick.id == held.id), 0)
+
+
 def _paid(build: Build, held: Held) -> int:
-    """A distinguishing one is free for its first pick."""
-    return {Source.PICKED: picks_of(build, held), Source.DISTINGUISHING: picks_of(build, held) - 1}.get(held.source, 0)
+    """What comes with the ancestry is free, and so is the first pick of a distinguishing one."""
+    if held.source is Source.PICKED:
+        return picks_of(build, held)
+    inborn, special = _inborn(build, held), held.source is Source.DISTINGUISHING
+    if not special and not (inborn and held.source is Source.FREE):
+        return 0
+    return max(0, picks_of(build, replace(held, levels=held.levels - inborn)) - special)
 
 
 def _worth(state: Campaign, who: Character, thing: Carried) -> int:
@@ -135,6 +152,11 @@ def problems(state: Campaign, who: Character) -> list[Problem]:
     for held in special:
         if not _listed(ancestry.restrictions if held.quality.restriction else ancestry.strengths, held):
             found.append(Problem(f"{held.name} is not distinguishing for {ancestry.name}.", "picks"))
+    found += [
+        Problem(f"{ancestry.name} always have {state.all_qualities()[pick.id].name}.", "picks")
+        for pick in ancestry.fixed_restrictions
+        if all(held.id != pick.id for held in build.qualities)
+    ]
     for held in build.qualities:
         if held.source is not Source.FREE:
             found += quality_problems(state, who, held)
@@ -150,6 +172,11 @@ def problems(state: Campaign, who: Character) -> list[Problem]:
     ]
     if values["overloaded"]:
         found.append(Problem(f"Load {values['load']} is more than Max Load {values['max_load']}.", "encumbrance"))
+    found += [
+        Problem(f"{each.name} is heavier than Max Lift {values['max_lift']}.", "encumbrance")
+        for each in build.gear
+        if state.options.encumbrance and each.place is not Place.ELSEWHERE and int(each.item.load) > values["max_lift"]
+    ]
     return found
 
 

@@ -106,7 +106,7 @@ async def _harm_dice(attempt: Attempt, effect: Effect, who: Character) -> None:
 
 @EFFECTS.add("suspect_company")
 async def _suspect_company(attempt: Attempt, effect: Effect, who: Character) -> None:
-    """They assess whoever is easiest to read among those with them."""
+    """They assess whoever is easiest to read among those with them. A failure frightens them, and so does a foe."""
     state = attempt.state
     company = [
         each
@@ -116,7 +116,7 @@ async def _suspect_company(attempt: Attempt, effect: Effect, who: Character) -> 
     if company and not who.out:
         easiest = min(company, key=lambda each: sheet_of(state, each).values["caution"])
         result = await force(state, who, "assess-situation", attempt, easiest)
-        if result is not None and not result.success:
+        if result is not None and (not result.success or {who.side, easiest.side} == {Side.PARTY, Side.FOES}):
             await force(state, who, "resist-fear", attempt, horror=PARANOIA_HORROR)
 
 

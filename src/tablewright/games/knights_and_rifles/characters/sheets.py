@@ -164,6 +164,9 @@ class Sheet:
                 self._note_gear(item, each)
         hide = tuple(word for word in build.keywords if word not in _OF_HULLS) if build.keywords else ("soft",)
         self.cover = self.suit.has if self.suit is not None else read_keywords(hide)
+        # A helmet of its own takes the place of the one that comes with the suit.
+        self.own_helmet = self.helmet if self.helmet and Feature.AS_ITS_SUIT not in self.helmet.features else None
+        self.head_cover = self.own_helmet.has if self.own_helmet is not None else self.cover
         if self.cover.powered:
             self.granted.append(Held("super-strong", levels=self.cover.powered, source=Source.FREE))
         self.granted += [
@@ -236,7 +239,7 @@ class Sheet:
                         name = f"{prefix}.{ability.what}"
                         values[name] = values.get(name, 0) + scope.value(ability.amount)
         self.events.update(self.triggers)
-        values["sealed"] = bool(self.cover.sealed or self.can("sealed"))
+        values["sealed"] = bool((self.cover.sealed and self.head_cover.sealed) or self.can("sealed"))
 
     def _applying(self, name: str, weapon: dict[str, int] | None = None) -> Iterator[tuple[Held, Value, _Scope]]:
         for held, change in self._changes.get(name, ()):
@@ -310,16 +313,16 @@ class Sheet:
         resistance = Term(max(worn, values["natural_resistance"]), "Resistance")
         put("armor", seven, term("valor"), term("size"), resistance, Term(ancestry.armor, ancestry.name))
         values["bare_armor"] = values["armor"] - resistance.value + values["natural_resistance"]
-        values["head_armor"] = self.build.printed.get("head_armor", values["armor"] + self._helmet(worn))
+        values["head_armor"] = self.build.printed.get("head_armor", values["armor"] + self._helmet(resistance.value))
         for name in ("blast_impact", "explosion_step", "bubble_armor"):
             put(name)
 
-    def _helmet(self, worn: int) -> int:
+    def _helmet(self, body: int) -> int:
         """What the head has more than the body. A suit comes with its own helmet."""
-        if self.helmet is not None and Feature.AS_ITS_SUIT not in self.helmet.features:
-            return self.helmet.resistance - worn
+        if self.own_helmet is not None:
+            return max(self.own_helmet.resistance, self.values["natural_resistance"]) - body
         hard = self.suit is not None and Feature.HARD_HELMET in self.suit.features
-        return max(0, 4 - worn) if hard else 0
+        return max(0, 4 - body) if hard else 0
 
     def _derive_defences(self, load: Term) -> None:
         term, put, seven = self._term, self._set, Term(7, "")

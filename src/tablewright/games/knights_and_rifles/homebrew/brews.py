@@ -19,7 +19,7 @@ from tablewright.games.knights_and_rifles.catalogue.rows import slug
 from tablewright.games.knights_and_rifles.catalogue.spreadsheet import find_header, read_sheet
 from tablewright.games.knights_and_rifles.characters.qualities import Quality, book_qualities
 from tablewright.games.knights_and_rifles.homebrew.checking import Checker
-from tablewright.games.knights_and_rifles.state import GM, Campaign
+from tablewright.games.knights_and_rifles.state import GM, Build, Campaign
 from tablewright.games.knights_and_rifles.tasks.records import Task, book_tasks
 
 SECTIONS = (
@@ -135,18 +135,23 @@ def add(own: Brew, new: Brew) -> None:
 def adopt(state: Campaign, new: Brew, source: str) -> None:
     """Those who have the book's own thing or strength get the table's."""
     add(brew_of(state), new)
-    for who in state.cast.values():
+
+    def updated(build: Build) -> Build:
         gear = tuple(
             replace(each, own=new.items[each.key])
             if each.key in new.items and not (each.own and each.own.like == each.key)
             else each
-            for each in who.build.gear
+            for each in build.gear
         )
         held = tuple(
-            replace(each, own=new.qualities[each.id]) if each.id in new.qualities else each
-            for each in who.build.qualities
+            replace(each, own=new.qualities[each.id]) if each.id in new.qualities else each for each in build.qualities
         )
-        who.build = replace(who.build, gear=gear, qualities=held)
+        return replace(build, gear=gear, qualities=held)
+
+    for who in state.cast.values():
+        who.build, who.forms = updated(who.build), [updated(form) for form in who.forms]
+        if who.true_form is not None:
+            who.true_form = updated(who.true_form)
     for line in report(new, source):
         tell(Kind.EDIT, line, to=(GM,))
 
