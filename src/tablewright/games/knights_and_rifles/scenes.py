@@ -1,5 +1,7 @@
 """Setting the table: a new campaign, the ready-made scenes, and putting somebody new on stage."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from functools import cache
 from typing import Any

@@ -1,5 +1,7 @@
 """Turning what people write into a record: the figures of one row of a sheet, or one entry of a pack."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Mapping
 from enum import Enum

@@ -1,5 +1,7 @@
 """The GM's edits of the map."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import Any, TypeAlias
 

@@ -1,5 +1,7 @@
 """Reading Universal VTT files (`.dd2vtt`, `.df2vtt`, `.uvtt`). Their coordinates are in squares."""
 
+from __future__ import annotations
+
 import base64
 import binascii
 import json

@@ -1,5 +1,7 @@
 """Running a task record: the roll, its outcome, and the events that strengths and restrictions answer."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 
 from tablewright.engine.dice import Throw, throw
