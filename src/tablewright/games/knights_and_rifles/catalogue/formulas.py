@@ -5,7 +5,7 @@ A formula is parsed here and compiled to closures. Python never evaluates its te
 
 import operator
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
@@ -59,11 +59,6 @@ class Formula(NamedTuple):
         if not -LARGEST_RESULT <= result <= LARGEST_RESULT:
             raise FormulaError(self.text, "gives too large a number")
         return result
-
-    def check_names(self, known: Collection[str]) -> None:
-        for name in sorted(self.names):
-            if name not in known:
-                raise FormulaError(self.text, f"uses {shown(name)}, which has no value here")
 
 
 class _Part(NamedTuple):
