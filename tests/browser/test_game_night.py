@@ -154,6 +154,15 @@ def test_the_odds_follow_a_slider(server, visit):
     expect(page.locator("#chances tr", has_text="Nailed it")).to_contain_text("42.0%")
 
 
+def test_the_first_tap_after_typing_lands_on_a_phone(server, visit):
+    seat = visit(server.demo()[1][0].url, phone=True).live()
+    seat.tab("Attack")
+    form = seat.dock.locator("form[data-offer=attack]")
+    form.locator("textarea").first.fill("We march.")
+    seat.touch(form.locator("[data-key=traits] [data-list]"))
+    expect(form.locator(".listed")).to_be_visible()
+
+
 def test_real_dice_are_one_tap_each(server, visit):
     _, (owls, foxes) = table(server, OWLS, FOXES, real_dice=True)
     owls.do("challenge", {"level": 1, "aim": "We try."})
