@@ -75,7 +75,7 @@ def copy_costs(game: str, max_steps: int) -> dict[str, float]:
     return {when: sum(times) / len(times) for when, times in sorted(costs.items())}
 
 
-def memory(start: Callable[[], Games], batches: int = 3, size: int = 20) -> list[float]:
+def memory(start: Callable[[], Games], batches: int = 4, size: int = 100) -> list[float]:
     """The peak of Python's allocations, in MB, during each of several batches of games."""
     games, peaks = start(), []
     tracemalloc.start()
@@ -92,7 +92,7 @@ def memory(start: Callable[[], Games], batches: int = 3, size: int = 20) -> list
 @click.argument("games", nargs=-1, type=click.Choice(game_ids()))
 @click.option("--seconds", type=click.FloatRange(0.1), default=5.0, show_default=True, help="For each game.")
 @click.option("--max-steps", type=click.IntRange(1), default=1000, show_default=True, help="Stop a game here.")
-@click.option("--memory", "weigh", is_flag=True, help="Also give the peak memory of three batches of 20 games.")
+@click.option("--memory", "weigh", is_flag=True, help="Also give the peak memory of four batches of 100 games.")
 def main(games: tuple[str, ...], seconds: float, max_steps: int, weigh: bool) -> None:
     for game in games or game_ids():
         own, peer = Tally(ours(game, max_steps)), Tally(catanatron())

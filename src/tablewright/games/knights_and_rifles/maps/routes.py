@@ -42,7 +42,7 @@ def _search(
     return found, before
 
 
-_near = lru_cache(4096)(_search)
+_near = lru_cache(768)(_search)
 _far = lru_cache(128)(_search)
 
 
