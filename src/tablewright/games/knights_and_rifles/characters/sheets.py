@@ -40,7 +40,7 @@ from tablewright.games.knights_and_rifles.tasks.records import Amount, Task
 
 UNARMED = "unarmed"
 ALL_FOCI = "all"
-_MOST_KEPT = 2000
+_MOST_KEPT = 800
 _BARE_BAYONET = "melee/knife-3rd"
 _OF_HULLS = ("spaced", "dynamic", "reactive")
 _SLOW_RELOADS = (Ammo.BULLET, Ammo.SHOT, Ammo.MAGAZINE, Ammo.BATTERY_PACK)
