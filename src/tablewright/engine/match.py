@@ -44,7 +44,7 @@ def _rebuild(game: Game[State], start: State, journal: Iterable[Event]) -> Runne
 class Match(Generic[State]):
     """Make one with `tablewright.new`. It does no I/O.
 
-    Public: `seats`, `offers`, `suggest`, `play`, `seen_by`, `imagine`, `copy` and `over`.
+    Public: `seats`, `waiting`, `offers`, `suggest`, `play`, `seen_by`, `imagine`, `copy` and `over`.
     """
 
     def __init__(self, game: Game[State], state: State, cup: Cup) -> None:
