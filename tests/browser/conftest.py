@@ -1,8 +1,9 @@
 import os
 import shutil
+from contextlib import suppress
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.browser.seats import Seat
 
@@ -38,6 +39,11 @@ def visit(browser):
         return Seat(page, phone)
 
     yield open_page
+    found = list(errors)
     for context in contexts:
+        # Closing has no time limit, and may never return if a page is between two addresses.
+        for page in context.pages:
+            with suppress(Error):
+                page.goto("about:blank")
         context.close()
-    assert errors == []
+    assert found == []

@@ -30,6 +30,7 @@ def test_host_replaces_a_lost_link_and_deletes_the_table(server, visit, phone):
     host.pick("I want it gone for good")
     assert not host.overflows()
     host.press("Delete the table")
+    expect(host.page).to_have_url(f"{server.url}/")
     expect(found.page.locator("main")).to_contain_text("no such table")
     assert operator.request("GET").status_code == 404
 

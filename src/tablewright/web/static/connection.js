@@ -11,6 +11,9 @@ const TRY_AGAIN = [429, 502, 503, 504];
 const LOST = "The connection is lost.";
 const troubles = new Map();
 let socket;
+// Deleting the table closes its sockets, which must not turn the host's page aside on its way home.
+let leaving = false;
+addEventListener("submit", (event) => (leaving = !event.defaultPrevented));
 
 function trouble(name, cause) {
   if (cause) troubles.set(name, cause);
@@ -30,7 +33,7 @@ export function connect(onUpdate) {
     removeEventListener("offline", lost);
     own.onmessage = own.onclose = null;
     own.close();
-    if (event?.code === NO_PLACE) return location.assign(page.here);
+    if (event?.code === NO_PLACE) return leaving || location.assign(page.here);
     trouble("socket", cause ?? LOST);
     setTimeout(() => connect(onUpdate), (cause ? 3000 : 700) + Math.random() * 800);
   };
