@@ -37,13 +37,17 @@ def exchange(war: War, attempt: Attempt, picks: Collection[str]) -> tuple[list[B
     )
 
 
+def headline(dealt: list[Blow], taken: list[Blow]) -> str:
+    most_dealt, most_taken = (max([total(terms) for _, terms in side], default=0) for side in (dealt, taken))
+    return f"Deal {most_dealt}, take {most_taken}"
+
+
 def foresee(war: War, attempt: Attempt, picks: Collection[str]) -> Forecast:
     dealt, taken = exchange(war, attempt, picks)
-    most_dealt, most_taken = (max((total(terms) for _, terms in side), default=0) for side in (dealt, taken))
     lines = [*damage.preview(dealt), *damage.preview(taken)]
     if war.force.defended and "keep" not in picks:
         lines.append("You give up your defences.")
-    return Forecast(f"Deal {most_dealt}, take {most_taken}", working=lines)
+    return Forecast(headline(dealt, taken), working=lines)
 
 
 def resolve(war: War, attempt: Attempt, picks: Collection[str], manner: str = "") -> None:

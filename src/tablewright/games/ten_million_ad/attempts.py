@@ -1,5 +1,7 @@
 """A move between its declaration and its result: the modifier, help and hindrance, the dice and EP."""
 
+from __future__ import annotations
+
 from fractions import Fraction
 from functools import partial
 
@@ -11,10 +13,10 @@ from tablewright.engine.odds import Chance, Forecast, percent
 from tablewright.engine.offers import Offer, Role
 from tablewright.engine.questions import Flag, OneOf, labelled
 from tablewright.games.ten_million_ad import assault, outcomes, trust
-from tablewright.games.ten_million_ad.forms import Draft, among, form, prose
+from tablewright.games.ten_million_ad.forms import Draft, FormOffer, among, prose
 from tablewright.games.ten_million_ad.rolls import CAP, move_odds, move_roll, result_of
 from tablewright.games.ten_million_ad.state import Attempt, Cast, Character, War, clamp, signed
-from tablewright.games.ten_million_ad.vocabulary import Deed, Due, Effect, Result, Stat
+from tablewright.games.ten_million_ad.vocabulary import ASSAULT, HELP, Deed, Due, Effect, Result, Stat
 from tablewright.games.ten_million_ad.words import moves
 
 # A character's own business that comes before their next move.
@@ -35,7 +37,8 @@ def modifiers(war: War, attempt: Attempt, pc: Character) -> list[Term]:
     else:
         terms = [Term(pc.stat(stat), stat.label)]
     claims = attempt.claims if pc.seat == attempt.by else attempt.partner_claims.get(pc.seat, [])
-    terms += [Term(1, f"{claim} answers") for claim in claims]
+    for claim in claims:
+        terms.append(Term(1, f"{claim} answers"))
     if attempt.modifier:
         terms.append(Term(attempt.modifier, "by the MC"))
     excess = (whole := total(terms)) - clamp(whole, CAP)
@@ -50,7 +53,8 @@ def best_placed(war: War, attempt: Attempt) -> list[Character]:
     """Those of a group who have the best modifier, the present roller first."""
     group = [war.characters[seat] for seat in (attempt.seat, *attempt.partners)]
     ratings = [total(modifiers(war, attempt, pc)) for pc in group]
-    return [pc for pc, rating in zip(group, ratings, strict=True) if rating == max(ratings)]
+    best = max(ratings)
+    return [pc for pc, rating in zip(group, ratings, strict=True) if rating == best]
 
 
 def give_to(war: War, attempt: Attempt, pc: Character) -> None:
@@ -77,14 +81,14 @@ def foresee(war: War, attempt: Attempt) -> Forecast:
     dice = "".join(f", {counted(count, f'{kind} die', f'{kind} dice')}" for count, kind in extra if count)
     lines = [f"{war.name(attempt.seat)} rolls {working([Term(2, 'dice'), *terms])}{dice}."]
     lines += [f"10+: {text.strong}", f"7–9: {text.weak}"]
-    if attempt.deed is Deed.ASSAULT:
+    if attempt.deed is ASSAULT:
         lines += ["Before any options:", *assault.foresee(war, attempt, ()).working]
     rows = [Chance("Strong hit, 10+", strong, "good"), Chance("Weak hit, 7–9", weak), Chance("Miss", miss, "bad")]
     return Forecast(f"{percent(strong + weak)} to hit", rows, lines)
 
 
 def title(war: War, attempt: Attempt) -> str:
-    if attempt.deed is Deed.HELP:
+    if attempt.deed is HELP:
         return f"{'Hinder' if attempt.hinder else 'Help'} {war.name(attempt.target)}"
     unit = war.units.get(attempt.target)
     return moves()[attempt.deed].title if unit is None else f"Assault {unit.name}"
@@ -128,7 +132,7 @@ def _conclude(war: War, attempt: Attempt, ep: bool, cast: Cast | None = None) ->
 def finish(war: War, attempt: Attempt, result: Result) -> None:
     del war.attempts[attempt.seat]
     war.forgive(Due.JUDGE, attempt.seat)
-    if attempt.partners and attempt.deed is not Deed.ASSAULT and attempt.deed not in war.closed:
+    if attempt.partners and attempt.deed is not ASSAULT and attempt.deed not in war.closed:
         war.closed.append(attempt.deed)
     outcomes.follow(war, attempt, result)
 
@@ -142,7 +146,7 @@ def call_off(war: War, attempt: Attempt) -> None:
 
 def withdraw_character(war: War, seat: Seat) -> None:
     for attempt in list(war.attempts.values()):
-        if attempt.seat == seat or (attempt.deed is Deed.HELP and attempt.target == seat):
+        if attempt.seat == seat or (attempt.deed is HELP and attempt.target == seat):
             call_off(war, attempt)
         attempt.partners = [other for other in attempt.partners if other != seat]
         attempt.asked = [other for other in attempt.asked if other != seat]
@@ -150,20 +154,25 @@ def withdraw_character(war: War, seat: Seat) -> None:
 
 def being_helped(war: War, seat: Seat) -> bool:
     """Whether a help roll for this seat is still undecided."""
-    return any(other.deed is Deed.HELP and other.target == seat for other in war.attempts.values())
+    for other in war.attempts.values():  # noqa: SIM110
+        if other.target == seat and other.deed is HELP:
+            return True
+    return False
 
 
 def _ready(war: War, attempt: Attempt) -> bool:
     """Lines to mark may change the modifier, and a group's help comes before its roll."""
-    helpers = (war.characters[seat] for seat in attempt.partners if seat in attempt.asked)
-    return not war.owes(Due.MARK, attempt.seat) and not any(free(war, pc) for pc in helpers)
+    for seat in attempt.partners:
+        if seat in attempt.asked and free(war, war.characters[seat]):
+            return False
+    return not war.owes(Due.MARK, attempt.seat)
 
 
 def _roll_offer(war: War, attempt: Attempt, pc: Character) -> Offer:
     """Whoever rolls a move that a partner declared claims their own answers here."""
 
     def claiming(**claimed: bool) -> Attempt:
-        claims = [Deed(kind) for kind, wanted in claimed.items() if wanted]
+        claims = claimed and [Deed(kind) for kind, wanted in claimed.items() if wanted]
         return replace(attempt, by=pc.seat, claims=claims) if claims else attempt
 
     async def go(**claimed: bool) -> None:
@@ -176,7 +185,7 @@ def _roll_offer(war: War, attempt: Attempt, pc: Character) -> Offer:
     def odds(**claimed: bool) -> Forecast:
         return foresee(war, claiming(**claimed))
 
-    return form("roll", title(war, attempt), go, fields, foresee=odds, verb="Roll", weight=9)
+    return FormOffer("roll", title(war, attempt), go, fields, forecast=odds, verb="Roll", weight=9)
 
 
 def own_offers(war: War, attempt: Attempt) -> list[Offer]:
@@ -210,11 +219,13 @@ def open_to_help(war: War, pc: Character) -> list[Attempt]:
     return [
         attempt
         for attempt in war.attempts.values()
-        if attempt.deed is not Deed.HELP and attempt.judged and not attempt.faces and pc.seat not in attempt.heard
+        if attempt.deed is not HELP and attempt.judged and not attempt.faces and pc.seat not in attempt.heard
     ]
 
 
 def claim_fields(pc: Character, deed: Deed) -> Draft:
+    if not pc.insights:
+        return {}
     held = {insight.deed for insight in pc.insights}
     return {
         kind.value: Flag(f"I am acting on my {kind} answers: +1", rule="answers")
@@ -242,16 +253,14 @@ def claim_offers(war: War, pc: Character, main: Attempt) -> list[Offer]:
             _hand_over(war, main, pc)
 
     fields, hint = partial(_unclaimed, main, pc), "If that gives you the best modifier, you take the roll."
-    return [form(f"claim:{main.seat}", "Use my answers", claim, fields, hint=hint, verb="Claim", rule="together")]
+    return [FormOffer(f"claim:{main.seat}", "Use my answers", claim, fields, hint=hint, verb="Claim", rule="together")]
 
 
 def help_offers(war: War, pc: Character, main: Attempt) -> list[Offer]:
     name = war.name(main.seat)
 
     def draft(way: str, words: str, survey: bool = False) -> Attempt:
-        return Attempt(
-            pc.seat, Deed.HELP, pc.seat, words, main.seat, hinder=way == "hinder", claims=[Deed.SURVEY] * survey
-        )
+        return Attempt(pc.seat, HELP, pc.seat, words, main.seat, hinder=way == "hinder", claims=[Deed.SURVEY] * survey)
 
     def stay_out() -> None:
         main.asked = [seat for seat in main.asked if seat != pc.seat]
@@ -270,15 +279,15 @@ def help_offers(war: War, pc: Character, main: Attempt) -> list[Offer]:
             "help": "Help: a bonus die",
             **({} if pc.seat in main.partners else {"hinder": "Hinder: a penalty die"}),
         }
-        how = prose("What do you do?", moves()[Deed.HELP].examples[0])
-        return {"way": OneOf("Which?", labelled(ways), initial="help"), "words": how, **claim_fields(pc, Deed.HELP)}
+        how = prose("What do you do?", moves()[HELP].examples[0])
+        return {"way": OneOf("Which?", labelled(ways), initial="help"), "words": how, **claim_fields(pc, HELP)}
 
-    offer = form(
+    offer = FormOffer(
         f"help:{main.seat}",
         f"Help or hinder {name}",
         step_in,
         fields,
-        foresee=lambda **answer: foresee(war, draft(**answer)),
+        forecast=lambda **answer: foresee(war, draft(**answer)),
         hint=f"{name}: {title(war, main)}. Your Trust with them is {signed(trust.rating(pc, main.seat))}.",
         verb="Roll Trust",
         rule="help",

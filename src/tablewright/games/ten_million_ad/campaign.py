@@ -7,7 +7,7 @@ from tablewright.engine.offers import Offer
 from tablewright.engine.questions import OneOf, Text, labelled
 from tablewright.engine.refusals import Illegal
 from tablewright.games.ten_million_ad import damage, scenes
-from tablewright.games.ten_million_ad.forms import Fields, form, prose
+from tablewright.games.ten_million_ad.forms import Fields, FormOffer, prose
 from tablewright.games.ten_million_ad.state import MC, Campaign, Debt, Shift, War, remember, signed
 from tablewright.games.ten_million_ad.vocabulary import Due
 from tablewright.games.ten_million_ad.words import ready_made
@@ -64,7 +64,7 @@ def opening_offers(war: War, debt: Debt) -> list[Offer]:
         return {"target": Text("The strategic target", 80, example=idea(war).target), **briefing_fields(Campaign(""))}
 
     return [
-        form("campaign", "Open a campaign", begin, fields, check=check, rule="campaign"),
+        FormOffer("campaign", "Open a campaign", begin, fields, check=check, rule="campaign"),
         Offer("ready_campaign", "Use a ready-made one", lambda: open_campaign(war, idea(war))),
     ]
 
@@ -118,7 +118,7 @@ def meter_offer(war: War, campaign: Campaign) -> Offer:
 
     def fields() -> Fields:
         ways = {1: "A victory: towards the Sapients", -1: "A setback: towards the humans"}
-        fate = OneOf[str]("If this loses the campaign", labelled(FATES), optional=True, initial="taken")
+        fate: OneOf[str] = OneOf("If this loses the campaign", labelled(FATES), optional=True, initial="taken")
         return {
             "way": OneOf("Which way?", labelled(ways)),
             "effect": prose("How does it change the wider campaign?", "The river road changes hands.", optional=False),
@@ -126,4 +126,4 @@ def meter_offer(war: War, campaign: Campaign) -> Offer:
             **({"fate": fate} if campaign.meter == 1 - END else {}),
         }
 
-    return form("meter", "Move the meter", shift, fields, check=check, rule="campaign", weight=0.6)
+    return FormOffer("meter", "Move the meter", shift, fields, check=check, rule="campaign", weight=0.6)

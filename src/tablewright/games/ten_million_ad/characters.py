@@ -9,7 +9,7 @@ from tablewright.engine.offers import Offer
 from tablewright.engine.questions import OneOf, Option, SomeOf, Text, labelled
 from tablewright.engine.refusals import Illegal
 from tablewright.games.ten_million_ad import attempts, evening, trust
-from tablewright.games.ten_million_ad.forms import Fields, form, named, prose
+from tablewright.games.ten_million_ad.forms import Fields, FormOffer, named, prose
 from tablewright.games.ten_million_ad.state import MC, Character, Debt, Trait, War, Weapon, remember
 from tablewright.games.ten_million_ad.threats import copied
 from tablewright.games.ten_million_ad.vocabulary import Deed, Due, Effect, Range, Stage, Stat, Tag
@@ -70,7 +70,9 @@ def creation_offers(war: War, debt: Debt) -> list[Offer]:
             _propose_next(war, pc)
         evening.advance(war)
 
-    offers = [form("character", "Make a character", make, fields, verb="Join the squad", rule="stats")]
+    offers: list[Offer] = [
+        FormOffer("character", "Make a character", make, fields, verb="Join the squad", rule="stats")
+    ]
     taken = {pc.name for pc in war.characters.values()}
     if free := [Option(pc.name, pc.name, pc, hint=pc.look) for pc in ready_made().squad if pc.name not in taken]:
         offers.append(Offer("ready_character", "Take a ready-made one", take, lambda: OneOf("Who?", free)))
@@ -102,14 +104,21 @@ def describe(trait: Trait) -> str:
 
 
 def trait_fields(pc: Character, skills: bool = True) -> Fields:
-    taken = {_key(trait) for trait in pc.traits if trait.effect in (Effect.STAT, Effect.TRUST)}
-    again = Illegal("Each stat, and Trust, can be raised by a Trait or Skill only once.", "traits")
+    raising = (Effect.STAT, Effect.TRUST)
+    return _trait_fields(frozenset(_key(trait) for trait in pc.traits if trait.effect in raising), skills)
+
+
+@cache
+def _trait_fields(taken: frozenset[str], skills: bool) -> Fields:
+    again = "Each stat, and Trust, can be raised by a Trait or Skill only once."
     kinds = {"trait": "Trait: inborn", **({"skill": "Skill: learned"} if skills else {})}
     open_effects = labelled({key: label for key, label in effects().items() if key not in taken})
     return {
         "kind": OneOf("Kind", labelled(kinds), initial="trait", rule="traits" if skills else "evolution"),
         "name": Text("Its name", 40, example="Echo sense"),
-        "effect": OneOf("Its effect", open_effects, why_not=lambda key: again if key in taken else None),
+        "effect": OneOf(
+            "Its effect", open_effects, why_not=lambda key: Illegal(again, "traits") if key in taken else None
+        ),
         "permits": Text("Special ability only: you can…", 120, optional=True),
         "even_if": Text("…even if…", 120, optional=True),
         "unless": Text("…except when…", 120, optional=True),
@@ -177,7 +186,7 @@ def trait_offers(war: War, debt: Debt) -> list[Offer]:
 
     label = "Your new Trait" if altering else f"Trait or Skill ({debt.count} to pick)"
     fields = partial(trait_fields, pc, not altering)
-    return [form("trait", label, propose, fields, check=make_trait, verb="Take it", rule="traits")]
+    return [FormOffer("trait", label, propose, fields, check=make_trait, verb="Take it", rule="traits")]
 
 
 def consent_offers(war: War, debt: Debt) -> list[Offer]:
@@ -199,7 +208,7 @@ def consent_offers(war: War, debt: Debt) -> list[Offer]:
         _propose_next(war, pc)
 
     return [
-        form(
+        FormOffer(
             "agree", f"{pc.name}'s {trait.name}", agree, dict, verb="Agree", hint=f"{describe(trait)}.", rule="traits"
         ),
         Offer("disagree", "Ask for another", refuse, weight=0.2),
@@ -216,7 +225,9 @@ def alter_offer(war: War, pc: Character) -> Offer:
     def fields() -> Fields:
         return {"change": prose("How do you change?", "My hide splits, and wings unfold.", optional=False)}
 
-    return form("alter", "Become Altered", alter, fields, hint="Costs 5 EP. You then pick a Trait.", rule="evolution")
+    return FormOffer(
+        "alter", "Become Altered", alter, fields, hint="Costs 5 EP. You then pick a Trait.", rule="evolution"
+    )
 
 
 def retire(war: War, pc: Character) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from tablewright.engine.log import Kind, Term, counted, in_words, tell, total, working
+from tablewright.engine.log import Kind, Term, counted, heard, in_words, tell, total, working
 from tablewright.engine.offers import Offer
 from tablewright.engine.questions import Option, SomeOf
 from tablewright.games.ten_million_ad.forms import named
@@ -111,7 +111,8 @@ def preview(landing: Sequence[Blow]) -> list[str]:
 
 def land(war: War, landing: Sequence[Blow]) -> None:
     for victim, terms in landing:
-        tell(Kind.DETAIL, victim.ref, f" takes {total(terms)} damage.", rule="damage", working=(working(terms),))
+        if heard():
+            tell(Kind.DETAIL, victim.ref, f" takes {total(terms)} damage.", rule="damage", working=(working(terms),))
         if isinstance(victim, Unit):
             _hurt_unit(war, victim, total(terms))
         else:

@@ -10,7 +10,7 @@ from tablewright.engine.offers import Offer, Role
 from tablewright.engine.questions import OneOf, Text
 from tablewright.engine.refusals import Illegal
 from tablewright.games.ten_million_ad import trust
-from tablewright.games.ten_million_ad.forms import among, form, prose
+from tablewright.games.ten_million_ad.forms import FormOffer, among, prose
 from tablewright.games.ten_million_ad.state import MC, Character, Debt, People, Species, War
 from tablewright.games.ten_million_ad.threats import copied
 from tablewright.games.ten_million_ad.vocabulary import Due, Effect, Stage
@@ -48,11 +48,11 @@ def world_offers(war: War, seat: Seat, role: Role) -> list[Offer]:
         name = Text("Its name", 40, example="The Salt League")
         return {"name": name, **{key: Text(label, 160, optional=True) for key, label in asked.items()}}
 
-    offers = []
+    offers: list[Offer] = []
     if len(war.species) < MOST_SPECIES:
-        offers.append(form("species", "Add a Species", add_species, species, role=role, rule="world"))
+        offers.append(FormOffer("species", "Add a Species", add_species, species, role=role, rule="world"))
     if len(war.peoples) < MOST_PEOPLES:
-        offers.append(form("people", "Add a People", add_people, people, role=role, rule="world"))
+        offers.append(FormOffer("people", "Add a People", add_people, people, role=role, rule="world"))
     return offers
 
 
@@ -74,7 +74,9 @@ def chair_offers(war: War) -> list[Offer]:
             war.owe(seat, Due.CHARACTER, "make a character")
 
     # Politics needs another People to speak of.
-    offers = [Offer("go_on", "On to the characters", go_on)] if war.species and len(war.peoples) > 1 else []
+    offers: list[Offer] = (
+        [Offer("go_on", "On to the characters", go_on)] if war.species and len(war.peoples) > 1 else []
+    )
     if not ready_made().peoples.keys() <= war.peoples.keys():
         offers.append(Offer("ready_world", "Use the ready-made world", adopt))
     return offers
@@ -93,6 +95,16 @@ def _creating(war: War, seat: Seat) -> bool:
 def advance(war: War) -> None:
     """Open whichever step of the set-up comes next. In play, let in the newcomers who are ready."""
     trust.drop_moot(war)
+    if war.stage is not Stage.PLAY:
+        _go_on_setting_up(war)
+    if war.stage is Stage.PLAY:
+        for pc in war.characters.values():
+            if not pc.entered and not _creating(war, pc.seat):
+                _admit(war, pc)
+        find_leader(war)
+
+
+def _go_on_setting_up(war: War) -> None:
     if war.stage is Stage.CHARACTERS and not any(debt.due in _CREATION for debt in war.debts):
         for pc in war.characters.values():
             pc.entered = True
@@ -111,11 +123,6 @@ def advance(war: War) -> None:
     if war.stage is Stage.RELATIONS and not war.owes(Due.RELATION):
         _turn_to(war, Stage.PLAY)
         war.owe(MC, Due.CAMPAIGN, "open the first campaign")
-    if war.stage is Stage.PLAY:
-        for pc in war.characters.values():
-            if not pc.entered and not _creating(war, pc.seat):
-                _admit(war, pc)
-        find_leader(war)
 
 
 def _close_politics(war: War) -> None:
@@ -185,4 +192,4 @@ def relation_offers(war: War, debt: Debt) -> list[Offer]:
         return {pair: Text(names, 160, True, example="Wary neighbours") for pair, names in _unrelated(war).items()}
 
     hint = "Ask the table for a few words on each pair. No Trust changes."
-    return [form("relations", "How the Peoples stand", note, fields, hint=hint, verb="Note them", rule="politics")]
+    return [FormOffer("relations", "How the Peoples stand", note, fields, hint=hint, verb="Note them", rule="politics")]

@@ -1,5 +1,7 @@
 """Who may do what just now, and who owes what. Nothing here makes one seat wait for another's paperwork."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
 
@@ -22,7 +24,7 @@ from tablewright.games.ten_million_ad import (
     threats,
     trust,
 )
-from tablewright.games.ten_million_ad.forms import form
+from tablewright.games.ten_million_ad.forms import FormOffer
 from tablewright.games.ten_million_ad.state import MC, Character, Debt, War
 from tablewright.games.ten_million_ad.vocabulary import Deed, Due, Stage
 
@@ -43,7 +45,7 @@ _PLAY = Stage.PLAY
 
 def _notice_offers(war: War, debt: Debt) -> list[Offer]:
     return [
-        form(
+        FormOffer(
             "notice",
             "Your Trust has changed",
             partial(war.debts.remove, debt),
@@ -99,11 +101,14 @@ def _payable(war: War, debt: Debt) -> bool:
 
 def owing(war: War) -> list[tuple[Seat, str]]:
     """Each seat that is waited for, and for what."""
-    found = [(debt.seat, debt.text) for debt in war.debts if debt.due not in _CONDITIONAL or _payable(war, debt)]
+    found = []
+    for debt in war.debts:
+        if debt.due not in _CONDITIONAL or _payable(war, debt):
+            found.append((debt.seat, debt.text))
     if war.refreshment is not None:
         return found or [(MC, "end the refreshment scene")]
     for seat, attempt in war.attempts.items():
-        helpers = [other for other in attempt.asked if attempts.free(war, war.characters[other])]
+        helpers = attempt.asked and [other for other in attempt.asked if attempts.free(war, war.characters[other])]
         if attempt.faces:
             found.append((seat, "decide whether to spend an EP"))
         elif attempt.judged and helpers:
@@ -114,51 +119,56 @@ def owing(war: War) -> list[tuple[Seat, str]]:
 
 
 def _owed_anything(war: War) -> bool:
+    for debt in war.debts:
+        if debt.due not in _CONDITIONAL:
+            return True
     return bool((war.debts or war.attempts) and owing(war))
 
 
 def waiting(war: War) -> list[Seat]:
-    return list(dict(owing(war))) or [war.spotlight or MC]
+    return [*dict(owing(war))] or [war.spotlight or MC]
 
 
-def _debt_offers(war: War, seat: Seat) -> list[Offer]:
-    """For the oldest debt of each kind."""
+def _debt_offers(war: War, seat: Seat, only: Due | None = None) -> list[Offer]:
+    """For the oldest debt of each kind, or of `only` one."""
     offers: list[Offer] = []
     kinds: tuple[Due, ...] = ()
     for debt in war.debts:
         if debt.seat == seat and debt.due not in kinds and (debt.due not in _CONDITIONAL or _payable(war, debt)):
             kinds += (debt.due,)
-            offers += _SETTLERS[debt.due](war, debt)
+            if only is None or debt.due is only:
+                offers += _SETTLERS[debt.due](war, debt)
     for offer in offers:
         offer.weight *= 8
     return offers
 
 
-def _own_business(war: War, seat: Seat) -> list[Offer]:
-    offers = _debt_offers(war, seat)
+def _own_business(war: War, seat: Seat, only: Due | None = None) -> list[Offer]:
+    offers = _debt_offers(war, seat, only)
     if seat in war.attempts and war.refreshment is None:
         offers += attempts.own_offers(war, war.attempts[seat])
     return offers
 
 
 def _player_offers(war: War, pc: Character) -> list[Offer]:
+    """For a character who is making no move."""
     offers: list[Offer] = []
-    if pc.seat in war.attempts:
-        return offers
     if war.refreshment is None and attempts.free(war, pc):
-        for attempt in attempts.open_to_help(war, pc):
-            offers += [*attempts.help_offers(war, pc, attempt), *attempts.claim_offers(war, pc, attempt)]
-        if any(pc.seat in attempt.asked and attempt.judged for attempt in war.attempts.values()):
-            return offers
+        if war.attempts:
+            for attempt in attempts.open_to_help(war, pc):
+                offers += [*attempts.help_offers(war, pc, attempt), *attempts.claim_offers(war, pc, attempt)]
+            if any(pc.seat in attempt.asked and attempt.judged for attempt in war.attempts.values()):
+                return offers
         if (war.campaign is not None or war.past) and len(war.debts) < MOST_DEBTS:
-            offers += [*moves.move_offers(war, pc), *moves.request_offers(war, pc)]
-        if pc.kits and healing.patients(war):
+            offers += moves.move_offers(war, pc) + moves.request_offers(war, pc)
+        if pc.kits and any(healing.patients(war)):
             offers.append(healing.kit_offer(war, pc))
-        offers += [*scenes.ask_pause_offer(war, pc), *scenes.call_offer(war, pc)]
-    offers += scenes.second_thoughts(war, pc)
+        offers += scenes.ask_pause_offer(war, pc) + scenes.call_offer(war, pc)
+    if war.refreshment is not None:
+        offers += scenes.second_thoughts(war, pc, war.refreshment)
     if pc.ep >= characters.ALTERING_COST and pc.alive and not war.owes(_TRAIT, pc.seat):
         offers.append(characters.alter_offer(war, pc))
-    if war.refreshment is None and trust.known(war, pc):
+    if war.refreshment is None and any(trust.known(war, pc)):
         offers.append(trust.feeling_offer(war, pc))
     if pc.entered and not pc.able:
         leave = partial(characters.retire, war, pc)
@@ -179,12 +189,12 @@ def offers(war: War, seat: Seat) -> list[Offer]:
     if war.stage is _WORLD:
         chair = evening.chair_offers(war) if seat == MC else []
         return [*evening.world_offers(war, seat, Role.MOVE), *chair, *_debt_offers(war, seat)]
-    found = _own_business(war, seat)
+    found = _own_business(war, seat) if war.debts or war.attempts else []
     if war.stage is not _PLAY:
         return found
     if seat == MC:
         found += _mc_offers(war)
-    elif seat in war.characters:
+    elif seat in war.characters and seat not in war.attempts:
         found += _player_offers(war, war.characters[seat])
     if seat == war.spotlight and war.refreshment is None and not _owed_anything(war):
         label = "Over to the squad" if seat == MC else "Pass the spotlight"
@@ -193,9 +203,9 @@ def offers(war: War, seat: Seat) -> list[Offer]:
 
 
 def _on_behalf(war: War, seat: Seat, offer: Offer) -> Offer:
-    def run(*answer: object) -> object:
+    def run(*answer: object, **fields: object) -> object:
         tell(Kind.DETAIL, f"The MC answers for {war.name(seat)}.", by=MC)
-        return offer.run(*answer)
+        return offer.run(*answer, **fields)
 
     return replace(
         offer,
@@ -207,9 +217,9 @@ def _on_behalf(war: War, seat: Seat, offer: Offer) -> Offer:
     )
 
 
-def _awaited(war: War, seat: Seat) -> list[Offer]:
+def _awaited(war: War, seat: Seat, only: Due | None = None) -> list[Offer]:
     """A player's own business, and the help that they have been asked for."""
-    offers = _own_business(war, seat)
+    offers = _own_business(war, seat, only)
     for attempt in war.attempts.values() if war.refreshment is None else ():
         if seat in attempt.asked and attempt.judged and attempts.free(war, war.characters[seat]):
             offers += attempts.help_offers(war, war.characters[seat], attempt)
@@ -224,8 +234,8 @@ def stand_in_rolls(war: War) -> list[Offer]:
     """Those of the MC's stand-in offers that throw dice, and so cannot be edits."""
     if not war.attempts and not war.owes(_TREAT):
         return []
-    seats = dict.fromkeys([*_in_moves(war), *(debt.seat for debt in war.debts if debt.due is _TREAT)])
-    return [_on_behalf(war, seat, offer) for seat in seats for offer in _awaited(war, seat) if rolls_dice(offer)]
+    seats = dict.fromkeys(_in_moves(war) + [debt.seat for debt in war.debts if debt.due is _TREAT])
+    return [_on_behalf(war, seat, each) for seat in seats for each in _awaited(war, seat, _TREAT) if rolls_dice(each)]
 
 
 def stand_in_offers(war: War) -> list[Offer]:

@@ -1,11 +1,11 @@
 """Short ways to describe this game's offers and questions."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, TypeAlias, TypeVar
 
 from tablewright.engine.odds import Forecast
-from tablewright.engine.offers import Offer, Role
+from tablewright.engine.offers import Offer
 from tablewright.engine.questions import Form, Json, Option, Question, Text
 from tablewright.games.ten_million_ad.state import Character, Unit
 from tablewright.games.ten_million_ad.vocabulary import Word
@@ -15,43 +15,46 @@ Fields: TypeAlias = Mapping[str, Question[Any]]
 Draft: TypeAlias = dict[str, Question[Any]]
 
 
+class FormOffer(Offer):
+    """An offer whose `ask` gives only the fields of a form, which `run`, `check` and `forecast` get as keywords.
+
+    Whatever is `given` comes first in the calls of `ask`, `run` and `forecast`.
+    """
+
+    ask: Callable[..., Fields] = dict  # type: ignore[assignment]
+    check: Callable[..., object] | None = None
+    given: tuple[object, ...] = ()
+
+    @property
+    def question(self) -> Question[Any]:
+        if self._question is None:
+            self._question = Form("", self.ask(*self.given), dict, self.check and partial(_spread, self.check))
+        return self._question
+
+    def call(self, value: Any) -> Any:
+        return self.run(*self.given, **value)
+
+    def foresee(self, answer: Json) -> Forecast | None:
+        return None if self.forecast is None else self.forecast(*self.given, **self.question.parse(answer))
+
+
 def _spread(call: Callable[..., Any], answer: dict[str, Any]) -> Any:
     return call(**answer)
 
 
-def _form(fields: Callable[[], Fields], check: Callable[..., object] | None) -> Form[dict[str, Any]]:
-    return Form("", fields(), dict, check and partial(_spread, check))
-
-
-def form(
-    offer: str,
-    label: str,
-    run: Callable[..., Any],
-    fields: Callable[[], Fields],
-    *,
-    check: Callable[..., object] | None = None,
-    foresee: Callable[..., Forecast | None] | None = None,
-    role: Role = Role.MOVE,
-    hint: str = "",
-    verb: str = "",
-    rule: str = "",
-    weight: float = 1.0,
-    writes: Callable[[Json], str] | None = None,
-    unanimous: bool = False,
-) -> Offer:
-    """`run`, `check` and `foresee` each get the fields as keywords."""
-    ask, forecast = partial(_form, fields, check), foresee and partial(_spread, foresee)
-    return Offer(offer, label, partial(_spread, run), ask, role, hint, verb, rule, weight, forecast, writes, unanimous)
-
-
 def prose(label: str, example: str = "", *, optional: bool = True, **more: Any) -> Text:
-    return Text(label, 400, optional=optional, lines=3, example=example, **more)
+    return Text(label, 400, optional, 3, example=example, **more)
 
 
 def named(words: Iterable[W]) -> list[Option[W]]:
     """A word that comes again gets a number in its id."""
-    options: list[Option[W]] = []
-    seen: dict[W, int] = {}
+    return [*_named(*words)]
+
+
+@lru_cache(maxsize=512, typed=True)
+def _named(*words: Word) -> list[Option[Any]]:
+    options: list[Option[Any]] = []
+    seen: dict[Word, int] = {}
     for word in words:
         count = seen[word] = seen.get(word, 0) + 1
         options.append(Option(word.value if count == 1 else f"{word}{count}", word.label, word))

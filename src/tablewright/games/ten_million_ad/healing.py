@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from tablewright.engine.dice import roll
@@ -12,12 +12,12 @@ from tablewright.engine.offers import Offer
 from tablewright.engine.questions import OneOf, SomeOf, labelled
 from tablewright.engine.refusals import Illegal
 from tablewright.games.ten_million_ad.damage import line_options
-from tablewright.games.ten_million_ad.forms import Fields, among, first, form
+from tablewright.games.ten_million_ad.forms import Fields, FormOffer, among, first
 from tablewright.games.ten_million_ad.rolls import REVIVAL, SECOND_LINE, kit_roll
 from tablewright.games.ten_million_ad.state import Character, Debt, War
 from tablewright.games.ten_million_ad.vocabulary import Due, Line
 
-LIGHT = (Line.SCRATCH, Line.DAZED, Line.SHAKEN)
+LIGHT = frozenset((Line.SCRATCH, Line.DAZED, Line.SHAKEN))
 CARE = {"one": "Clear one line, with no roll", "two": "Clear two lines, and roll", "revive": "Also try to clear Dead"}
 _AFTERMATH = {
     "clean": ("No side effect", None),
@@ -33,6 +33,10 @@ def curable(pc: Character, light: bool = False) -> list[Line]:
     return [line for line in pc.marked if (line in LIGHT if light else line is not Line.DEAD)]
 
 
+def lightly_hurt(pc: Character) -> bool:
+    return not (LIGHT.isdisjoint(pc.marks) and LIGHT.isdisjoint(pc.temporary))
+
+
 def clear(pc: Character, lines: Sequence[Line]) -> None:
     for line in lines:
         if line in pc.marks:
@@ -42,16 +46,12 @@ def clear(pc: Character, lines: Sequence[Line]) -> None:
         tell(Kind.EVENT, pc.ref, f" is no longer {in_words([line.label for line in lines])}.", rule="healing")
 
 
-def patients(war: War) -> list[Character]:
+def patients(war: War) -> Iterator[Character]:
     reusable = war.options.kits == "reusable"
-    return [
-        pc
-        for pc in war.members
-        if pc.marked
-        and not pc.lost
-        and not war.owes(Due.TREAT, pc.seat)
-        and not (reusable and pc.treated_in == war.scene)
-    ]
+    for pc in war.members:
+        hurt = (pc.marks or pc.temporary) and not pc.lost
+        if hurt and not war.owes(Due.TREAT, pc.seat) and not (reusable and pc.treated_in == war.scene):
+            yield pc
 
 
 def _foresee(patient: Character, care: str) -> Forecast:
@@ -80,11 +80,11 @@ def kit_offer(war: War, medic: Character) -> Offer:
 
     def fields() -> Fields:
         hurt = among(patients(war))
-        care = OneOf[str]("How far do you go?", labelled(CARE), initial="one")
+        care: OneOf[str] = OneOf("How far do you go?", labelled(CARE), initial="one")
         return {"patient": OneOf("Whom do you treat?", hurt, initial=first(hurt)), "care": care}
 
-    return form(
-        "kit", "Medi-kit", treat, fields, check=check, foresee=_foresee, verb="Treat them", rule="kit", weight=3
+    return FormOffer(
+        "kit", "Medi-kit", treat, fields, check=check, forecast=_foresee, verb="Treat them", rule="kit", weight=3
     )
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from tablewright.engine.log import Kind, Term, tell
@@ -12,7 +12,7 @@ from tablewright.engine.questions import Number, OneOf, Option, SomeOf, Text, la
 from tablewright.engine.refusals import Illegal
 from tablewright.games.ten_million_ad import damage, threats
 from tablewright.games.ten_million_ad.assault import MANNERS
-from tablewright.games.ten_million_ad.forms import Draft, Fields, among, cards, first, form, named, prose
+from tablewright.games.ten_million_ad.forms import Draft, Fields, FormOffer, among, cards, first, named, prose
 from tablewright.games.ten_million_ad.scenes import narrate
 from tablewright.games.ten_million_ad.state import MC, Character, Plan, Unit, War
 from tablewright.games.ten_million_ad.vocabulary import SIZES, Due, Range, UnitLine
@@ -20,6 +20,7 @@ from tablewright.games.ten_million_ad.vocabulary import SIZES, Due, Range, UnitL
 MOST_PLANS = 20
 SOFT = {"reveal": "Reveal a threat or opportunity", "limit": "Limit their options"}
 HARD = {"demand": "Somebody makes a demand", "expose": "Strip their cover or defences"}
+_KEPT = [line for line in UnitLine if line not in (UnitLine.ROUTED, UnitLine.ANNIHILATED)]
 ATTACKS = {"caution": "With caution", "force": "In force", "surprise": "By surprise"}
 
 
@@ -32,8 +33,14 @@ def _made(war: War, name: str, words: str) -> None:
     narrate(war, words)
 
 
+@cache
 def _seen() -> Text:
     return prose("What do the players see?", hint="They never see the move's name.")
+
+
+def _too_early(move: object) -> Illegal | None:
+    early = Illegal("That move needs a miss, or a threat that the squad has ignored.", "mc_moves")
+    return early if move in HARD else None
 
 
 def narrate_offer(war: War, hard: bool) -> Offer:
@@ -48,17 +55,14 @@ def narrate_offer(war: War, hard: bool) -> Offer:
             damage.harm(war, victim, harm)
 
     def fields() -> Fields:
-        early = Illegal("That move needs a miss, or a threat that the squad has ignored.", "mc_moves")
-        move = OneOf[str](
-            "Your move", labelled(names), initial="reveal", why_not=lambda k: early if k in HARD else None
-        )
+        move: OneOf[str] = OneOf("Your move", labelled(names), initial="reveal", why_not=_too_early)
         found: Draft = {"move": move, "words": _seen()}
         if hard:
             found["victim"] = OneOf("Is anybody hurt, other than by an attack?", among(war.members), optional=True)
             found["harm"] = Number("By how much?", 0, 6, default=0, rule="harm")
         return found
 
-    return form("narrate", "Narrate", make, fields, verb="Make the move", rule="mc_moves", weight=2)
+    return FormOffer("narrate", "Narrate", make, fields, verb="Make the move", rule="mc_moves", weight=2)
 
 
 def _sides(war: War, actors: list[Unit]) -> Fields:
@@ -103,7 +107,7 @@ def _attack_offer(war: War, actors: list[Unit]) -> Offer:
             "words": _seen(),
         }
 
-    return form("attack", "Attack", attack, fields, check=check, foresee=foresee, rule="attack", weight=3)
+    return FormOffer("attack", "Attack", attack, fields, check=check, forecast=foresee, rule="attack", weight=3)
 
 
 def _pin_offer(war: War, actors: list[Unit]) -> Offer:
@@ -120,7 +124,7 @@ def _pin_offer(war: War, actors: list[Unit]) -> Offer:
     def fields() -> Fields:
         return {**_sides(war, actors), "manner": OneOf("How?", labelled(MANNERS), initial="pinned"), "words": _seen()}
 
-    return form("pin", "Pin", pin, fields, check=check, verb="Make the move", rule="size")
+    return FormOffer("pin", "Pin", pin, fields, check=check, verb="Make the move", rule="size")
 
 
 def belongings(pc: Character) -> dict[str, str]:
@@ -157,7 +161,7 @@ def _take_offer(war: War) -> Offer:
         ]
         return {"thing": OneOf("What comes off a sheet, if anything?", things, optional=True), "words": _seen()}
 
-    return form("take", "Take a resource", take, fields, verb="Make the move", rule="mc_moves")
+    return FormOffer("take", "Take a resource", take, fields, verb="Make the move", rule="mc_moves")
 
 
 def _movable(war: War) -> list[Option[Unit]]:
@@ -174,12 +178,10 @@ def _hold_offer(war: War, units: list[Option[Unit]]) -> Offer:
     def fields() -> Fields:
         return {"unit": OneOf("Which unit gets 1 hold?", units, initial=first(units)), "words": _seen()}
 
-    return form("hold", "Give hold", give, fields, verb="Make the move", rule="hold")
+    return FormOffer("hold", "Give hold", give, fields, verb="Make the move", rule="hold")
 
 
-def _redeploy_offer(war: War, units: list[Option[Unit]]) -> Offer:
-    ready = [option for option in units if option.value.hold >= threats.hold_needed(war, option.value)]
-
+def _redeploy_offer(war: War, ready: list[Option[Unit]]) -> Offer:
     def check(unit: Unit, merge: Unit | None, split: int | None, size: int | None, **_: object) -> None:
         if merge is None and not split and size not in (None, unit.size):
             raise Illegal("A unit changes size only by merging or splitting.", "hold")
@@ -214,7 +216,6 @@ def _redeploy_offer(war: War, units: list[Option[Unit]]) -> Offer:
 
     def fields() -> Fields:
         slow = Illegal("That unit needs more hold before it can move.", "hold")
-        kept = named(line for line in UnitLine if line not in (UnitLine.ROUTED, UnitLine.ANNIHILATED))
         room = len(war.units) < threats.MOST_UNITS - 1
         return {
             "unit": OneOf("Which unit?", ready, initial=first(ready), why_not=lambda _: slow),
@@ -223,10 +224,10 @@ def _redeploy_offer(war: War, units: list[Option[Unit]]) -> Offer:
             "merge": OneOf("It absorbs", cards(unit for unit in war.units.values() if not unit.routed), optional=True),
             "split": OneOf("Or it splits off a unit of size", labelled(SIZES if room else {}), optional=True),
             "size": OneOf("Its own size after merging or splitting", labelled(SIZES), optional=True),
-            "lines": SomeOf("Lines marked after merging or splitting", kept),
+            "lines": SomeOf("Lines marked after merging or splitting", named(_KEPT)),
         }
 
-    return form("redeploy", "Redeploy", redeploy, fields, check=check, verb="Make the move", rule="hold")
+    return FormOffer("redeploy", "Redeploy", redeploy, fields, check=check, verb="Make the move", rule="hold")
 
 
 def _plan_offer(war: War) -> Offer:
@@ -240,7 +241,13 @@ def _plan_offer(war: War) -> Offer:
         secret = prose("What is it? Only you see this.", "A gunship lifts off.", optional=False, readers=[MC])
         return {"move": OneOf("Your move", labelled(kinds), initial="commit"), "secret": secret, "words": _seen()}
 
-    return form("plan", "In secret", plan, fields, hint="It cannot be withdrawn.", verb="Write it down", rule="plans")
+    return FormOffer(
+        "plan", "In secret", plan, fields, hint="It cannot be withdrawn.", verb="Write it down", rule="plans"
+    )
+
+
+def _plans(war: War) -> OneOf[Plan]:
+    return OneOf("Which?", [Option(plan.id, plan.text, plan) for plan in war.screen.plans])
 
 
 def _unveil(war: War, plan: Plan) -> None:
@@ -265,14 +272,14 @@ def offers(war: War) -> list[Offer]:
         found.append(_take_offer(war))
         if units := _movable(war):
             found.append(_hold_offer(war, units))
-        if any(option.value.hold >= threats.hold_needed(war, option.value) for option in units):
-            found.append(_redeploy_offer(war, units))
+        if ready := [option for option in units if option.value.hold >= threats.hold_needed(war, option.value)]:
+            found.append(_redeploy_offer(war, ready))
         if len(war.screen.plans) < MOST_PLANS:
             found.append(_plan_offer(war))
     else:
         ignored = partial(war.owe, MC, Due.MC_MOVE, "make a move")
         found.append(Offer("ignored", "They ignored a threat", ignored, rule="mc_moves", weight=0.5))
     if war.screen.plans:
-        plans = OneOf("Which?", [Option(plan.id, plan.text, plan) for plan in war.screen.plans])
-        found.append(Offer("unveil", "Trigger or reveal", partial(_unveil, war), lambda: plans, rule="plans"))
+        unveil, plans = partial(_unveil, war), partial(_plans, war)
+        found.append(Offer("unveil", "Trigger or reveal", unveil, plans, rule="plans"))
     return found

@@ -1,17 +1,22 @@
 """Declaring a player move, and what the MC rules before it is rolled."""
 
-from functools import cache, partial
+from __future__ import annotations
+
+from functools import cache
+from operator import attrgetter
 from typing import Any
+
+from msgspec.structs import replace
 
 from tablewright.engine.log import Kind, listed, tell
 from tablewright.engine.offers import Offer, Role
-from tablewright.engine.questions import Flag, Form, Number, OneOf, Option, SomeOf, Text, labelled
+from tablewright.engine.questions import Flag, Number, OneOf, Option, SomeOf, Text, labelled
 from tablewright.engine.refusals import Illegal
 from tablewright.games.ten_million_ad import attempts, damage, outcomes
 from tablewright.games.ten_million_ad.characters import describe
-from tablewright.games.ten_million_ad.forms import Draft, among, cards, first, form, prose
+from tablewright.games.ten_million_ad.forms import Draft, FormOffer, among, cards, first, prose
 from tablewright.games.ten_million_ad.state import MC, Attempt, Character, Debt, Order, War, signed
-from tablewright.games.ten_million_ad.vocabulary import Deed, Due, Effect, Line, Stat
+from tablewright.games.ten_million_ad.vocabulary import ASSAULT, Deed, Due, Effect, Line, Stat
 from tablewright.games.ten_million_ad.words import moves
 
 LEVERAGE = {"reason": "An argument", "incentive": "An incentive", "emotion": "An emotional pull", "threat": "A threat"}
@@ -28,11 +33,11 @@ _FIRST_QUESTIONS = {
     Deed.REPAIR: "Set every condition that fits.",
 }
 
-_STATS, _MOVE = tuple(Stat), Role.MOVE
+_loaded, _allied = attrgetter("loaded"), attrgetter("ally")
 
 
 def _own_fields(war: War, pc: Character, deed: Deed) -> Draft:
-    if deed is Deed.ASSAULT:
+    if deed is ASSAULT:
         enemies = cards(war.enemies)
         fields: Draft = {"target": OneOf("Which unit?", enemies, initial=first(enemies))}
         if war.force is war.squad:
@@ -50,7 +55,7 @@ def _own_fields(war: War, pc: Character, deed: Deed) -> Draft:
         return {"subject": OneOf("A comrade? Leave this alone for an NPC.", others, optional=True)}
     if deed is Deed.DEMAND:
         hint = "A demand on another player's character is never rolled: they decide."
-        leverage = OneOf[str]("Your leverage", labelled(LEVERAGE), initial="reason", hint=hint)
+        leverage: OneOf[str] = OneOf("Your leverage", labelled(LEVERAGE), initial="reason", hint=hint)
         return {"leverage": leverage, "savage": Flag("Roll Savage (a threat only)")}
     return {}
 
@@ -66,7 +71,7 @@ def _fields(war: War, pc: Character, deed: Deed) -> Draft:
     if free := [other for other in war.members if other is not pc and other.able and other.seat not in war.attempts]:
         fields["ask"] = Flag("Ask the squad for help first")
         hint = "The best modifier rolls, and the rest help."
-        free = [other for other in free if other.present or deed is not Deed.ASSAULT]
+        free = [other for other in free if other.present or deed is not ASSAULT]
         fields["partners"] = SomeOf("Making the same move with you", among(free), hint=hint, rule="together")
     return fields
 
@@ -81,7 +86,7 @@ def _draft(war: War, pc: Character, deed: Deed, /, **answer: Any) -> Attempt:
     attempt.threat, attempt.hold = answer.get("savage", False), answer.get("hold", 0)
     attempt.claims = [kind for kind in (Deed.SURVEY, Deed.STUDY) if answer.get(kind)]
     attempt.ability = answer.get("ability") or ""
-    if deed is Deed.ASSAULT:
+    if deed is ASSAULT:
         attempt.target = answer["target"].id
     elif deed is Deed.SOURCE:
         attempt.order = Order(answer["stuff"], answer["item"] or STUFF[answer["stuff"]])
@@ -113,34 +118,24 @@ def _declare(war: War, pc: Character, deed: Deed, /, **answer: Any) -> None:
 
 
 @cache
-def _tabs(stats: tuple[int, ...]) -> list[tuple[Deed, str, str, str, int]]:
-    """Each rolled move, with its id, label, hint and weight. Only an assault weighs more than 1."""
-    ratings = {stat: f"{stat.label} {signed(value)}" for stat, value in zip(_STATS, stats, strict=True)}
-    return [
-        (deed, deed.value, text.tab, f"{text.title}: {ratings[text.stat]}.", 3 if deed is Deed.ASSAULT else 1)
-        for deed, text in moves().items()
-        if text.stat is not None
-    ]
-
-
-def _ask(war: War, pc: Character, deed: Deed) -> Form[dict[str, Any]]:
-    return Form("", _fields(war, pc, deed), dict, (lambda answer: _check(**answer)) if deed is Deed.DEMAND else None)
-
-
-def _make(war: War, pc: Character, deed: Deed, answer: dict[str, Any]) -> Any:
-    return _declare(war, pc, deed, **answer)
-
-
-def _odds(war: War, pc: Character, deed: Deed, answer: dict[str, Any]) -> Any:
-    return _foresee(war, pc, deed, **answer)
+def _tabs(stats: tuple[int, ...]) -> list[tuple[Deed, FormOffer]]:
+    """Each rolled move, with an offer that has yet to be given its table and its character."""
+    ratings = {stat: f"{stat.label} {signed(value)}" for stat, value in zip(Stat, stats, strict=True)}
+    tabs = []
+    for deed, text in moves().items():
+        if text.stat is not None:
+            tab = FormOffer(deed.value, text.tab, _declare, _fields, forecast=_foresee, verb="Make the move")
+            tab.hint, tab.rule, tab.weight = f"{text.title}: {ratings[text.stat]}.", tab.id, 3 if deed is ASSAULT else 1
+            tab.check = _check if deed is Deed.DEMAND else None
+            tabs.append((deed, tab))
+    return tabs
 
 
 def move_offers(war: War, pc: Character) -> list[Offer]:
-    offers = []
-    for deed, id, label, hint, weight in _tabs(tuple(map(pc.stat, _STATS))):
-        if deed not in war.closed and (weight == 1 or may_assault(war, pc)):
-            run, ask, odds = partial(_make, war, pc, deed), partial(_ask, war, pc, deed), partial(_odds, war, pc, deed)
-            offers.append(Offer(id, label, run, ask, _MOVE, hint, "Make the move", id, weight, odds))
+    offers: list[Offer] = []
+    for deed, tab in _tabs(pc.ratings):
+        if deed not in war.closed and (deed is not ASSAULT or may_assault(war, pc)):
+            offers.append(replace(tab, given=(war, pc, deed)))
     return offers
 
 
@@ -149,7 +144,7 @@ def _foresee(war: War, pc: Character, deed: Deed, /, **answer: Any) -> Any:
 
 
 def may_assault(war: War, pc: Character) -> bool:
-    return bool(war.units) and pc.present and not war.force.routed and bool(war.enemies)
+    return pc.present and not all(map(_allied, war.units.values())) and not war.force.routed
 
 
 def ruling_offer(war: War, attempt: Attempt, offer: str, role: Role) -> Offer:
@@ -199,7 +194,9 @@ def ruling_offer(war: War, attempt: Attempt, offer: str, role: Role) -> Offer:
     question = _FIRST_QUESTIONS.get(attempt.deed, "")
     said = (f"{attempts.title(war, attempt)}.", attempt.words, question, ability, limping, checked)
     hint, label = " ".join(filter(None, said)), f"Rule on {pc.name}'s move"
-    return form(offer, label, rule, fields, check=check, hint=hint, verb="Rule", role=role, rule=attempt.deed.value)
+    return FormOffer(
+        offer, label, rule, fields, check=check, hint=hint, verb="Rule", role=role, rule=attempt.deed.value
+    )
 
 
 def judge_offers(war: War, debt: Debt) -> list[Offer]:
@@ -219,10 +216,12 @@ def request_offers(war: War, pc: Character) -> list[Offer]:
     def fields() -> Draft:
         return {"words": prose("What have you done for them?", "I get the nursery rafts away.", optional=False)}
 
-    offers = []
+    offers: list[Offer] = []
     if not war.owes(Due.FAVOUR, about=pc.seat):
-        offers.append(form("favour", "Aid your People", favour, fields, verb="Tell the MC", rule="favour", weight=0.4))
-    if not all(weapon.loaded for weapon in pc.weapons) and not war.owes(Due.RELOAD, about=pc.seat):
+        offers.append(
+            FormOffer("favour", "Aid your People", favour, fields, verb="Tell the MC", rule="favour", weight=0.4)
+        )
+    if not all(map(_loaded, pc.weapons)) and not war.owes(Due.RELOAD, about=pc.seat):
         offers.append(Offer("reload", "Reload", reload, rule="tags"))
     return offers
 
@@ -252,4 +251,4 @@ def confirm_offers(war: War, debt: Debt) -> list[Offer]:
         war.debts.remove(debt)
         tell(Kind.DETAIL, pc.ref, f" {told}.", by=MC)
 
-    return [form(f"{debt.due}_yes", yes, grant, dict, hint=debt.detail), Offer(f"{debt.due}_no", no, deny)]
+    return [FormOffer(f"{debt.due}_yes", yes, grant, dict, hint=debt.detail), Offer(f"{debt.due}_no", no, deny)]

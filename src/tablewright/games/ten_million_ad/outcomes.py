@@ -9,14 +9,14 @@ from tablewright.engine.offers import Offer
 from tablewright.engine.questions import Number, OneOf, Option, SomeOf, Text, labelled
 from tablewright.engine.refusals import Illegal
 from tablewright.games.ten_million_ad import assault, damage
-from tablewright.games.ten_million_ad.forms import Draft, form, prose
+from tablewright.games.ten_million_ad.forms import Draft, FormOffer, prose
 from tablewright.games.ten_million_ad.state import MC, Attempt, Character, Debt, Insight, Order, War, remember
-from tablewright.games.ten_million_ad.vocabulary import Deed, Due, Line, Result
+from tablewright.games.ten_million_ad.vocabulary import ASSAULT, HELP, Deed, Due, Line, Result
 from tablewright.games.ten_million_ad.words import moves
 
 MOST_INSIGHTS, MOST_GEAR = 8, 20
 _ASKING = (Deed.SURVEY, Deed.STUDY, Deed.TECHNOLOGY)
-_HARMFUL = (Deed.SABOTAGE, Deed.DANGER, Deed.HELP)
+_HARMFUL = (Deed.SABOTAGE, Deed.DANGER, HELP)
 
 
 def strain(war: War, pc: Character) -> None:
@@ -36,16 +36,16 @@ def receive(pc: Character, order: Order) -> None:
 
 def follow(war: War, attempt: Attempt, result: Result) -> None:
     pc, text, strong = war.characters[attempt.seat], moves()[attempt.deed], result is Result.STRONG
-    if attempt.deed is not Deed.HELP:
+    if attempt.deed is not HELP:
         war.tide += strong - (result is Result.MISS)
     if result is Result.MISS:
-        if attempt.deed is Deed.ASSAULT:
+        if attempt.deed is ASSAULT:
             assault.resolve(war, attempt, ())
         strain(war, pc)
         war.owe(MC, Due.MC_MOVE, f"make a move after {pc.name}'s miss", detail=pc.seat)
         return
     tell(Kind.DETAIL, text.strong if strong else text.weak, rule=attempt.deed)
-    if attempt.deed is Deed.HELP and (main := war.attempts.get(attempt.target)) is not None and not main.faces:
+    if attempt.deed is HELP and (main := war.attempts.get(attempt.target)) is not None and not main.faces:
         main.bonus, main.penalty = main.bonus + (not attempt.hinder), main.penalty + attempt.hinder
     if attempt.order is not None and strong:
         receive(pc, attempt.order)
@@ -71,7 +71,7 @@ def _pick_fields(war: War, attempt: Attempt, count: int) -> Draft:
         conditions = [Option(number, condition, condition) for number, condition in enumerate(attempt.conditions)]
         return {"picks": SomeOf("Strike one condition, if you like", conditions, 0, 1, rule="repair")}
     enemy, barred = war.units.get(attempt.target), None
-    if deed is Deed.ASSAULT and not (enemy and damage.may_pin(war.force, assault.weapon_of(war, attempt), enemy)):
+    if deed is ASSAULT and not (enemy and damage.may_pin(war.force, assault.weapon_of(war, attempt), enemy)):
         picks = {key: label for key, label in picks.items() if key != "pin"}
         barred = Illegal("A smaller unit cannot pin, cut off or drive away a larger one.", "size")
     options = [Option(key, label, key) for key, label in picks.items()]
@@ -91,7 +91,7 @@ def _pick_fields(war: War, attempt: Attempt, count: int) -> Draft:
             "If you pin them, which way?", labelled(assault.MANNERS), optional=True, initial="pinned"
         )
     label = {
-        Deed.ASSAULT: "What do you seize, if anything?",
+        ASSAULT: "What do you seize, if anything?",
         Deed.SURVEY: "The goal or action that you mean",
         Deed.STUDY: "How can you tell?",
         Deed.SOURCE: "How long, who has it and why, or what is there instead?",
@@ -118,7 +118,7 @@ def pick_offers(war: War, debt: Debt) -> list[Offer]:
         else:
             labels = [text.picks[key] for key in picks]
             tell(Kind.EVENT, pc.ref, ": " + " ".join([*labels, words]).rstrip(), by=debt.seat, rule=deed)
-        if deed is Deed.ASSAULT:
+        if deed is ASSAULT:
             assault.resolve(war, attempt, picks, manner or "pinned")
         elif deed in _ASKING:
             meant = f" ({words})" if words and deed is Deed.SURVEY else ""
@@ -133,16 +133,18 @@ def pick_offers(war: War, debt: Debt) -> list[Offer]:
     def foresee(picks: list[str], **_: object) -> Any:
         return assault.foresee(war, attempt, picks)
 
-    before = f"Before options: {assault.foresee(war, attempt, ()).headline.lower()}." if deed is Deed.ASSAULT else ""
+    hint = attempt.words
+    if deed is ASSAULT:
+        hint = f"Before options: {assault.headline(*assault.exchange(war, attempt, ())).lower()}."
     return [
-        form(
+        FormOffer(
             "pick",
             f"{pc.name}: {text.tab}" if text.mc_picks else f"{text.tab}: your choice",
             pick,
             lambda: _pick_fields(war, attempt, debt.count),
             check=check,
-            foresee=foresee if deed is Deed.ASSAULT else None,
-            hint=before or attempt.words,
+            forecast=foresee if deed is ASSAULT else None,
+            hint=hint,
             verb="Choose",
             rule=deed.value,
         )
@@ -164,4 +166,4 @@ def answer_offers(war: War, debt: Debt) -> list[Offer]:
         return {f"answer{number}": prose(question) for number, question in enumerate(debt.items, 1)}
 
     hint = "Be truthful. Leave a box blank if you answer aloud."
-    return [form("answer", f"Answer {pc.name}", answer, fields, hint=hint, verb="Answer", rule=deed.value)]
+    return [FormOffer("answer", f"Answer {pc.name}", answer, fields, hint=hint, verb="Answer", rule=deed.value)]

@@ -12,7 +12,7 @@ from tablewright.engine.log import Kind, Seat, tell
 from tablewright.engine.offers import Offer, Role
 from tablewright.engine.questions import Flag, Number, OneOf, Option, SomeOf, Text, labelled
 from tablewright.games.ten_million_ad import attempts, campaign, characters, founding, mc_moves, outcomes, trust
-from tablewright.games.ten_million_ad.forms import Draft, Fields, among, form, named, prose
+from tablewright.games.ten_million_ad.forms import Draft, Fields, FormOffer, among, named, prose
 from tablewright.games.ten_million_ad.state import (
     MC,
     Campaign,
@@ -67,7 +67,7 @@ def _override(
             "reason": Text("The reason, for the log", 200, example="The fiction demands it.", readers=readers),
         }
 
-    return form(offer, label, logged, with_reason, role=Role.CORRECTION, rule="override", verb="Override", **more)
+    return FormOffer(offer, label, logged, with_reason, role=Role.CORRECTION, rule="override", verb="Override", **more)
 
 
 def _assign(thing: object, values: dict[str, Any]) -> list[str]:
@@ -190,7 +190,7 @@ def _details(war: War, pc: Character) -> Offer:
         }
 
     key = f"details:{pc.seat}"
-    return form(key, f"Edit {pc.name}", edit, fields, role=Role.EDIT, verb="Save", writes=lambda _: key)
+    return FormOffer(key, f"Edit {pc.name}", edit, fields, role=Role.EDIT, verb="Save", writes=lambda _: key)
 
 
 def _card(war: War, unit: Unit) -> Offer:
@@ -238,7 +238,7 @@ def _campaign_edits(war: War, current: Campaign) -> list[Offer]:
 
     ends = {"outcome": OneOf[str]("How does it end?", labelled({"won": "The Sapients win", **campaign.FATES}))}
     return [
-        form("briefing", "Edit the briefing", brief, partial(campaign.briefing_fields, current), role=Role.EDIT),
+        FormOffer("briefing", "Edit the briefing", brief, partial(campaign.briefing_fields, current), role=Role.EDIT),
         _override("decide", "Decide the campaign", decide, lambda: ends, weight=0.2),
         _override("meters", "Set the meters", set_meters, meters),
     ]
@@ -269,7 +269,7 @@ def _upkeep(war: War) -> list[Offer]:
             "dropped": SomeOf("These never will", orders),
         }
 
-    return [form("upkeep", "Answers and deliveries", run, fields, role=Role.EDIT)] if insights or orders else []
+    return [FormOffer("upkeep", "Answers and deliveries", run, fields, role=Role.EDIT)] if insights or orders else []
 
 
 def _table_edits(war: War) -> list[Offer]:

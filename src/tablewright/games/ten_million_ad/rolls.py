@@ -27,7 +27,7 @@ class BestTwo(Summary[int], frozen=True):
     penalty: int
 
     def of(self, faces: tuple[int, ...]) -> int:
-        return sum(faces[place] for place in kept(faces, self.penalty))
+        return sum(sorted(faces, reverse=True)[self.penalty : self.penalty + 2])
 
     def die(self, icepool: ModuleType) -> Any:
         return icepool.d(self.sides).highest(self.count, keep=2, drop=self.penalty)
@@ -37,6 +37,7 @@ def result_of(total: int) -> Result:
     return Result.STRONG if total >= 10 else Result.WEAK if total >= 7 else Result.MISS
 
 
+@lru_cache(maxsize=512)
 def move_roll(modifier: int, bonus: int = 0, penalty: int = 0) -> Roll[int, Result]:
     return Roll(BestTwo(2 + bonus + penalty, 6, penalty), lambda dice: result_of(dice + clamp(modifier, CAP)))
 

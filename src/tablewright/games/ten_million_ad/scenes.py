@@ -8,7 +8,7 @@ from tablewright.engine.log import Kind, Seat, listed, tell
 from tablewright.engine.offers import Offer, Role
 from tablewright.engine.questions import OneOf, SomeOf
 from tablewright.games.ten_million_ad import damage, healing
-from tablewright.games.ten_million_ad.forms import Draft, Fields, among, form, prose
+from tablewright.games.ten_million_ad.forms import Draft, Fields, FormOffer, among, prose
 from tablewright.games.ten_million_ad.state import MC, Character, Debt, Refreshment, War
 from tablewright.games.ten_million_ad.vocabulary import Due, Line, UnitLine
 
@@ -53,7 +53,7 @@ def _pause(war: War) -> None:
 
 
 def ask_pause_offer(war: War, pc: Character) -> list[Offer]:
-    if not healing.curable(pc, light=True) or war.owes(Due.PAUSE) or war.owes(Due.HEAL, pc.seat):
+    if not healing.lightly_hurt(pc) or war.owes(Due.PAUSE) or war.owes(Due.HEAL, pc.seat):
         return []
 
     def ask() -> None:
@@ -68,7 +68,7 @@ def pause_offers(war: War, debt: Debt) -> list[Offer]:
         war.debts.remove(debt)
         tell(Kind.DETAIL, "There is no time to pause.", by=MC, rule="healing")
 
-    allow = form("pause_yes", f"{war.name(debt.about)} gets a pause", partial(_pause, war), dict, rule="healing")
+    allow = FormOffer("pause_yes", f"{war.name(debt.about)} gets a pause", partial(_pause, war), dict, rule="healing")
     return [allow, Offer("pause_no", "No time to pause", refuse)]
 
 
@@ -87,16 +87,19 @@ def mc_offers(war: War) -> list[Offer]:
     def aftermath() -> Fields:
         return {"words": prose("Who of the routed drifts back, if anybody?")}
 
-    offers = [
-        form("end_scene", "Next scene", end_scene, opening, verb="End this scene", rule="temporary"),
-        form("end_battle", "End the battle", partial(_end_battle, war), aftermath, rule="unit_lines", weight=0.4),
+    offers: list[Offer] = [
+        FormOffer("end_scene", "Next scene", end_scene, opening, verb="End this scene", rule="temporary"),
+        FormOffer("end_battle", "End the battle", partial(_end_battle, war), aftermath, rule="unit_lines", weight=0.4),
     ]
     hurt = [pc for pc in war.members if pc.marks or pc.temporary]
-    if any(healing.curable(pc, light=True) for pc in hurt):
+    if any(map(healing.lightly_hurt, hurt)):
         offers.append(Offer("pause", "Call a pause", partial(_pause, war), rule="healing"))
-    if bleeding := [pc for pc in hurt if pc.suffers(Line.BLEEDING) and pc.able]:
-        who = partial(OneOf[Character], "Who does something strenuous, other than a move?", among(bleeding))
+    if hurt and (bleeding := [pc for pc in hurt if pc.suffers(Line.BLEEDING) and pc.able]):
         bleed = partial(damage.harm, war, points=1)
+
+        def who() -> OneOf[Character]:
+            return OneOf("Who does something strenuous, other than a move?", among(bleeding))
+
         offers.append(Offer("exertion", "Exertion while Bleeding", bleed, who, rule="harm", weight=0.3))
     if war.closed:
         offers.append(Offer("changed", "The situation has changed", change, rule="together"))
@@ -116,7 +119,7 @@ def call_offer(war: War, pc: Character) -> list[Offer]:
     def fields() -> Fields:
         return {"company": SomeOf("Who rests with you?", among(others), 1, rule="refreshment")}
 
-    return [form("refresh", "Refreshment", call, fields, verb="Ask the MC", rule="refreshment", weight=0.4)]
+    return [FormOffer("refresh", "Refreshment", call, fields, verb="Ask the MC", rule="refreshment", weight=0.4)]
 
 
 def safety_offers(war: War, debt: Debt) -> list[Offer]:
@@ -137,7 +140,7 @@ def safety_offers(war: War, debt: Debt) -> list[Offer]:
 
     unsafe = Offer("unsafe", "Not safe enough", refuse)
     return (
-        [form("safe", "Begin a refreshment scene", begin, dict, rule="refreshment"), unsafe]
+        [FormOffer("safe", "Begin a refreshment scene", begin, dict, rule="refreshment"), unsafe]
         if len(members) > 1
         else [unsafe]
     )
@@ -154,7 +157,7 @@ def _disclose_offer(war: War, seat: Seat) -> Offer:
         question = "What do you reveal about yourself, that matters and is new?"
         return {"words": prose(question, "I enlisted under my dead sister's name.", optional=False)}
 
-    return form("disclose", "Open up", disclose, fields, verb="Tell them", rule="refreshment")
+    return FormOffer("disclose", "Open up", disclose, fields, verb="Tell them", rule="refreshment")
 
 
 def disclose_offers(war: War, debt: Debt) -> list[Offer]:
@@ -162,10 +165,9 @@ def disclose_offers(war: War, debt: Debt) -> list[Offer]:
     return [_disclose_offer(war, debt.seat), quiet]
 
 
-def second_thoughts(war: War, pc: Character) -> list[Offer]:
+def second_thoughts(war: War, pc: Character, rest: Refreshment) -> list[Offer]:
     """Whoever kept quiet may still open up before the scene ends."""
-    rest = war.refreshment
-    if rest is None or pc.seat not in rest.members or pc.seat in rest.disclosed or war.owes(Due.DISCLOSE, pc.seat):
+    if pc.seat not in rest.members or pc.seat in rest.disclosed or war.owes(Due.DISCLOSE, pc.seat):
         return []
     return [_disclose_offer(war, pc.seat)] if pc.able else []
 
@@ -191,4 +193,4 @@ def close_offer(war: War, rest: Refreshment) -> Offer:
             found["struck"] = SomeOf("Whose news does the table find old or slight?", among(characters(rest.disclosed)))
         return found
 
-    return form("end_refreshment", "End the refreshment", close, fields, rule="refreshment")
+    return FormOffer("end_refreshment", "End the refreshment", close, fields, rule="refreshment")

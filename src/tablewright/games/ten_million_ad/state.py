@@ -1,6 +1,6 @@
 """Everything on the sheets, on the table and behind the MC's screen."""
 
-from operator import attrgetter
+from functools import lru_cache
 from typing import TypeVar
 
 from msgspec import field
@@ -22,16 +22,13 @@ from tablewright.games.ten_million_ad.vocabulary import (
 from tablewright.props.notebook import Notebook
 
 T = TypeVar("T")
-_entered = attrgetter("entered")
 MC: Seat = "mc"
 SQUAD = "squad"
 # On Python 3.11 looking a member up in its enum is slow, and these are needed at every step.
 _DEAD = Line.DEAD
 _UNCONSCIOUS = Line.UNCONSCIOUS
-_WISE = Stat.WISE
-_DAZED = Line.DAZED
-_SAVAGE = Stat.SAVAGE
-_SHAKEN = Line.SHAKEN
+_SAVAGE, _CUNNING, _GREGARIOUS, _WISE = Stat
+_LOWERED_BY = {_WISE: Line.DAZED, _SAVAGE: Line.SHAKEN}
 _STAT = Effect.STAT
 _OUT = frozenset((_DEAD, _UNCONSCIOUS))
 _BROKEN = frozenset((UnitLine.ROUTED, UnitLine.ANNIHILATED))
@@ -39,9 +36,10 @@ _INJURIES = [line for line in Line if line is not Line.SCRATCH]
 
 
 def clamp(value: int, limit: int = 3) -> int:
-    return max(-limit, min(limit, value))
+    return limit if value > limit else -limit if value < -limit else value
 
 
+@lru_cache(maxsize=64)
 def signed(value: int) -> str:
     return f"{value:+}".replace("-", "−") if value else "0"
 
@@ -163,7 +161,8 @@ class Character(Record):
     def count(self, effect: Effect, on: str = "") -> int:
         found = 0
         for trait in self.traits:
-            found += trait.effect is effect and trait.on == on
+            if trait.effect is effect and trait.on == on:
+                found += 1
         return found
 
     def suffers(self, line: Line) -> bool:
@@ -189,8 +188,13 @@ class Character(Record):
         return self.entered and _OUT.isdisjoint(self.marks) and _UNCONSCIOUS not in self.temporary
 
     def stat(self, stat: Stat) -> int:
-        hurt = (stat is _WISE and self.suffers(_DAZED)) or (stat is _SAVAGE and self.suffers(_SHAKEN))
+        hurt = stat in _LOWERED_BY and self.suffers(_LOWERED_BY[stat])
         return clamp(self.stats[stat] + self.count(_STAT, stat) - hurt)
+
+    @property
+    def ratings(self) -> tuple[int, ...]:
+        stat = self.stat
+        return stat(_SAVAGE), stat(_CUNNING), stat(_GREGARIOUS), stat(_WISE)
 
 
 class Unit(Record):
@@ -367,7 +371,11 @@ class War(Record):
 
     @property
     def members(self) -> list[Character]:
-        return list(filter(_entered, filter(None, map(self.characters.get, self.seats))))
+        found, characters = [], self.characters
+        for seat in self.seats:
+            if seat in characters and characters[seat].entered:
+                found.append(characters[seat])
+        return found
 
     @property
     def force(self) -> Unit:
@@ -389,7 +397,7 @@ class War(Record):
 
     def owes(self, due: Due, seat: Seat = "", about: str = "") -> Debt | None:
         for debt in self.debts:
-            if debt.due is due and seat in ("", debt.seat) and about in ("", debt.about):
+            if debt.due is due and (not seat or seat == debt.seat) and (not about or about == debt.about):
                 return debt
         return None
 

@@ -9,7 +9,7 @@ from tablewright.engine.offers import Offer
 from tablewright.engine.questions import OneOf, Option
 from tablewright.engine.refusals import Illegal
 from tablewright.games.ten_million_ad import evening, trust
-from tablewright.games.ten_million_ad.forms import Fields, among, form, prose
+from tablewright.games.ten_million_ad.forms import Fields, FormOffer, among, prose
 from tablewright.games.ten_million_ad.state import Character, Debt, Lore, War, remember, signed
 from tablewright.games.ten_million_ad.vocabulary import Due
 from tablewright.games.ten_million_ad.words import Politics, statements
@@ -64,7 +64,7 @@ def bond_offers(war: War, debt: Debt) -> list[Offer]:
             "statement": OneOf("What do you say of them?", options, why_not=lambda _: twice),
         }
 
-    return [form("bond", f"Speak of a comrade ({debt.count} to go)", say, fields, verb="Say it", rule="bonds")]
+    return [FormOffer("bond", f"Speak of a comrade ({debt.count} to go)", say, fields, verb="Say it", rule="bonds")]
 
 
 def size_up_offers(war: War, debt: Debt) -> list[Offer]:
@@ -76,7 +76,7 @@ def size_up_offers(war: War, debt: Debt) -> list[Offer]:
     def fields() -> Fields:
         return {pc.seat: _measure(pc.name) for pc in trust.strangers(war, debt.seat)}
 
-    return [form("size_up", "Size them up", say, fields, verb="Say so", rule="bonds")]
+    return [FormOffer("size_up", "Size them up", say, fields, verb="Say so", rule="bonds")]
 
 
 def _shift_all(war: War, rule: Politics, us: str, them: str, reason: str) -> None:
@@ -131,7 +131,7 @@ def politics_offers(war: War, debt: Debt) -> list[Offer]:
         return {"statement": OneOf("What do you say?", said), "other": OneOf("Who is X?", others, rule="politics")}
 
     label = f"Politics ({debt.count} to go)"
-    return [form("politics", label, say, fields, check=check, verb="Say it", rule="politics")]
+    return [FormOffer("politics", label, say, fields, check=check, verb="Say it", rule="politics")]
 
 
 def lore_offers(war: War, debt: Debt) -> list[Offer]:
@@ -143,4 +143,4 @@ def lore_offers(war: War, debt: Debt) -> list[Offer]:
     def fields() -> Fields:
         return {"words": prose(debt.detail, debt.items[0], optional=False)}
 
-    return [form("lore", "A question for you", answer, fields, verb="Answer")]
+    return [FormOffer("lore", "A question for you", answer, fields, verb="Answer")]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from functools import partial
+from collections.abc import Iterable
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from msgspec import msgpack
@@ -11,7 +12,7 @@ from tablewright.engine.log import Kind, Record, tell
 from tablewright.engine.offers import Offer, Role
 from tablewright.engine.questions import Flag, OneOf, Option, SomeOf, Text, labelled
 from tablewright.games.ten_million_ad import damage
-from tablewright.games.ten_million_ad.forms import Draft, Fields, among, cards, form, named
+from tablewright.games.ten_million_ad.forms import Draft, Fields, FormOffer, among, cards, named
 from tablewright.games.ten_million_ad.state import MC, Character, Unit, War, Weapon, remember
 from tablewright.games.ten_million_ad.vocabulary import SIZES, Range, Tag, UnitLine, UnitTag
 from tablewright.games.ten_million_ad.words import ready_made
@@ -75,28 +76,37 @@ def _new_card(war: War, secret: bool, /, tags: list[Tag | UnitTag], reach: Range
     (hold_back if secret else deploy)(war, unit)
 
 
+def _as_cards(units: Iterable[Unit], start: int = 0) -> list[Option[Unit]]:
+    return [Option(number, unit.name, unit, hint=summary(unit)) for number, unit in enumerate(units, start)]
+
+
+@cache
+def _ready_cards() -> list[Option[Unit]]:
+    return _as_cards(ready_made().threats)
+
+
 def deal_offer(war: War) -> list[Offer]:
     def reuse(card: Unit, reserve: bool = False) -> None:
         (hold_back if reserve else deploy)(war, copied(card))
         war.pass_spotlight("" if reserve else MC)
 
     def deck() -> Fields:
-        units = [*ready_made().threats, *war.screen.cards]
-        found: Draft = {"card": OneOf("Card", [Option(n, u.name, u, hint=summary(u)) for n, u in enumerate(units)])}
+        made = _ready_cards()
+        found: Draft = {"card": OneOf("Card", made + _as_cards(war.screen.cards, len(made)))}
         return found | ({"reserve": Flag("Keep it in reserve, unseen")} if room_in_reserve else {})
 
     room_in_reserve = len(war.screen.reserve) < MOST_UNITS
-    return [form("deal", "Deal a card", reuse, deck, rule="size")] if len(war.units) < MOST_UNITS else []
+    return [FormOffer("deal", "Deal a card", reuse, deck, rule="size")] if len(war.units) < MOST_UNITS else []
 
 
 def card_edits(war: War) -> list[Offer]:
-    offers = []
+    offers: list[Offer] = []
     if len(war.units) < MOST_UNITS:
         make, fields = partial(_new_card, war, False), partial(_card_fields, False)
-        offers.append(form("threat", "New threat", make, fields, role=Role.EDIT, rule="size"))
+        offers.append(FormOffer("threat", "New threat", make, fields, role=Role.EDIT, rule="size"))
     if len(war.screen.reserve) < MOST_UNITS:
         make, fields = partial(_new_card, war, True), partial(_card_fields, True)
-        offers.append(form("reserve", "New reserve", make, fields, role=Role.EDIT, rule="hold"))
+        offers.append(FormOffer("reserve", "New reserve", make, fields, role=Role.EDIT, rule="hold"))
     return offers
 
 
@@ -127,7 +137,7 @@ def _position_offer(war: War, unit: Unit) -> Offer:
             found["loaded"] = Flag("Has had time to reload", unit.weapon.loaded)
         return {**found, "gone": Flag("It leaves the field")}
 
-    return form(f"position:{unit.id}", f"Position of {unit.name}", place, fields, role=Role.EDIT, verb="Save")
+    return FormOffer(f"position:{unit.id}", f"Position of {unit.name}", place, fields, role=Role.EDIT, verb="Save")
 
 
 def _field_offer(war: War) -> Offer:
@@ -154,7 +164,7 @@ def _field_offer(war: War) -> Offer:
             "away": SomeOf("Out of the fight", among(war.members), hint="Everybody else is in it."),
         }
 
-    return form("field", "The ground and the squad", lay_out, fields, role=Role.EDIT, verb="Save")
+    return FormOffer("field", "The ground and the squad", lay_out, fields, role=Role.EDIT, verb="Save")
 
 
 def field_edits(war: War) -> list[Offer]:

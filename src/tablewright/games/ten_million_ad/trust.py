@@ -1,9 +1,13 @@
 """Trust. A rating sits on its holder's sheet, and its holder rolls it."""
 
+from __future__ import annotations
+
+from collections.abc import Iterator
+
 from tablewright.engine.log import Kind, Seat, tell
 from tablewright.engine.offers import Offer
 from tablewright.engine.questions import OneOf, Option, Text
-from tablewright.games.ten_million_ad.forms import Fields, among, form
+from tablewright.games.ten_million_ad.forms import Fields, FormOffer, among
 from tablewright.games.ten_million_ad.state import Character, Tie, War, clamp, remember, signed
 from tablewright.games.ten_million_ad.vocabulary import Due, Effect, Stage
 
@@ -15,6 +19,10 @@ FEELINGS = {
     "baffled": ("I understand them much less", True, -1),
     "betrayed": ("They betrayed me or my cause", False, -2),
 }
+_FEELINGS = [
+    Option(key, says, key, hint=f"{'My Trust with them' if own else 'Their Trust with me'} {signed(change)}")
+    for key, (says, own, change) in FEELINGS.items()
+]
 _ABOUT_STRANGERS = frozenset((Due.BOND, Due.SIZE_UP))
 
 
@@ -23,7 +31,7 @@ def pair(one: str, other: str) -> str:
 
 
 def quoted(speaker: Character, says: str, name: str) -> str:
-    return f"{speaker.name}: “{says.format(x=name)}”"
+    return f"{speaker.name}: “{says.replace('{x}', name)}”"
 
 
 def rating(holder: Character, other: Seat) -> int:
@@ -55,9 +63,11 @@ def take_measure(war: War, speaker: Character, other: Character, value: int) -> 
     rate(war, other, speaker, value, quoted(speaker, MEASURES[value], other.name))
 
 
-def strangers(war: War, speaker: Seat) -> list[Character]:
+def strangers(war: War, speaker: Seat) -> Iterator[Character]:
     """Those whom `speaker` has yet to speak of."""
-    return [pc for pc in war.members if pc.seat != speaker and speaker not in pc.trust]
+    for pc in war.members:
+        if pc.seat != speaker and speaker not in pc.trust:
+            yield pc
 
 
 def give_floor(war: War, seat: Seat) -> None:
@@ -66,12 +76,14 @@ def give_floor(war: War, seat: Seat) -> None:
 
 
 def drop_moot(war: War) -> None:
-    war.debts = [debt for debt in war.debts if debt.due not in _ABOUT_STRANGERS or strangers(war, debt.seat)]
+    war.debts = [debt for debt in war.debts if debt.due not in _ABOUT_STRANGERS or any(strangers(war, debt.seat))]
 
 
-def known(war: War, pc: Character) -> list[Character]:
+def known(war: War, pc: Character) -> Iterator[Character]:
     """Those with whom both ratings are set."""
-    return [other for seat in pc.trust if pc.seat in (other := war.characters[seat]).trust]
+    for seat in pc.trust:
+        if pc.seat in (other := war.characters[seat]).trust:
+            yield other
 
 
 def feeling_offer(war: War, pc: Character) -> Offer:
@@ -85,14 +97,10 @@ def feeling_offer(war: War, pc: Character) -> Offer:
             remember(notice.items, f"Your Trust with {pc.name} is now {now} ({signed(change)}). {reason}", 3)
 
     def fields() -> Fields:
-        feelings = [
-            Option(key, says, key, hint=f"{'My Trust with them' if own else 'Their Trust with me'} {signed(change)}")
-            for key, (says, own, change) in FEELINGS.items()
-        ]
         return {
             "other": OneOf("Who did something that mattered?", among(known(war, pc))),
-            "feeling": OneOf("How do you feel?", feelings),
+            "feeling": OneOf("How do you feel?", _FEELINGS),
             "why": Text("What did they do?", 160, optional=True),
         }
 
-    return form("trust", "Trust", feel, fields, verb="Change the Trust", rule="trust", weight=0.4)
+    return FormOffer("trust", "Trust", feel, fields, verb="Change the Trust", rule="trust", weight=0.4)

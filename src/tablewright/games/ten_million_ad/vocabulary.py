@@ -35,6 +35,10 @@ class Deed(Word):
     HELP = "help"
 
 
+# On Python 3.11 looking a member up in its enum is slow, and these are needed at most steps.
+ASSAULT, HELP = Deed.ASSAULT, Deed.HELP
+
+
 class Result(Word):
     MISS = "miss"
     WEAK = "weak_hit"
