@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 from functools import partial
 from math import dist
 from random import Random
 from typing import Any
+
+from msgspec.structs import replace
 
 from tablewright.engine.odds import Forecast
 from tablewright.engine.offers import Offer
@@ -21,8 +22,17 @@ from tablewright.games.drowned_earth.movement import STYLE_OF, Style, plan, way
 from tablewright.games.drowned_earth.placing import spot, where
 from tablewright.games.drowned_earth.profiles import REVEAL, Weapon
 from tablewright.games.drowned_earth.ruler import Ruler
-from tablewright.games.drowned_earth.state import INCH, Act, Model, Scenario, inches
-from tablewright.games.drowned_earth.terrain import Gait, Route, Stance, Stretch
+from tablewright.games.drowned_earth.state import (
+    CHARGE,
+    FIGHT,
+    INCH,
+    MOVE,
+    SHOOT,
+    Model,
+    Scenario,
+    inches,
+)
+from tablewright.games.drowned_earth.terrain import PRONE, Gait, Route, Stretch
 
 _STYLES = {
     Style.RUN: "Run",
@@ -31,6 +41,8 @@ _STYLES = {
     Style.CREEP: "Crawl, then stand up",
     Style.DISMOUNT: "Dismount on the way",
 }
+_RULES = {"charge_by": "charge", "leave": "couriers", "remount": "cavalry"}
+_MOUNTED, _ON_FOOT = [Style.DISMOUNT], [Style.CRAWL, Style.CREEP, Style.DIVE]
 
 
 def same(play: Play) -> Play:
@@ -38,24 +50,27 @@ def same(play: Play) -> Play:
 
 
 def foresee(play: Play) -> Forecast:
-    if play.act is Act.CHARGE:
+    if play.act is CHARGE:
         return forecasts.charge(play, play.own or movement.blows(play, play.length)[0])
     if play.own is not None:
         return forecasts.attack(play, play.own)
     return forecasts.move(play)
 
 
-def _path_offer(ruler: Ruler, model: Model, id: str, label: str, weight: float = 1) -> Offer:
-    style = STYLE_OF[id]
+def _planned(ruler: Ruler, model: Model, id: str, path: list[Position]) -> Play:
+    play = plan(ruler, model, STYLE_OF[id], path)
+    play.nests = id == "move_and_act"
+    return play
 
-    def planned(path: list[Position]) -> Play:
-        play = plan(ruler, model, style, path)
-        play.nests = id == "move_and_act"
-        return play
 
-    rule = {Style.CHARGE: "charge", Style.LEAVE: "couriers", Style.REMOUNT: "cavalry"}.get(style, "movement")
-    question = partial(way, ruler, model, style)
-    return Offer(id, label, planned, question, rule=rule, weight=weight, forecast=lambda path: foresee(planned(path)))
+def _foreseen(planned: Callable[[Any], Play], answer: object) -> Forecast:
+    return foresee(planned(answer))
+
+
+def _path_offer(ruler: Ruler, model: Model, id: str, label: str, weight: float = 1.0) -> Offer:
+    planned, question = partial(_planned, ruler, model, id), partial(way, ruler, model, STYLE_OF[id])
+    rule = _RULES.get(id, "movement")
+    return Offer(id, label, planned, question, rule=rule, weight=weight, forecast=partial(_foreseen, planned))
 
 
 def _manoeuvre(ruler: Ruler, model: Model, styles: list[Style]) -> Form[Play]:
@@ -82,8 +97,8 @@ def _blink(ruler: Ruler, model: Model, name: str, most: int) -> Offer:
 
     def planned(at: Position) -> Play:
         jump = Stretch(Gait.NORMAL, model.at, spot(at), max(1, round(dist(model.at, at))))
-        route, prone = Route(model.at, (jump,)), model.stance is Stance.PRONE
-        return Play(ruler.battle, ruler, model, Act.MOVE, None, route, (most, most), prone, blinks=True)
+        route, prone = Route(model.at, (jump,)), model.stance is PRONE
+        return Play(ruler.battle, ruler, model, MOVE, None, route, (most, most), prone, blinks=True)
 
     ideas = partial(dodging.round_about, ruler, model, most)
     question = partial(where, ruler, f"Jump where, within {inches(most)}?", ideas, check, "skills")
@@ -91,7 +106,7 @@ def _blink(ruler: Ruler, model: Model, name: str, most: int) -> Offer:
 
 
 def plain_move(ruler: Ruler, model: Model) -> Offer:
-    return _path_offer(ruler, model, "move", "Stand and move" if model.stance is Stance.PRONE else "Move", 3)
+    return _path_offer(ruler, model, "move", "Stand and move" if model.stance is PRONE else "Move", 3)
 
 
 def moves(ruler: Ruler, model: Model, nests: bool) -> Iterator[Offer]:
@@ -100,7 +115,7 @@ def moves(ruler: Ruler, model: Model, nests: bool) -> Iterator[Offer]:
     if nests:
         yield _path_offer(ruler, model, "move_and_act", "Move and act", 0.5)
     if not model.beast:
-        styles = [Style.DISMOUNT] if model.mounted else [Style.CRAWL, Style.CREEP, Style.DIVE]
+        styles = _MOUNTED if model.mounted else _ON_FOOT
         label, rule = ("Dismount", "cavalry") if model.mounted else ("Crawl or dive", "movement")
         form = partial(_manoeuvre, ruler, model, styles)
         yield Offer("manoeuvre", label, same, form, rule=rule, weight=0.3, forecast=foresee)
@@ -108,17 +123,19 @@ def moves(ruler: Ruler, model: Model, nests: bool) -> Iterator[Offer]:
         yield _path_offer(ruler, model, "remount", "Remount")
     if battle.scenario is Scenario.COURIERS and any(movement.destinations(ruler, model, Style.LEAVE)):
         yield _path_offer(ruler, model, "leave", "Leave the table")
-    if not model.grounded and (source := skills.rule(battle, model, Knack.BLINK_MOVE)):
+    if battle.kits and not model.grounded and (source := skills.rule(battle, model, Knack.BLINK_MOVE)):
         yield _blink(ruler, model, source.ability.name, source.effect.amount * INCH)
 
 
 def charges(ruler: Ruler, model: Model) -> Iterator[Offer]:
     if not (weapons := model.melee_weapons):
         return
-    speed, reach = movement.pace(ruler.battle, model, Style.CHARGE), max(weapon.reach for weapon in weapons) * INCH
+    speed, reach = movement.pace(ruler.battle, model, Style.CHARGE), max([weapon.reach for weapon in weapons]) * INCH
+    if not (foes := ruler.foes_within(model, speed[1] + reach + INCH)):
+        return
     options, through = [], bool(skills.rule(ruler.battle, model, Knack.CHARGE_THROUGH))
-    for foe in ruler.models:
-        if foe.seat == model.seat or foe.stealthed or not (route := ruler.approach(model, foe, speed, reach, through)):
+    for foe in foes:
+        if foe.stealthed or not (route := ruler.approach(model, foe, speed, reach, through)):
             continue
         try:
             play = plan(ruler, model, Style.CHARGE, route)
@@ -145,7 +162,7 @@ def charges(ruler: Ruler, model: Model) -> Iterator[Offer]:
 
 def attack(still: Play, id: str, weapon: Weapon, dice: int = 2) -> Iterator[Offer]:
     battle, ruler, model = still.battle, still.ruler, still.actor
-    act = Act.SHOOT if weapon.ranged else Act.FIGHT
+    act = SHOOT if weapon.ranged else FIGHT
     if weapon.template:
         deed = Deed(model, act, weapon)
         if objection(still, deed) is None and (aiming := templates.aiming(still, deed)).possible:
@@ -160,14 +177,14 @@ def attack(still: Play, id: str, weapon: Weapon, dice: int = 2) -> Iterator[Offe
                 forecast=lambda aim: forecasts.blast(still, deed, spot(aim)),
             )
         return
-    foes = [foe for foe in ruler.models if foe.seat != model.seat and (foe.stealthed or weapon is not REVEAL)]
-    options = [
-        Option(foe.id, foe.name, Play(battle, ruler, model, act, deed), spot=foe.id)
-        for foe in foes
-        if still.may_reach(weapon, foe) and objection(still, deed := Deed(model, act, weapon, foe, dice=dice)) is None
-    ]
+    options = []
+    for foe in ruler.foes_within(model, (weapon.range[1] + 1 if weapon.range else weapon.reach + 2) * INCH):
+        deed = Deed(model, act, weapon, foe, dice=dice)
+        if (foe.stealthed or weapon is not REVEAL) and objection(still, deed) is None:
+            options.append(Option(foe.id, foe.name, Play(battle, ruler, model, act, deed), spot=foe.id))
 
     def why_not(id: str | int) -> Illegal | None:
+        foes = [foe for foe in ruler.models if foe.seat != model.seat and (foe.stealthed or weapon is not REVEAL)]
         return next((objection(still, Deed(model, act, weapon, foe)) for foe in foes if foe.id == id), None)
 
     if options:

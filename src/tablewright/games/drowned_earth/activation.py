@@ -23,7 +23,7 @@ from tablewright.games.drowned_earth.abilities import Knack, Reaction
 from tablewright.games.drowned_earth.deeds import Deed, Errand, Harm, Play
 from tablewright.games.drowned_earth.profiles import REVEAL, Attribute
 from tablewright.games.drowned_earth.ruler import Ruler
-from tablewright.games.drowned_earth.state import Act, Battle, Model
+from tablewright.games.drowned_earth.state import CHARGE, DODGE, INTERACT, SHOOT, Battle, Model
 from tablewright.games.drowned_earth.trials import prepare
 from tablewright.games.drowned_earth.witness import ruler_of
 
@@ -41,7 +41,7 @@ _HINTS = {
 
 async def _go(planned: Callable[..., Play], *answer: object) -> None:
     play = planned(*answer)
-    if play.act is Act.CHARGE and play.own is None:
+    if play.act is CHARGE and play.own is None:
         options = [Option(n, deed.label, deed) for n, deed in enumerate(movement.blows(play, play.length))]
         play.own = await choose(play.actor.seat, "Strike whom, and with what?", options, offer="strike")
     await encores.play_out(play)
@@ -62,7 +62,7 @@ def _interactions(ruler: Ruler, model: Model) -> Iterator[Offer]:
         return forecasts.test_forecast(prepare(battle, model, Attribute.INTELLIGENCE, errand.rule))
 
     def planned(errand: Errand) -> Play:
-        return Play(battle, ruler, model, Act.INTERACT, errand=errand)
+        return Play(battle, ruler, model, INTERACT, errand=errand)
 
     found = [] if model.mounted or model.beast else [*objectives.errands(ruler, model), *roles.errands(ruler, model)]
     if found := [*found, *roles.hiding(ruler, model)]:
@@ -72,13 +72,13 @@ def _interactions(ruler: Ruler, model: Model) -> Iterator[Offer]:
 
 
 def _dodge(ruler: Ruler, model: Model, id: str, label: str, source: skills.Held[Reaction] | None) -> Offer:
-    play = Play(ruler.battle, ruler, model, Act.DODGE, Deed(model, Act.DODGE, source=source), free=source is not None)
+    play = Play(ruler.battle, ruler, model, DODGE, Deed(model, DODGE, source=source), free=source is not None)
     return Offer(id, label, lambda: play, rule="dodge", weight=0.3, forecast=partial(actions.foresee, play))
 
 
 def _sequences(battle: Battle, model: Model) -> Iterator[Offer]:
     ruler, source = ruler_of(battle), encores.source_of(battle)
-    still, free = Play(battle, ruler, model, Act.SHOOT), not ruler.engaged(model)
+    still, free = Play(battle, ruler, model, SHOOT), not ruler.engaged(model)
     wits = skills.held(battle, model, Reaction, key="free_dodge")
     if free:
         yield from source.moves(ruler, model, model.ap > 1 or bool(wits))

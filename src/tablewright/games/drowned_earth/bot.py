@@ -7,6 +7,8 @@ from math import atan2, cos, dist, sin
 from random import Random
 from typing import Any
 
+from msgspec.structs import replace
+
 from tablewright.engine.log import Seat
 from tablewright.engine.offers import Move, Offer, random_move
 from tablewright.engine.places import Point
@@ -155,7 +157,7 @@ def _moves(ruler: Ruler, model: Model, best: float, rng: Random) -> Valued:
 
     def plays() -> Iterator[Play | None]:
         (x, y, z), close = model.at, not enough and far <= speed[1] + INCH
-        for end in [goal, *ruler.beside(model, figure._replace(at=goal, radius=50), model.at)[:2]] if close else ():
+        for end in [goal, *ruler.beside(model, replace(figure, at=goal, radius=50), model.at)[:2]] if close else ():
             yield planned([end]) if dist(end, model.at) <= speed[1] else None
         lead = bearings.ahead(model.at, min(speed[1], max(far - enough, 2 * INCH)))
         angle, aims = atan2(lead[1] - y, lead[0] - x), [lead]

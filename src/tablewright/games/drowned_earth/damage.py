@@ -12,7 +12,7 @@ from tablewright.games.drowned_earth.deeds import Deed, Harm, Play, armed
 from tablewright.games.drowned_earth.profiles import Weapon
 from tablewright.games.drowned_earth.rolls import Failed, armour_roll, condition, save_number
 from tablewright.games.drowned_earth.state import Battle, Model, Place
-from tablewright.games.drowned_earth.terrain import Stance
+from tablewright.games.drowned_earth.terrain import CLIMBING, PRONE, STANDING, SWIMMING, Stance
 from tablewright.games.drowned_earth.witness import enquire, ruler_of, told
 
 
@@ -129,14 +129,14 @@ def whole(battle: Battle, victim: Model) -> Model:
 
 def put(model: Model, stance: Stance) -> None:
     model.stance = stance
-    if stance is Stance.SWIMMING:
+    if stance is SWIMMING:
         model.fire = 0
 
 
 def trample(play: Play, by: Model, victim: Model) -> None:
     """What a Knockdown does to a model that is Prone already."""
     battle = play.battle
-    open_to_it = victim.stance is Stance.PRONE and victim.conscious and not skills.immune(battle, victim, "knockdown")
+    open_to_it = victim.stance is PRONE and victim.conscious and not skills.immune(battle, victim, "knockdown")
     if open_to_it and (source := skills.rule(battle, by, Knack.TRAMPLE)):
         skills.use(battle, source, by)
         play.harm.add(victim, 1)
@@ -153,9 +153,9 @@ def give_tokens(play: Play) -> None:
             tell(Kind.EVENT, model.ref, f" gets a {token} token, which is not enforced.", rule="skills")
         possible = {
             "blind": weapon.blind,
-            "fire": weapon.fire and model.stance is not Stance.SWIMMING,
+            "fire": weapon.fire and model.stance is not SWIMMING,
             "slow": weapon.slow,
-            "knockdown": weapon.knockdown and model.stance is Stance.STANDING and not model.mounted,
+            "knockdown": weapon.knockdown and model.stance is STANDING and not model.mounted,
         }
         for effect, applies in possible.items():
             if not applies or not model.present or skills.immune(battle, model, effect):
@@ -165,7 +165,7 @@ def give_tokens(play: Play) -> None:
             elif effect == "fire":
                 model.fire, words = model.fire + weapon.fire, "set on Fire"
             elif effect == "knockdown":
-                model.stance, words = Stance.PRONE, "knocked Prone"
+                model.stance, words = PRONE, "knocked Prone"
             else:
                 old, new = model.slow or (0, 0), weapon.slow or (0, 0)
                 model.slow, words = (max(old[0], new[0]), max(old[1], new[1])), "Slowed"
@@ -186,12 +186,12 @@ async def stun(play: Play) -> None:
 def go_down(battle: Battle, model: Model) -> None:
     """A swimmer floats where it is, and a climber ends at the foot of the face."""
     model.ap, model.stealthed = 0, False
-    if model.stance is Stance.CLIMBING:
+    if model.stance is CLIMBING:
         fall = ruler_of(battle).fall(model, model.at)
         model.at = fall.at
         put(model, fall.stance)
-    if model.stance is Stance.STANDING:
-        model.stance = Stance.PRONE
+    if model.stance is STANDING:
+        model.stance = PRONE
 
 
 async def land(battle: Battle, harm: Harm) -> tuple[list[Model], list[Model]]:

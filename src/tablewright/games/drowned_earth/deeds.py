@@ -1,9 +1,8 @@
 """One Action Sequence, and the Combat Actions declared in it: which are legal, which opposed, and what each needs."""
 
 from collections.abc import Awaitable, Callable, Iterator
-from dataclasses import dataclass, field
-from functools import cached_property
 
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from tablewright.engine.log import Term
@@ -14,13 +13,33 @@ from tablewright.games.drowned_earth.profiles import REVEAL, Attribute, Template
 from tablewright.games.drowned_earth.rolls import Rolled
 from tablewright.games.drowned_earth.ruler import Ruler, Shape
 from tablewright.games.drowned_earth.sightings import Sighting
-from tablewright.games.drowned_earth.state import INCH, Act, Battle, Model, Spot, inches
-from tablewright.games.drowned_earth.terrain import Figure, Gait, Route, Sight, Stance
+from tablewright.games.drowned_earth.state import (
+    CHARGE,
+    DODGE,
+    FIGHT,
+    INCH,
+    SHOOT,
+    Act,
+    Battle,
+    Model,
+    Spot,
+    inches,
+)
+from tablewright.games.drowned_earth.terrain import (
+    CLIMBING,
+    PRONE,
+    STANDING,
+    SWIMMING,
+    Figure,
+    Gait,
+    Route,
+    Sight,
+    Stance,
+)
 from tablewright.games.drowned_earth.trials import Trial, prepare
 
 
-@dataclass(eq=False)
-class Deed:
+class Deed(Struct, eq=False):
     """A shot, a blow or a Dodge, made when the active model is `along` its path. `cost` is the AP still to pay."""
 
     model: Model
@@ -54,8 +73,7 @@ class Deed:
         return self.weapon.name + (f" at {self.target.name}" if self.target else "")
 
 
-@dataclass
-class Harm:
+class Harm(Struct):
     """Wounds waiting to land together, and who dealt Damage to whom."""
 
     wounds: dict[str, int] = field(default_factory=dict)
@@ -66,8 +84,7 @@ class Harm:
             self.wounds[model.id] = self.wounds.get(model.id, 0) + int(wounds)
 
 
-@dataclass(eq=False)
-class Play:
+class Play(Struct, eq=False):
     """An Action Sequence. `own` is the active model's Combat Action, be it the action, nested or a Firefight."""
 
     battle: Battle
@@ -86,7 +103,7 @@ class Play:
     # It costs the active model no AP.
     free: bool = False
     # At a real table, the stance in which the path ends.
-    ends: Stance = Stance.STANDING
+    ends: Stance = STANDING
     separation: int | None = None
     errand: "Errand | None" = None
     reactions: list[Deed] = field(default_factory=list)
@@ -111,21 +128,25 @@ class Play:
     upset: bool = False
     sidestepped: bool = False
     _poses: dict[int, Figure] = field(default_factory=dict)
-    _views: dict[str, list[int]] = field(default_factory=dict)
+    # For each watcher, the paces at which it is known to see the active model, and those still to be tried.
+    _views: dict[str, tuple[list[int], Iterator[int]]] = field(default_factory=dict)
+    _paces: list[int] | None = None
+    length: int = 0
 
-    @cached_property
-    def length(self) -> int:
-        return self.route.length if self.route else 0
+    def __post_init__(self) -> None:
+        self.length = self.route.length if self.route else 0
 
-    @cached_property
+    @property
     def stops(self) -> list[int]:
         """The points of the path at which something may be declared."""
         return [0, self.length] if self.blinks else self.route.marks() if self.route else [0]
 
-    @cached_property
+    @property
     def paces(self) -> list[int]:
         """The stops that are searched unasked. They are closer than a base is wide, so no glimpse is missed."""
-        return self.route.marks(INCH) if self.route and not self.blinks else self.stops
+        if self._paces is None:
+            self._paces = self.route.marks(INCH) if self.route and not self.blinks else self.stops
+        return self._paces
 
     @property
     def measured(self) -> bool:
@@ -144,20 +165,19 @@ class Play:
         """That point becomes the destination."""
         assert self.route is not None and self.battle.action is not None
         self.route = self.battle.action.route = self.route.cut(along)
-        for name in ("length", "stops", "paces"):
-            self.__dict__.pop(name, None)
+        self.length, self._paces, self._views = self.route.length, None, {}
         self._poses, self.battle.action.stops = {}, {n: self.route.point(n) for n in self.stops}
 
     def has_reacted(self, model: Model) -> bool:
-        return any(one is model for one in (*self.answered, *self.blinkers))
+        return model in self.answered or model in self.blinkers
 
     def pose(self, model: Model, along: int) -> Figure:
         if model is not self.actor or self.route is None:
             return self.ruler.figure(model)
         if (pose := self._poses.get(along)) is None:
             pose = self.ruler.on_route(model, self.route, along)
-            if along == self.length and pose.stance in (Stance.STANDING, Stance.PRONE):
-                pose = pose.moved(pose.at, Stance.PRONE if self.ends_prone else Stance.STANDING)
+            if along == self.length and pose.stance in (STANDING, PRONE):
+                pose = pose.moved(pose.at, PRONE if self.ends_prone else STANDING)
             self._poses[along] = pose
         return pose
 
@@ -172,13 +192,14 @@ class Play:
     def _submerged(self, along: int) -> bool:
         if not self.battle.kits or not 0 < along < self.length:
             return False
-        under = self.pose(self.actor, along).stance is Stance.SWIMMING
+        under = self.pose(self.actor, along).stance is SWIMMING
         return under and skills.rule(self.battle, self.actor, Knack.SUBMERGE) is not None
 
-    def may_reach(self, weapon: Weapon, foe: Model) -> bool:
-        """A quick first test for an attack from where the active model stands."""
-        most = weapon.range[1] if weapon.range else weapon.reach + 1
-        return self.gap(self.actor, foe, 0) <= most * INCH + INCH
+    def may_reach(self, deed: Deed) -> bool:
+        """False if a direct shot is certainly out of range at every point."""
+        if deed.target is None or deed.weapon is None or deed.weapon.range is None or deed.weapon.template:
+            return True
+        return self.gap(deed.model, deed.target, 0) <= (deed.weapon.range[1] + 1) * INCH + self.length
 
     def touch(self, one: Model, other: Model, along: int) -> bool:
         """Brushing past on the way is not contact."""
@@ -193,8 +214,10 @@ class Play:
         if model is not actor:
             standing = [foe for foe in self.ruler.engaged(model) if foe is not actor]
             return [*standing, actor] if self.touch(model, actor, along) else standing
+        if along < self.length:
+            return []
         foes = [m for m in self.ruler.models if m.seat != model.seat and m.wounds and not m.inert]
-        return [] if along < self.length else [m for m in foes if self.touch(model, m, along)]
+        return [m for m in foes if self.touch(model, m, along)]
 
     def in_view(self, watcher: Model, along: int) -> bool:
         seen = self.ruler.sees(self.pose(watcher, along), self.pose(self.actor, along)) and not self._submerged(along)
@@ -202,18 +225,29 @@ class Play:
 
     def glimpses(self, watcher: Model) -> Iterator[int]:
         """The paces at which it sees or touches the active model."""
-        likely = self.ruler.glimpses(watcher, self.actor, self.route, self.paces)
-        return (along for along in likely if self.in_view(watcher, along))
+        count = 0
+        while (along := self.glimpse(watcher, count)) is not None:
+            yield along
+            count += 1
 
-    def views(self, watcher: Model) -> list[int]:
-        if watcher.id not in self._views:
-            self._views[watcher.id] = list(self.glimpses(watcher))
-        return self._views[watcher.id]
+    def glimpse(self, watcher: Model, number: int = 0) -> int | None:
+        """One of its `glimpses`. It looks no further than it must."""
+        if (known := self._views.get(watcher.id)) is None:
+            known = self._views[watcher.id] = [], self.ruler.glimpses(watcher, self.actor, self.route, self.paces)
+        seen, untried = known
+        if number < len(seen):
+            return seen[number]
+        for along in untried:
+            if self.in_view(watcher, along):
+                seen.append(along)
+                if number < len(seen):
+                    return along
+        return None
 
     def opposes(self, reaction: Deed, own: Deed | None) -> bool:
         if own is None or own.template or reaction.template:
             return False
-        return reaction.act is not Act.DODGE if own.act is Act.DODGE else own.target is reaction.model
+        return reaction.act is not DODGE if own.act is DODGE else own.target is reaction.model
 
     def rivals(self, deed: Deed) -> list[Deed]:
         """The declared rolls that this one is compared with."""
@@ -222,7 +256,7 @@ class Play:
         return [self.own] if self.own and self.opposes(deed, self.own) else []
 
     def charging(self, deed: Deed) -> bool:
-        return deed.charges or (self.act is Act.CHARGE and deed.model is self.actor)
+        return deed.charges or (self.act is CHARGE and deed.model is self.actor)
 
     def facts(self, deed: Deed) -> skills.Facts:
         """What skills may turn on."""
@@ -231,9 +265,9 @@ class Play:
             return {opposed}
         target, charging = deed.target, self.charging(deed)
         so = {
-            Fact.SHOT: deed.act is Act.SHOOT,
-            Fact.BLOW: deed.act is Act.FIGHT,
-            Fact.DODGE: deed.act is Act.DODGE,
+            Fact.SHOT: deed.act is SHOOT,
+            Fact.BLOW: deed.act is FIGHT,
+            Fact.DODGE: deed.act is DODGE,
             Fact.CHARGE: charging,
             Fact.BY_LEAP: charging
             and not deed.charges
@@ -248,8 +282,7 @@ class Play:
         return {opposed, *(fact for fact, holds in so.items() if holds)}
 
 
-@dataclass
-class Errand:
+class Errand(Struct):
     """Something to Interact for. `run` makes any test, and leaves what follows in `Play.effects`."""
 
     id: str
@@ -266,8 +299,8 @@ def _reaction_objection(play: Play, deed: Deed) -> Illegal | None:
         return Illegal(f"{actor.name} is Stealthed, and can be answered only with Reveal.", "stealth")
     if not play.in_view(model, deed.along):
         return Illegal(f"{model.name} cannot see {actor.name} at that point.", "reactions")
-    bystander = play.act is Act.CHARGE and play.own is not None and play.own.target is not model
-    if bystander and deed.act is not Act.SHOOT and not play.touch(model, actor, play.length):
+    bystander = play.act is CHARGE and play.own is not None and play.own.target is not model
+    if bystander and deed.act is not SHOOT and not play.touch(model, actor, play.length):
         return Illegal(f"The Charge does not touch {model.name}, who can only shoot.", "charge")
     return None
 
@@ -275,7 +308,7 @@ def _reaction_objection(play: Play, deed: Deed) -> Illegal | None:
 def answers_reach(play: Play, deed: Deed) -> bool:
     """Whether this is a blow back at an enemy that strikes from a distance."""
     own = play.own
-    struck = own is not None and own.act is Act.FIGHT and own.target is deed.model and deed.along == own.along
+    struck = own is not None and own.act is FIGHT and own.target is deed.model and deed.along == own.along
     return struck and not play.touch(deed.model, play.actor, deed.along)
 
 
@@ -292,7 +325,7 @@ def _blow_objection(play: Play, deed: Deed, weapon: Weapon, target: Model) -> Il
 
 def out_of_reach(play: Play, deed: Deed) -> bool:
     """Whether this is a blow that can win the roll and do no more."""
-    if deed.act is not Act.FIGHT or deed.weapon is None or deed.target is None:
+    if deed.act is not FIGHT or deed.weapon is None or deed.target is None:
         return False
     if play.sidestepped and deed.model is play.actor:
         return _blow_objection(play, deed, deed.weapon, deed.target) is not None
@@ -314,8 +347,8 @@ def _shot_objection(play: Play, deed: Deed, weapon: Weapon, target: Model) -> Il
 
 
 def attribute(play: Play, deed: Deed) -> Attribute:
-    if deed.act is not Act.SHOOT:
-        return Attribute.CC if deed.act is Act.FIGHT else Attribute.AGILITY
+    if deed.act is not SHOOT:
+        return Attribute.CC if deed.act is FIGHT else Attribute.AGILITY
     by_wit = deed.weapon is REVEAL and play.battle.options.reveal_by_intelligence
     return Attribute.INTELLIGENCE if by_wit else Attribute.MARKSMANSHIP
 
@@ -323,7 +356,7 @@ def attribute(play: Play, deed: Deed) -> Attribute:
 def objection(play: Play, deed: Deed, declared: bool = False) -> Illegal | None:
     """Why this cannot be declared, or if it is `declared` carried out. A template's place is checked as it is put."""
     model, weapon, target = deed.model, deed.weapon, deed.target
-    if deed.template is not Template.TEARDROP and model.profile.score(tested := attribute(play, deed)) is None:
+    if model.profile.score(tested := attribute(play, deed)) is None and deed.template is not Template.TEARDROP:
         return Illegal(f"{model.name} has no {tested.label}.", "test")
     if model is not play.actor and not declared and (refusal := _reaction_objection(play, deed)):
         return refusal
@@ -333,13 +366,13 @@ def objection(play: Play, deed: Deed, declared: bool = False) -> Illegal | None:
         return None
     if not model.working(weapon):
         return Illegal(f"{weapon.name} is Jammed or used up.", "shooting")
-    if deed.act is Act.SHOOT and (foes := play.foes_touching(model, deed.along)):
+    if deed.act is SHOOT and (foes := play.foes_touching(model, deed.along)):
         return Illegal(f"{model.name} is in contact with {foes[0].name}, and can only fight or Dodge.", "close_combat")
     if target is None or weapon.template:
         return None
     if target.stealthed != (weapon is REVEAL) and not declared:
         return Illegal(f"{target.name} is {'' if target.stealthed else 'not '}Stealthed.", "stealth")
-    return (_blow_objection if deed.act is Act.FIGHT else _shot_objection)(play, deed, weapon, target)
+    return (_blow_objection if deed.act is FIGHT else _shot_objection)(play, deed, weapon, target)
 
 
 def distance(play: Play, deed: Deed) -> int:
@@ -369,16 +402,16 @@ def sheltered(battle: Battle, model: Model, sight: Sight) -> Sight:
 
 def cover(play: Play, deed: Deed) -> Sight:
     """What the target of a direct shot has. Blows and templates ignore it."""
-    if deed.act is not Act.SHOOT or deed.target is None or deed.template:
+    if deed.act is not SHOOT or deed.target is None or deed.template:
         return Sight(True)
     sight = deed.said.sight if deed.said else play.sight(deed.model, deed.target, deed.along)
-    if deed.said and play.pose(deed.target, deed.along).stance is Stance.SWIMMING:
+    if deed.said and play.pose(deed.target, deed.along).stance is SWIMMING:
         sight = sight._replace(soft="water")
     return sheltered(play.battle, deed.target, sight)
 
 
 def evaded(play: Play, deed: Deed) -> bool:
-    direct = deed.act is Act.SHOOT and not deed.template
+    direct = deed.act is SHOOT and not deed.template
     return bool(direct and deed.target and skills.rule(play.battle, deed.target, Knack.EVADE))
 
 
@@ -402,7 +435,7 @@ def _bowled_over(play: Play, model: Model) -> bool:
 
 
 def _charged(play: Play, deed: Deed) -> bool:
-    if not play.charging(deed) or play.ruler.figure(deed.model).stance is Stance.SWIMMING:
+    if not play.charging(deed) or play.ruler.figure(deed.model).stance is SWIMMING:
         return False
     return not (play.battle.clouds and any(play.ruler.in_smoke(play.pose(deed.model, n)) for n in play.stops))
 
@@ -410,17 +443,17 @@ def _charged(play: Play, deed: Deed) -> bool:
 def trial_for(play: Play, deed: Deed) -> Trial:
     battle, model, weapon, along = play.battle, deed.model, deed.weapon, deed.along
     stance, facts = play.pose(model, along).stance, play.facts(deed)
-    if battle.kits and stance is Stance.STANDING and _bowled_over(play, model):
-        stance = Stance.PRONE
+    if battle.kits and stance is STANDING and _bowled_over(play, model):
+        stance = PRONE
     if weapon is None:
-        purpose, terms = "Dodge", {stance.title(): -(stance is not Stance.STANDING)}
-    elif deed.act is Act.FIGHT:
+        purpose, terms = "Dodge", {stance.title(): -(stance is not STANDING)}
+    elif deed.act is FIGHT:
         others = [foe for foe in play.foes_touching(model, along) if foe is not deed.target]
         purpose = "blow"
         terms = {
             "Charge": _charged(play, deed),
-            "outnumbered": -sum(play.pose(foe, along).stance is Stance.STANDING for foe in others),
-            stance.title(): -(stance is not Stance.STANDING),
+            "outnumbered": -sum(play.pose(foe, along).stance is STANDING for foe in others),
+            stance.title(): -(stance is not STANDING),
             "Sneaky": 0 if Fact.OPPOSED in facts else weapon.sneaky,
         }
     else:
@@ -430,7 +463,7 @@ def trial_for(play: Play, deed: Deed) -> Trial:
             "Hard Cover": -bool(sight.hard and minds),
             "Soft Cover": -bool(sight.soft and minds),
             "Smoke": -2 * (sight.smoke and not skills.rule(battle, model, Knack.IGNORE_SMOKE, facts)),
-            stance.title(): -(stance in (Stance.SWIMMING, Stance.CLIMBING)),
+            stance.title(): -(stance in (SWIMMING, CLIMBING)),
             "Spray": weapon.spray and not long_range(play, deed),
         }
     named = [Term(int(value), name) for name, value in terms.items() if value]

@@ -68,10 +68,14 @@ def _places(areas: tuple[Area, ...], radius: int, seed: str) -> list[tuple[int, 
     return places
 
 
-def _spread(ruler: Ruler, zone: Zone, radius: int, seed: str) -> Iterator[tuple[str, Spot]]:
+def _spread(zone: Zone, radius: int, seed: str) -> Iterator[tuple[str, Spot]]:
     """Places all over a zone, in an order that depends only on `seed`."""
     for x, y in _places(tuple(zone.areas), radius, seed):
-        yield f"{inches(x)} east, {inches(y)} south, {ruler.describe((x, y, 0))}", (x, y, 0)
+        yield "", (x, y, 0)
+
+
+def _address(ruler: Ruler, at: Spot) -> str:
+    return f"{inches(at[0])} east, {inches(at[1])} south, {ruler.describe(at)}"
 
 
 def deploying(ruler: Ruler, model: Model, task: Task) -> Somewhere:
@@ -96,8 +100,8 @@ def deploying(ruler: Ruler, model: Model, task: Task) -> Somewhere:
                 raise Illegal(f"{model.name} must be within {task.beside[1]}″ of {guide.name}.", "skills")
         ruler.check_rest(model, at)
 
-    ideas = partial(_spread, ruler, zone, figure.radius, f"{model.id}{len(ruler.table.pieces) % 3}")
-    return where(ruler, f"Place {model.name} {zone.name}", ideas, check, "deployment")
+    ideas = partial(_spread, zone, figure.radius, f"{model.id}{len(ruler.table.pieces) % 3}")
+    return where(ruler, f"Place {model.name} {zone.name}", ideas, check, "deployment", partial(_address, ruler))
 
 
 def _deploy(battle: Battle, task: Task, model: Model, at: Position) -> None:
@@ -174,8 +178,9 @@ def _marker_question(battle: Battle, task: Task) -> Somewhere:
         if ruler.check_rest(None, at) == "climbing":
             raise Illegal("A marker must lie on a surface.", battle.scenario)
 
-    ideas = partial(_spread, ruler, zone, MARKER_RADIUS, f"{task.marker}{len(battle.table.pieces)}")
-    return where(ruler, f"Place {battle.markers[task.marker].name} {zone.name}", ideas, check, battle.scenario)
+    ideas = partial(_spread, zone, MARKER_RADIUS, f"{task.marker}{len(battle.table.pieces)}")
+    label = f"Place {battle.markers[task.marker].name} {zone.name}"
+    return where(ruler, label, ideas, check, battle.scenario, partial(_address, ruler))
 
 
 def _scouts(battle: Battle, seat: Seat) -> list[Model]:

@@ -16,7 +16,7 @@ from tablewright.games.drowned_earth.damage import put
 from tablewright.games.drowned_earth.placing import Somewhere, bearing, spot, where
 from tablewright.games.drowned_earth.ruler import Ruler
 from tablewright.games.drowned_earth.state import INCH, Model, Spot, inches
-from tablewright.games.drowned_earth.terrain import Figure, Stance, Ways
+from tablewright.games.drowned_earth.terrain import PRONE, STANDING, Figure, Stance, Ways
 from tablewright.games.drowned_earth.terrain.footing import COMPASS
 from tablewright.games.drowned_earth.witness import enquire
 
@@ -54,7 +54,7 @@ async def _by_hand(ruler: Ruler, model: Model, words: str) -> bool:
 async def _hop(model: Model, question: Somewhere, check: Callable[[Spot], tuple[Spot, Stance]]) -> bool:
     def go(position: Position) -> bool:
         model.at, stance = check(spot(position))
-        put(model, Stance.PRONE if model.stance is Stance.PRONE and stance is Stance.STANDING else stance)
+        put(model, PRONE if model.stance is PRONE and stance is STANDING else stance)
         tell(Kind.DETAIL, model.ref, " slips aside.", by=model.seat, rule="dodge")
         return True
 
@@ -74,7 +74,7 @@ async def blink(ruler: Ruler, model: Model, most: int) -> bool:
 
 async def dodge_move(ruler: Ruler, model: Model, nailed: bool, foe: Model | None = None) -> bool:
     """Up to 1″, or on Nailed It 2″ or else 1″ of leaping or climbing. Says whether the model moved."""
-    battle, prone = ruler.battle, model.stance is Stance.PRONE
+    battle, prone = ruler.battle, model.stance is PRONE
     if prone and model.beast:
         tell(Kind.DETAIL, model.ref, " stays where it is, since a Beast cannot crawl.", rule="dodge")
         return False

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from itertools import groupby
 from typing import Literal
+
+from msgspec.structs import replace
 
 from tablewright.engine.log import counted, in_words, working
 from tablewright.engine.odds import Chance, Forecast, Odds, percent
@@ -40,7 +41,17 @@ from tablewright.games.drowned_earth.rolls import (
     mean_wounds,
     stands,
 )
-from tablewright.games.drowned_earth.state import INCH, Act, Battle, Model, Spot, inches
+from tablewright.games.drowned_earth.state import (
+    CHARGE,
+    FIGHT,
+    INCH,
+    MOVE,
+    SHOOT,
+    Battle,
+    Model,
+    Spot,
+    inches,
+)
 from tablewright.games.drowned_earth.trials import Trial, prepare
 
 Tone = Literal["good", "bad", "even"]
@@ -68,7 +79,7 @@ def _splashes(play: Play, deed: Deed, target: Model) -> tuple[int, ...]:
 
 def side(play: Play, deed: Deed) -> Side:
     battle, trial = play.battle, trial_for(play, deed)
-    stumble = 0 if deed.act is Act.SHOOT else save(battle, _struck(battle, deed.model)).number
+    stumble = 0 if deed.act is SHOOT else save(battle, _struck(battle, deed.model)).number
     if deed.weapon is None or deed.target is None:
         return Side(trial.target, stumble=stumble, luck=trial.luck)
     weapon, victim = armed(play, deed), _struck(battle, deed.target)
@@ -85,8 +96,8 @@ def side(play: Play, deed: Deed) -> Side:
         grievous=against.grievous,
         # A rider answers even if its mount is felled.
         first=(_NEVER if deed.target.mounted else deed.target.wounds) * strikes_first(play, deed),
-        counters=deed.act is Act.FIGHT and skills.rule(battle, deed.model, Knack.COUNTERSTRIKE) is not None,
-        recoil=(back.again, back.grievous) if deed.act is Act.FIGHT else None,
+        counters=deed.act is FIGHT and skills.rule(battle, deed.model, Knack.COUNTERSTRIKE) is not None,
+        recoil=(back.again, back.grievous) if deed.act is FIGHT else None,
         splashes=_splashes(play, deed, deed.target),
     )
 
@@ -153,7 +164,7 @@ def test_forecast(trial: Trial, extra: Sequence[str] = ()) -> Forecast:
 
 def _working(play: Play, deed: Deed, against: list[Deed]) -> list[str]:
     lines = []
-    if deed.act is Act.SHOOT and deed.weapon and deed.weapon.range:
+    if deed.act is SHOOT and deed.weapon and deed.weapon.range:
         band = "beyond Pass range, so only Nailed It hits" if long_range(play, deed) else "within Pass range"
         lines.append(f"{inches(distance(play, deed))} away: {band}." if deed.said is None else f"It is {band}.")
         lines += [] if deed.template else [cover(play, deed).reason]
@@ -252,7 +263,7 @@ def move(play: Play) -> Forecast:
     legs = [f"{gait if gait != 'normal' else 'run'} {inches(sum(s.length for s in run))}" for gait, run in runs]
     lines = [f"{', '.join(legs).capitalize() or 'No distance'}. Speed {inches(play.speed[0])}/{inches(play.speed[1])}."]
     seen = [f"{foe.name} ({foe.ap} AP)" for foe, _ in movement.watchers(play)]
-    hidden = " Stealthed, it can be answered only with Reveal." * (actor.stealthed and play.act is Act.MOVE)
+    hidden = " Stealthed, it can be answered only with Reveal." * (actor.stealthed and play.act is MOVE)
     lines.append(f"Seen by {in_words(seen)}.{hidden}" if seen else "No enemy sees any of this path.")
     if play.ruler.stance_at(actor, route.end) is None:
         lines.append(f"It ends in the air, and falls {inches(play.ruler.fall(actor, route.end).height)}.")
@@ -260,7 +271,7 @@ def move(play: Play) -> Forecast:
         return Forecast(f"{inches(play.length)}, no roll; seen by {len(seen) or 'nobody'}", working=lines)
     odds, found = results(trial), []
     for result in reversed(Result):
-        along = play.ruler.stop(actor, route, movement.allowance(play, result), play.act is Act.CHARGE).along
+        along = play.ruler.stop(actor, route, movement.allowance(play, result), play.act is CHARGE).along
         there = result is not Result.BLUNDER and movement.allowance(play, result) == play.length
         words = "falls" if result is Result.BLUNDER else "arrives" if there else f"stops {inches(along)} along"
         found.append(

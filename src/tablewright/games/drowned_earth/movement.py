@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
-from functools import partial
+from functools import lru_cache, partial
 from random import Random
+from typing import cast
 
 from tablewright.engine.log import Kind, tell
 from tablewright.engine.places import Path, Position
@@ -15,17 +16,38 @@ from tablewright.engine.refusals import Illegal
 from tablewright.games.drowned_earth import boons, skills
 from tablewright.games.drowned_earth.abilities import Fact, Knack
 from tablewright.games.drowned_earth.deeds import Deed, Play, objection
-from tablewright.games.drowned_earth.placing import bearing, spot
+from tablewright.games.drowned_earth.placing import bearing
 from tablewright.games.drowned_earth.profiles import Attribute
 from tablewright.games.drowned_earth.rolls import Result
 from tablewright.games.drowned_earth.ruler import Ruler, legal
-from tablewright.games.drowned_earth.state import INCH, Act, Battle, Model, Spot, inches, other
-from tablewright.games.drowned_earth.terrain import Figure, Gait, Route, Stance
+from tablewright.games.drowned_earth.state import (
+    CHARGE,
+    FIGHT,
+    INCH,
+    MOVE,
+    Battle,
+    Model,
+    Spot,
+    inches,
+    other,
+)
+from tablewright.games.drowned_earth.terrain import (
+    CLIMBING,
+    PRONE,
+    STANDING,
+    SWIMMING,
+    Figure,
+    Gait,
+    Route,
+    Stance,
+    plainly,
+)
 from tablewright.games.drowned_earth.trials import attempt
 from tablewright.games.drowned_earth.witness import enquire, told
 
 EDGE_SLACK = 25  # how near to the edge a base must be brought to leave by it
 _WAYPOINTS = 12
+_RAMBLES = 10  # tries at a random move, before one of the sensible ones is taken
 
 
 class Style(StrEnum):
@@ -40,14 +62,17 @@ class Style(StrEnum):
 
     @property
     def crawls(self) -> bool:
-        return self is Style.CRAWL or self is Style.CREEP
+        return self in _CRAWLING
 
     @property
     def ends_prone(self) -> bool:
-        return self is Style.CRAWL or self is Style.DIVE
+        return self in _ENDING_PRONE
 
 
-_AIMED = (Style.CHARGE, Style.REMOUNT, Style.LEAVE)
+_CRAWLING, _ENDING_PRONE = (Style.CRAWL, Style.CREEP), (Style.CRAWL, Style.DIVE)
+_AIMED = _CHARGING, _REMOUNTING, _LEAVING = Style.CHARGE, Style.REMOUNT, Style.LEAVE
+_DISMOUNTING = Style.DISMOUNT
+_SADDLE_COST = {Style.DISMOUNT: 2, Style.REMOUNT: 1}
 STYLE_OF = {
     "move": Style.RUN,
     "move_and_act": Style.RUN,
@@ -58,9 +83,13 @@ STYLE_OF = {
 
 
 def speed(battle: Battle, model: Model, style: Style = Style.RUN) -> tuple[int, int]:
-    changes = ((model.stance is Stance.PRONE) != style.crawls) + (style.crawls != style.ends_prone)
-    cost = changes + {Style.DISMOUNT: 2, Style.REMOUNT: 1}.get(style, 0)
-    printed, slow = skills.speed(battle, model, style is Style.CHARGE), model.slow or (0, 0)
+    crawls, printed = style in _CRAWLING, skills.speed(battle, model, style is _CHARGING)
+    cost = ((model.stance is PRONE) != crawls) + (crawls != (style in _ENDING_PRONE)) + _SADDLE_COST.get(style, 0)
+    return _less(printed, model.slow or (0, 0), cost)
+
+
+@lru_cache(maxsize=256)
+def _less(printed: tuple[int, int], slow: tuple[int, int], cost: int) -> tuple[int, int]:
     nailed = max(0, printed[1] - slow[1] - cost) * INCH
     return min(nailed, max(0, printed[0] - slow[0] - cost) * INCH), nailed
 
@@ -68,7 +97,7 @@ def speed(battle: Battle, model: Model, style: Style = Style.RUN) -> tuple[int, 
 def pace(battle: Battle, model: Model, style: Style = Style.RUN) -> tuple[int, int]:
     """How far it may go with a Restricted stretch, and how far without."""
     slow, fast = speed(battle, model, style)
-    return fast if not style.crawls and skills.rule(battle, model, Knack.SWIM_FAST) else slow, fast
+    return fast if battle.kits and not style.crawls and skills.rule(battle, model, Knack.SWIM_FAST) else slow, fast
 
 
 def may_remount(battle: Battle, model: Model) -> bool:
@@ -80,27 +109,29 @@ def blows(play: Play, along: int) -> list[Deed]:
     model = play.actor
     foes = [foe for foe in play.ruler.models if foe.seat != model.seat]
     weapons = [weapon for weapon in model.profile.weapons if not weapon.ranged]
-    deeds = (Deed(model, Act.FIGHT, weapon, foe, along) for foe in foes for weapon in weapons)
+    deeds = (Deed(model, FIGHT, weapon, foe, along) for foe in foes for weapon in weapons)
     return [deed for deed in deeds if objection(play, deed) is None]
 
 
 def plan(ruler: Ruler, model: Model, style: Style, path: Sequence[Position] | Route) -> Play:
     """The sequence that this path would begin, or `Illegal`."""
-    battle, charging = ruler.battle, style is Style.CHARGE
+    battle, charging = ruler.battle, style is _CHARGING
     allowed = pace(battle, model, style)
-    if isinstance(route := path, Sequence):
+    if not isinstance(route := path, Route):
         through = charging and skills.rule(battle, model, Knack.CHARGE_THROUGH) is not None
-        route = ruler.route(model, [*map(spot, route)], allowed, style.crawls, charging, through=through)
+        route = ruler.route(model, cast("Sequence[Spot]", route), allowed, style.crawls, charging, through=through)
     if route.length > (limit := allowed[0 if route.restricted else 1]):
         why = "crawling or swimming holds it to" if route.restricted else "its Speed allows"
         raise Illegal(f"That path is {inches(route.length)} long, and {why} {inches(limit)}.", "movement")
-    if route.dynamic and model.profile.agility is None:
+    if model.profile.agility is None and route.dynamic:
         raise Illegal(f"{model.name} has no Agility, so it cannot {route.dynamic}.", "dynamic")
-    act = Act.CHARGE if charging else Act.MOVE
+    act = CHARGE if charging else MOVE
     play = Play(battle, ruler, model, act, None, route, speed(battle, model, style), style.ends_prone)
-    play.dismounts, play.remounts, play.leaves = style is Style.DISMOUNT, style is Style.REMOUNT, style is Style.LEAVE
+    play.dismounts, play.remounts, play.leaves = style is _DISMOUNTING, style is _REMOUNTING, style is _LEAVING
+    if style not in _AIMED:
+        return play
     end = play.pose(model, play.length)
-    if style in _AIMED and ruler.stance_at(model, route.end) is None:
+    if ruler.stance_at(model, route.end) is None:
         raise Illegal("This move cannot end in the air.", "falling")
     if charging and not (route.length and blows(play, play.length)):
         raise Illegal("A Charge must move, and end with an enemy in contact or within Reach.", "charge")
@@ -120,7 +151,7 @@ def preview(battle: Battle, offer: str, path: Sequence[Position], style: str = S
 def watchers(play: Play) -> list[tuple[Model, list[int]]]:
     """Each Conscious enemy that sees some of the action, with the points at which it does."""
     foes = play.battle.standing(other(play.actor.seat))
-    return [(foe, seen) for foe in foes if (seen := play.views(foe))]
+    return [(foe, seen) for foe in foes if (seen := list(play.glimpses(foe)))]
 
 
 def _ideas(ruler: Ruler, model: Model, style: Style, first: int) -> Iterator[tuple[str, Spot]]:
@@ -151,48 +182,67 @@ def destinations(ruler: Ruler, model: Model, style: Style, first: int = 0) -> It
     return legal(_ideas(ruler, model, style, first), lambda at: plan(ruler, model, style, [at]))
 
 
-class Way(Path):
+def _ramble(ruler: Ruler, model: Model, style: Style, rng: Random) -> list[Spot] | None:
+    allowed = pace(ruler.battle, model, style)
+    for _ in range(_RAMBLES):
+        if (route := ruler.ramble(model, rng, allowed, style.crawls)) is None:
+            continue
+        if plainly(route, allowed):
+            return [route.end]
+        # With waypoints where it leaves the surface and where it lands, little is left to search for.
+        path = [*route.flight, route.end] if route.start[2] != route.end[2] else [route.end]
+        try:
+            plan(ruler, model, style, path := [at for at in dict.fromkeys(path) if at != route.start])
+        except Illegal:
+            continue
+        return path
+    return None
+
+
+def somewhere(ruler: Ruler, model: Model, style: Style, rng: Random) -> list[Spot]:
+    """A random legal path."""
+    path = None if style in _AIMED else _ramble(ruler, model, style, rng)
+    return path or [next(destinations(ruler, model, style, rng.randrange(8)))[1]]
+
+
+class Way(Path, kw_only=True):
     """A path whose random answer costs one route, not all the sensible ones."""
 
-    found: Callable[[int], Iterator[tuple[str, Spot]]] | None = None
+    mover: tuple[Ruler, Model, Style]
 
     def sample(self, rng: Random) -> Json:
-        assert self.found is not None
-        return [list(next(self.found(rng.randrange(8)))[1])]
+        return [list(at) for at in somewhere(*self.mover, rng)]
 
     def draw(self, rng: Random) -> list[Position]:
-        return [tuple(self.sample(rng)[0])]
+        return [*somewhere(*self.mover, rng)]
 
     @property
     def possible(self) -> bool:
-        return self.found is not None and any(self.found(0))
+        return any(destinations(*self.mover))
+
+
+def _sensible(
+    ruler: Ruler, model: Model, style: Style, known: list[tuple[str, list[Spot]]]
+) -> list[tuple[str, list[Spot]]]:
+    if known:
+        return known
+    # A straight way to each compass destination is known already, so the best way need not be sought.
+    trusted, allowed = style not in _AIMED and model.profile.agility is not None, pace(ruler.battle, model, style)
+    sure = {ruler.heading(model, n, allowed, style.crawls) for n in range(8)} if trusted else set()
+    for name, at in _ideas(ruler, model, style, 0):
+        if (name, at) in sure or any(legal(iter([(name, at)]), lambda at: plan(ruler, model, style, [at]))):
+            known.append((name, [at]))
+    return known
+
+
+def _check(ruler: Ruler, model: Model, style: Style, path: list[Position]) -> None:
+    plan(ruler, model, style, path)
 
 
 def way(ruler: Ruler, model: Model, style: Style, checked: bool = True) -> Way:
-    def check(path: list[Position]) -> None:
-        plan(ruler, model, style, path)
-
-    found = partial(destinations, ruler, model, style)
-
-    known: list[tuple[str, list[Spot]]] = []
-
-    def sensible() -> list[tuple[str, list[Spot]]]:
-        if known:
-            return known
-        # A straight way to each compass destination is known already, so the best way need not be sought.
-        trusted = style not in _AIMED and model.profile.agility is not None
-        ideas = _ideas(ruler, model, style, 0) if trusted else found()
-        allowed = pace(ruler.battle, model, style)
-        sure = {ruler.heading(model, n, allowed, style.crawls) for n in range(8)} if trusted else set()
-        known.extend(
-            (name, [at]) for name, at in ideas if (name, at) in sure or any(legal(iter([(name, at)]), try_out))
-        )
-        return known
-
-    def try_out(at: Spot) -> None:
-        check([at])
-
-    return Way("Where to?", ruler.table.bounds, sensible, _WAYPOINTS, check if checked else None, found)
+    mover = ruler, model, style
+    check = partial(_check, *mover) if checked else None
+    return Way("Where to?", ruler.table.bounds, partial(_sensible, *mover, []), _WAYPOINTS, check, mover=mover)
 
 
 def points(play: Play, stops: Sequence[int]) -> list[Option[int]]:
@@ -240,7 +290,7 @@ async def _dynamic(play: Play, gait: Gait) -> Result:
 def _landed(play: Play, height: int, stance: Stance) -> tuple[Stance, int]:
     model, options = play.actor, play.battle.options
     tell(Kind.EVENT, model.ref, f" falls {inches(height)}.", by=model.seat, rule="falling")
-    if stance is Stance.SWIMMING:
+    if stance is SWIMMING:
         return stance, 0
     prone = play.ends_prone or (play.blundered and not model.mounted)
     damage = (
@@ -248,14 +298,14 @@ def _landed(play: Play, height: int, stance: Stance) -> tuple[Stance, int]:
         if skills.immune(play.battle, model, "falling")
         else fall_damage(height, not play.blundered or options.falls_round_up)
     )
-    return Stance.PRONE if prone else Stance.STANDING, damage
+    return PRONE if prone else STANDING, damage
 
 
 def _drops(round_up: bool) -> list[Option[tuple[int, Stance]]]:
     """Each height that makes a difference, for the players to pick from."""
     words = [f"Up to {n + 1}″" if round_up else f"Under {n + 2}″" for n in range(12)]
-    heights = [Option(n + 1, label, ((n + 1) * INCH, Stance.STANDING)) for n, label in enumerate(words)]
-    return [*heights[:9], Option("water", "Into water", (0, Stance.SWIMMING))]
+    heights = [Option(n + 1, label, ((n + 1) * INCH, STANDING)) for n, label in enumerate(words)]
+    return [*heights[:9], Option("water", "Into water", (0, SWIMMING))]
 
 
 async def _travel_by_hand(play: Play, result: Result | None) -> tuple[Figure, int]:
@@ -278,7 +328,7 @@ async def _travel_by_hand(play: Play, result: Result | None) -> tuple[Figure, in
         drops = _drops(not play.blundered or battle.options.falls_round_up)
         stance, hurt = _landed(play, *await ask(chooser, "fall", OneOf(f"How far does {model.name} fall?", drops)))
     elif fate != "arrives":
-        stance = Stance.CLIMBING if fate == "clings" else Stance.STANDING
+        stance = CLIMBING if fate == "clings" else STANDING
     play.reached = play.length * (fate == "arrives")
     declared = [deed for deed in play.deeds if not deed.along and fate != "arrives"]
     claims = [(f"short:{d.model.id}", f"It stopped short of the point for {d.model.name}: {d.label}") for d in declared]
@@ -307,12 +357,12 @@ async def travel(play: Play) -> tuple[Figure, int]:
         drop: Spot | None = route.point(go)
     else:
         go = allowance(play, result) if result else go
-        stop = ruler.stop(model, route, go, charging=play.act is Act.CHARGE or play.ambushed)
+        stop = ruler.stop(model, route, go, charging=play.act is CHARGE or play.ambushed)
         drop = stop.airborne
         # A path declared into the air is a deliberate drop, and needs no second thought.
         if drop is not None and go < play.length:
             fall = ruler.fall(model, drop)
-            hurt = 0 if fall.stance is Stance.SWIMMING else fall_damage(fall.height)
+            hurt = 0 if fall.stance is SWIMMING else fall_damage(fall.height)
             options: list[Option[Spot | None]] = [
                 Option("back", "Stay at the last firm spot", None),
                 Option("fall", f"Fall {inches(fall.height)}, for {hurt} Damage", drop),
@@ -324,8 +374,8 @@ async def travel(play: Play) -> tuple[Figure, int]:
                 words = f" gets {inches(stop.along)} of the {inches(play.length)}."
                 tell(Kind.EVENT, model.ref, words, by=model.seat, rule="dynamic")
             crawling = stop.along < play.length and route.inside(max(1, stop.along - 1)) is Gait.CRAWL
-            prone = stop.stance is Stance.STANDING and (play.ends_prone or crawling)
-            return figure.moved(stop.at, Stance.PRONE if prone else stop.stance), 0
+            prone = stop.stance is STANDING and (play.ends_prone or crawling)
+            return figure.moved(stop.at, PRONE if prone else stop.stance), 0
     assert drop is not None
     play.reached, fall = go, ruler.fall(model, drop)
     stance, damage = _landed(play, fall.height, fall.stance)

@@ -17,6 +17,7 @@ from tablewright.games.drowned_earth.state import INCH, Model, Spot, inches
 from tablewright.games.drowned_earth.terrain import Figure
 
 Spots = Callable[[], Iterator[tuple[str, Spot]]]
+Naming = Callable[[Spot], str]
 
 
 def spot(position: Position) -> Spot:
@@ -41,7 +42,11 @@ class Somewhere(Point):
         return self.found is not None and any(self.found(0))
 
 
-def where(ruler: Ruler, label: str, ideas: Spots, check: Callable[[Spot], object], rule: str) -> Somewhere:
+def where(
+    ruler: Ruler, label: str, ideas: Spots, check: Callable[[Spot], object], rule: str, naming: Naming | None = None
+) -> Somewhere:
+    """`naming` gives the name of an idea that comes without one, if it is ever listed."""
+
     def found(skip: int = 0) -> Iterator[tuple[str, Spot]]:
         return legal(islice(ideas(), skip, None), check)
 
@@ -52,7 +57,7 @@ def where(ruler: Ruler, label: str, ideas: Spots, check: Callable[[Spot], object
 
     def sensible() -> list[tuple[str, Spot]]:
         if not known:
-            known.extend(islice(found(), 12))
+            known.extend((name or naming(at) if naming else name, at) for name, at in islice(found(), 12))
         return known
 
     return Somewhere(label, ruler.table.bounds, sensible, refuse, found, rule=rule)

@@ -37,7 +37,7 @@ class Attribute(StrEnum):
 
     @property
     def label(self) -> str:
-        return "Close Combat" if self is Attribute.CC else self.title()
+        return "Close Combat" if self == "cc" else self.title()
 
 
 class Template(StrEnum):

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections import UserDict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from functools import cached_property, partial
 from operator import itemgetter
 from random import Random
 from typing import Any
+
+from msgspec.structs import replace
 
 from tablewright.engine.log import Kind, Seat, heard, tell
 from tablewright.engine.odds import percent
@@ -23,7 +24,18 @@ from tablewright.games.drowned_earth.movement import points
 from tablewright.games.drowned_earth.placing import spot
 from tablewright.games.drowned_earth.profiles import REVEAL
 from tablewright.games.drowned_earth.sightings import sighting, sighting_fields
-from tablewright.games.drowned_earth.state import Act, Declared, Model, inches, other
+from tablewright.games.drowned_earth.state import (
+    CHARGE,
+    DODGE,
+    FIGHT,
+    INTERACT,
+    MOVE,
+    SHOOT,
+    Declared,
+    Model,
+    inches,
+    other,
+)
 
 _HINTS = {
     "reactions": "It costs 1 AP, now and not later. A Dodge helps only against an attack.",
@@ -33,29 +45,33 @@ _HINTS = {
 
 def _free_kinds(play: Play, model: Model) -> Iterator[tuple[str, Deed]]:
     for wits in skills.held(play.battle, model, Reaction, key="free_dodge")[:1]:
-        yield "free_dodge", Deed(model, Act.DODGE, source=wits)
-    shot_at = play.own is not None and play.own.act is Act.SHOOT and play.own.target is model
+        yield "free_dodge", Deed(model, DODGE, source=wits)
+    shot_at = play.own is not None and play.own.act is SHOOT and play.own.target is model
     source = tricks.special(play, model, "free_shot") or (
         tricks.special(play, model, "return_fire") if shot_at else None
     )
     for number, weapon in enumerate(model.profile.weapons) if source and model is not play.actor else ():
         if weapon.ranged and not weapon.template:
-            yield f"free_shot:{number}", Deed(model, Act.SHOOT, weapon, play.actor, dice=1, source=source)
+            yield f"free_shot:{number}", Deed(model, SHOOT, weapon, play.actor, dice=1, source=source)
 
 
 def _kinds(play: Play, model: Model, targets: list[Model], blows: bool) -> Iterator[tuple[str, Deed]]:
     """All that the model might declare, legal or not."""
-    yield from _free_kinds(play, model) if play.battle.kits else ()
+    if play.battle.kits:
+        yield from _free_kinds(play, model)
     if not model.ap:
         return
-    yield "dodge", Deed(model, Act.DODGE, cost=1)
+    yield "dodge", Deed(model, DODGE, cost=1)
     for number, weapon in enumerate(model.profile.weapons):
         if weapon.template and not weapon.harmful:
-            yield f"shoot:{number}", Deed(model, Act.SHOOT, weapon, cost=1)
+            yield f"shoot:{number}", Deed(model, SHOOT, weapon, cost=1)
         elif (blows and not weapon.ranged) or (weapon.ranged and not (play.ambushed and model is play.actor)):
-            act = Act.SHOOT if weapon.ranged else Act.FIGHT
-            yield from ((f"{act}:{number}:{foe.id}", Deed(model, act, weapon, foe, cost=1)) for foe in targets)
-    yield from ((f"reveal:{t.id}", Deed(model, Act.SHOOT, REVEAL, t, cost=1)) for t in targets if t.stealthed)
+            act = SHOOT if weapon.ranged else FIGHT
+            for foe in targets:
+                yield f"{act}:{number}:{foe.id}", Deed(model, act, weapon, foe, cost=1)
+    for foe in targets:
+        if foe.stealthed:
+            yield f"reveal:{foe.id}", Deed(model, SHOOT, REVEAL, foe, cost=1)
 
 
 def _refusal(play: Play, deed: Deed) -> Illegal | None:
@@ -87,13 +103,13 @@ class _Later(UserDict[str, Question[Json]]):
 
 
 class _Declaration(Form[Deed]):
-    """A random answer costs the ranking of one choice's points, and not of every choice's."""
+    """A random answer needs none of its fields."""
 
-    drawer: Callable[[Random], Deed] | None = None
+    drawer: Callable[[Random], tuple[str, Deed]] | None = None
 
     def draw(self, rng: Random) -> Deed:
         assert self.drawer is not None
-        return self.drawer(rng)
+        return self.drawer(rng)[1]
 
 
 class Menu:
@@ -103,38 +119,25 @@ class Menu:
         self.play, self.model, self.kinds = play, model, dict(_kinds(play, model, targets, blows))
         self._bests: dict[str, tuple[float, Deed]] = {}
 
-    def _legal(self, kind: Deed, thorough: bool = True) -> Iterator[Deed]:
-        play, reacting = self.play, self.model is not self.play.actor
-        if (
-            kind.act is Act.FIGHT
-            and kind.weapon
-            and not kind.weapon.reach
-            and not (play.own and play.own.act is Act.FIGHT)
-        ):
+    def _legal(self, kind: Deed) -> Iterator[Deed]:
+        play, model, weapon = self.play, self.model, kind.weapon
+        if kind.act is FIGHT and weapon and not weapon.reach and not (play.own and play.own.act is FIGHT):
             # Without Reach, a blow needs the contact that only the end of a path can have.
             paces: Iterable[int] = play.paces[-1:]
-        elif reacting:
-            paces = play.views(self.model) if thorough else play.glimpses(self.model)
+        elif weapon and not play.may_reach(kind):
+            return
         else:
-            paces = play.paces
+            paces = play.paces if model is play.actor else play.glimpses(model)
         for along in paces:
-            deed = Deed(
-                kind.model,
-                kind.act,
-                kind.weapon,
-                kind.target,
-                along,
-                None,
-                kind.cost,
-                dice=kind.dice,
-                source=kind.source,
-            )
-            if _refusal(play, deed) is None:
+            if _refusal(play, deed := replace(kind, along=along)) is None:
                 yield deed
 
     @property
     def possible(self) -> bool:
-        return any(any(self._legal(kind, False)) for kind in self.kinds.values())
+        for kind in self.kinds.values():
+            for _ in self._legal(kind):
+                return True
+        return False
 
     def forget(self) -> None:
         self._bests.clear()
@@ -146,8 +149,9 @@ class Menu:
             self._bests[key] = max(((forecasts.promise(self.play, deed), deed) for deed in deeds), key=itemgetter(0))
         return self._bests[key]
 
-    def _fields(self, label: str, keys: list[str]) -> dict[str, Question[Json]]:
+    def _fields(self) -> dict[str, Question[Json]]:
         play, options = self.play, []
+        keys = [key for key, kind in self.kinds.items() if any(self._legal(kind))]
         for key in sorted(keys, key=lambda key: -self._best(key)[0]):
             best = self._best(key)[1]
             options.append(Option(key, best.label, (play, best), hint=f"{inches(best.along)} along" * play.measured))
@@ -166,16 +170,20 @@ class Menu:
         if refusal := _refusal(self.play, deed):
             raise refusal
 
+    def _any(self, rng: Random) -> tuple[str, Deed]:
+        """A random choice. On the board it is made at the first point that allows it, which spares ranking them."""
+        keys = list(self.kinds)
+        while True:
+            key = keys.pop(int(rng.random() * len(keys)))
+            for deed in self._legal(self.kinds[key]):
+                return key, self._make((self.play, self._best(key)[1])) if self.play.battle.options.companion else deed
+
+    def _sample(self, rng: Random) -> Json:
+        key, deed = self._any(rng)
+        return {"choice": key, "point": deed.along} if self.play.measured else {"choice": key}
+
     def question(self, label: str) -> Form[Deed]:
-        keys = [key for key, kind in self.kinds.items() if any(self._legal(kind, False))]
-
-        def sample(rng: Random) -> Json:
-            return {"choice": rng.choice(keys)}
-
-        def draw(rng: Random) -> Deed:
-            return self._make((self.play, self._best(rng.choice(keys))[1]))
-
-        return _Declaration(label, _Later(partial(self._fields, label, keys)), self._make, self._check, sample, draw)
+        return _Declaration(label, _Later(self._fields), self._make, self._check, self._sample, self._any)
 
     def offer(self, id: str, label: str, rule: str) -> Offer:
         play, question = self.play, partial(self.question, label)
@@ -207,15 +215,13 @@ async def declare(play: Play, deed: Deed) -> None:
         )
     if model is play.actor:
         play.own = deed
-        verb = "answers" if play.reactions else "Charges" if play.act is Act.CHARGE else "declares"
+        verb = "answers" if play.reactions else "Charges" if play.act is CHARGE else "declares"
     else:
         play.reactions.append(deed)
         play.answered.append(model)
         verb = "reacts"
-    rule = (
-        "reactions" if model is not play.actor else "firefight" if play.act in (Act.MOVE, Act.INTERACT) else "sequence"
-    )
-    point = f", {inches(deed.along)} along the path" if play.measured and play.act is not Act.CHARGE else ""
+    rule = "reactions" if model is not play.actor else "firefight" if play.act in (MOVE, INTERACT) else "sequence"
+    point = f", {inches(deed.along)} along the path" if play.measured and play.act is not CHARGE else ""
     tell(Kind.EVENT, model.ref, f" {verb}: {deed.label}{point}.", by=model.seat, rule=rule)
     if model is not play.actor and play.own is not None and play.opposes(deed, play.own) and heard():
         odds = forecasts.attack(play, play.own)
@@ -243,7 +249,7 @@ def _decline(label: str) -> Offer:
 async def react(play: Play) -> None:
     battle, seat = play.battle, other(play.actor.seat)
     crew = battle.standing(seat)
-    watching = [m for m in crew if (m.ap or battle.kits) and next(play.glimpses(m), None) is not None]
+    watching = [m for m in crew if (m.ap or battle.kits) and play.glimpse(m) is not None]
     if not watching and not battle.kits:
         return
     menus = [Menu(play, model, [play.actor]) for model in watching]
@@ -273,7 +279,7 @@ async def react(play: Play) -> None:
 
 async def firefight(play: Play) -> None:
     actor = play.actor
-    if play.own or not play.reactions or play.act not in (Act.MOVE, Act.INTERACT):
+    if play.own or not play.reactions or play.act not in (MOVE, INTERACT):
         return
     if (menu := Menu(play, actor, [reaction.model for reaction in play.reactions])).possible:
         offers = [menu.offer("firefight", "Firefight, for 1 AP", "firefight"), _decline("Let them")]

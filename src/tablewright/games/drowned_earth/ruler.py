@@ -3,7 +3,10 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from math import dist
+from random import Random
 from typing import Self
+
+from msgspec.structs import replace
 
 from tablewright.engine.refusals import Illegal
 from tablewright.games.drowned_earth import terrain
@@ -19,6 +22,7 @@ from tablewright.games.drowned_earth.terrain import (
     Stance,
     Stop,
     Teardrop,
+    Trail,
     Ways,
 )
 from tablewright.games.drowned_earth.terrain.footing import around
@@ -39,18 +43,20 @@ class Ruler:
     """Answers for the models as they stood when it was made. A `Figure` is a model in some place and stance."""
 
     def __init__(self, battle: Battle, moved: Mapping[str, Figure] | None = None) -> None:
-        self.battle, self.table = battle, battle.table
+        self.battle, self.table, options = battle, battle.table, battle.options
         self.models = battle.present()
-        self.figures = {model.id: model.figure(battle.options) for model in self.models}
-        self.figures.update(moved or ())
+        self.figures = {model.id: model.figure(options) for model in self.models}
+        if moved:
+            self.figures.update(moved)
         self._solid = [self.figures[m.id] for m in self.models if m.wounds and not m.stealthed]
         self._crowds: dict[tuple[str, bool, bool], Crowd] = {}
-        self._touching: dict[Figure, list[Model]] = {}
+        self._touching: dict[str, list[Model]] = {}
+        self._ranges: dict[str, list[tuple[int, Model]]] = {}
         self._sights: dict[tuple[Figure, Figure, int], Sight] = {}
         self._seen: dict[tuple[Figure, Figure], bool] = {}
         self._routes: dict[tuple[str, tuple[Spot, ...], Speed, bool, bool, bool], Route] = {}
         self._headings: dict[tuple[str, int, Speed, bool], tuple[str, Route] | None] = {}
-        self._paced: tuple[Route | None, Sequence[int], list[Spot]] = None, (), []
+        self._trail: tuple[Route | None, Sequence[int], Trail] | None = None
 
     def again(self, moved: Mapping[str, Figure] | None = None) -> Self:
         """For the models as they stand now, or as some would once `moved`."""
@@ -63,6 +69,13 @@ class Ruler:
 
     def gap(self, one: Figure, other: Figure) -> int:
         return terrain.distance(one, other)
+
+    def foes_within(self, model: Model, reach: int) -> list[Model]:
+        if (ranges := self._ranges.get(model.id)) is None:
+            figure, figures, seat = self.figure(model), self.figures, model.seat
+            ranges = [(self.gap(figure, figures[foe.id]), foe) for foe in self.models if foe.seat != seat]
+            self._ranges[model.id] = ranges
+        return [foe for gap, foe in ranges if gap <= reach]
 
     def range_to(self, figure: Figure, spot: Spot) -> int:
         return terrain.distance_to(figure, spot)
@@ -77,17 +90,17 @@ class Ruler:
         return terrain.in_contact(one, other)
 
     def touching(self, model: Model) -> list[Model]:
-        figure = self.figure(model)
-        if (found := self._touching.get(figure)) is None:
-            pairs, touch = zip(self.models, self.figures.values(), strict=True), terrain.in_contact
-            found = self._touching[figure] = [m for m, other in pairs if touch(figure, other) and m is not model]
+        if (found := self._touching.get(model.id)) is None:
+            figure, models = self.figure(model), self.battle.models
+            found = [models[other.id] for other in terrain.touched(figure, self.figures.values())]
+            if model.id in self.figures:
+                self._touching[model.id] = found
         return found
 
     def engaged(self, model: Model) -> list[Model]:
         """The Conscious enemies that it touches."""
-        return [
-            other for other in self.touching(model) if other.seat != model.seat and other.wounds and not other.inert
-        ]
+        beside = self.touching(model)
+        return [m for m in beside if m.seat != model.seat and m.wounds and not m.inert] if beside else []
 
     def at_marker(self, model: Model, marker: Marker) -> bool:
         return marker.at is not None and self.touch(self.figure(model), marker_figure(marker.at))
@@ -118,13 +131,10 @@ class Ruler:
 
     def glimpses(self, watcher: Model, mover: Model, route: Route | None, paces: Sequence[int]) -> Iterator[int]:
         """Those of `paces` at which `watcher` may see or touch the mover. At the rest it certainly does neither."""
-        if route is None:
-            spots = [self.figure(mover).at]
-        else:
-            if self._paced[0] is not route or self._paced[1] is not paces:
-                self._paced = route, paces, [route.point(along) for along in paces]
-            spots = self._paced[2]
-        return map(paces.__getitem__, terrain.unwalled(self.table, self.figure(watcher), self.figure(mover), spots))
+        if (known := self._trail) is None or known[0] is not route or known[1] is not paces:
+            figure = self.figure(mover)
+            known = self._trail = route, paces, Trail(figure, list(map(route.point, paces)) if route else [figure.at])
+        return map(paces.__getitem__, terrain.unwalled(self.table, self.figure(watcher), known[2]))
 
     def sees_spot(self, viewer: Figure, spot: Spot) -> bool:
         return terrain.sees_spot(self.table, viewer, spot, self._solid)
@@ -140,13 +150,16 @@ class Ruler:
         """`through` lets it pass through enemies."""
         if (crowd := self._crowds.get((mover.id, charging, through))) is None:
             # A model may stay beside a Down enemy that it touches already.
-            beside = self.touching(mover) if mover.present else []
-            foes = [m for m in self.models if m.seat != mover.seat and (m.wounds or m not in beside)]
-            crowd = self._crowds[mover.id, charging, through] = Crowd(
-                tuple(figure for figure in self.figures.values() if figure.id != mover.id),
-                tuple(self.figures[foe.id] for foe in foes if foe.wounds and not (foe.stealthed or through)),
-                tuple(self.figures[foe.id] for foe in foes if foe.stealthed or not charging),
-            )
+            bases, blockers, shunned = self.figures.copy(), [], []
+            for foe in self.models:
+                if foe.seat != mover.seat and (foe.wounds or not mover.present or foe not in self.touching(mover)):
+                    if foe.wounds and not (foe.stealthed or through):
+                        blockers.append(bases[foe.id])
+                    if foe.stealthed or not charging:
+                        shunned.append(bases[foe.id])
+            bases.pop(mover.id, None)
+            crowd = Crowd(tuple(bases.values()), tuple(blockers), tuple(shunned))
+            self._crowds[mover.id, charging, through] = crowd
         return crowd
 
     def route(
@@ -178,8 +191,7 @@ class Ruler:
                 before = figure.moved(path[-2]) if len(path) > 1 else figure
                 end = next(iter(terrain.touching(self.table, before, other, crowd)), end)
                 break
-        there = figure.moved(end)
-        if self.battle.markers and any(terrain.in_contact(there, foe) for foe in crowd.shunned):
+        if self.battle.markers and terrain.touched(figure.moved(end), crowd.shunned):
             # A dropped marker touches whoever dropped it, so it is reached from one side.
             for marker in self.battle.markers.values():
                 if marker.at is not None and dist(marker.at, end) < MARKER_RADIUS:
@@ -214,6 +226,13 @@ class Ruler:
         found = self._headings[key]
         return found and (found[0], found[1].end)
 
+    def ramble(self, model: Model, rng: Random, speed: Speed, crawl: bool = False) -> Route | None:
+        """One try at a random straight move."""
+        route = terrain.ramble(self.table, self.figure(model), rng, speed, self.crowd(model), crawl)
+        if route and terrain.plainly(route, speed):
+            self._routes[model.id, (route.end,), speed, crawl, False, False] = route
+        return route
+
     def toward(self, model: Model, spot: Spot, speed: Speed) -> Route | None:
         """As much of the straight way as one move covers."""
         return terrain.advance(self.table, self.figure(model), spot, speed, self.crowd(model))
@@ -225,10 +244,8 @@ class Ruler:
         """A move that is cut short against an enemy ends an inch from it."""
         figure, crowd = self.figure(model), self.crowd(model, charging and allowance >= route.length)
         stop = terrain.stop(self.table, figure, route, allowance, crowd)
-        if stop.airborne:
+        if stop.airborne or not (touched := terrain.touched(figure.moved(route.point(allowance)), crowd.shunned)):
             return stop
-        there = figure.moved(route.point(allowance))
-        touched = [foe for foe in crowd.shunned if terrain.in_contact(there, foe)]
         while stop.along and any(self.gap(figure.moved(stop.at), foe) < INCH for foe in touched):
             stop = terrain.stop(self.table, figure, route, stop.along - 5, crowd)
         return stop._replace(airborne=None)
@@ -242,8 +259,7 @@ class Ruler:
         end = terrain.slide(self.table, figure, away, length)
         line = terrain.Stretch(terrain.Gait.NORMAL, figure.at, end, round(dist(figure.at, end)))
         places = [
-            figure.moved(line.point(along), None)._replace(radius=figure.radius - 8)
-            for along in range(20, line.length + 1, 20)
+            replace(figure, at=line.point(along), radius=figure.radius - 8) for along in range(20, line.length + 1, 20)
         ]
         others = [other for other in self.models if other is not model]
         return self.fall(model, end), [m for m in others if any(self.touch(p, self.figure(m)) for p in places)]
@@ -256,7 +272,7 @@ class Ruler:
 
     def surfaces(self, x: int, y: int, near: int = 0) -> list[Spot]:
         """The open surfaces at a place, the nearest to a height first."""
-        return [(x, y, z) for z in sorted(terrain.levels(self.table, x, y), key=lambda z: abs(z - near))]
+        return [(x, y, z) for z in terrain.levels(self.table, x, y, near)]
 
     def describe(self, spot: Spot) -> str:
         return terrain.describe(self.table, spot)

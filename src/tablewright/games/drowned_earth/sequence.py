@@ -34,8 +34,8 @@ from tablewright.games.drowned_earth.deeds import (
 from tablewright.games.drowned_earth.profiles import REVEAL
 from tablewright.games.drowned_earth.rolls import D10, Result, at_range, damage_dealt, stands
 from tablewright.games.drowned_earth.scenarios import suffer
-from tablewright.games.drowned_earth.state import Act, Action, Model, Spot, inches
-from tablewright.games.drowned_earth.terrain import Figure, Gait, Stance
+from tablewright.games.drowned_earth.state import CHARGE, FIGHT, INTERACT, MOVE, SHOOT, Action, Model, Spot, inches
+from tablewright.games.drowned_earth.terrain import SWIMMING, Figure, Gait
 from tablewright.games.drowned_earth.trials import roll_together
 from tablewright.games.drowned_earth.witness import Witness, enquire, ruler_of
 
@@ -122,14 +122,14 @@ async def _declare(play: Play) -> None:
 async def _commit(play: Play, arrived: bool) -> None:
     """Whatever was declared at a point that the model did not reach lapses. The rest is paid for."""
     own, declared = play.own, play.deeds
-    short = (play.act is Act.CHARGE or play.ambushed) and not arrived
-    play.reactions = [r for r in play.reactions if r.along <= play.reached and not (short and r.act is Act.FIGHT)]
+    short = (play.act is CHARGE or play.ambushed) and not arrived
+    play.reactions = [r for r in play.reactions if r.along <= play.reached and not (short and r.act is FIGHT)]
     play.reactions = [r for r in play.reactions if not tricks.thwarted(play, r)]
     if own is not None:
         answered = [r for r in play.reactions if own.target in (None, r.model)]
-        firefight = play.act in (Act.MOVE, Act.INTERACT) and not play.nests
+        firefight = play.act in (MOVE, INTERACT) and not play.nests
         if (
-            (short and own.act is Act.FIGHT)
+            (short and own.act is FIGHT)
             or own.along > play.reached
             or (firefight and not answered)
             or tricks.thwarted(play, own)
@@ -177,7 +177,7 @@ async def _succeed(play: Play, deed: Deed, dodgers: list[Deed]) -> None:
         beaten = [
             r
             for r in play.rivals(deed)
-            if r.model is deed.target and r.act is deed.act is Act.FIGHT and not _stands(r, deed)
+            if r.model is deed.target and r.act is deed.act is FIGHT and not _stands(r, deed)
         ]
         if saved and beaten and (source := skills.rule(play.battle, deed.target, Knack.COUNTERSTRIKE)):
             skills.use(play.battle, source, deed.target)
@@ -189,12 +189,12 @@ async def _blunder(play: Play, deed: Deed) -> None:
     if deed.rolled is None or deed.rolled.result is not Result.BLUNDER or weapon is REVEAL:
         return
     natural = weapon is not None and weapon.natural
-    if natural or deed.act is not Act.SHOOT:
+    if natural or deed.act is not SHOOT:
         victim = await damage.half(battle, model, model.seat)
         play.harm.add(victim, 1 if natural else (await damage.wounds_from(battle, victim, 1)).wounds)
-    for name in boons.lose_on_blunder(battle, model) if deed.act is Act.SHOOT else ():
+    for name in boons.lose_on_blunder(battle, model) if deed.act is SHOOT else ():
         tell(Kind.EVENT, model.ref, f" loses {name}.", rule="skills")
-    if weapon is not None and (weapon.finite or (deed.act is Act.SHOOT and not natural)):
+    if weapon is not None and (weapon.finite or (deed.act is SHOOT and not natural)):
 
         def fail() -> None:
             (model.ruined if weapon.finite else model.jammed).append(weapon.name)
@@ -247,7 +247,7 @@ async def _test(play: Play) -> list[Deed]:
                 await _succeed(play, deed, dodgers)
             await _blunder(play, deed)
     for deed in play.deeds if play.battle.kits else ():
-        deed.model.shots += deed.act is Act.SHOOT
+        deed.model.shots += deed.act is SHOOT
     return sorted(dodgers, key=play.deeds.index)
 
 
@@ -258,7 +258,7 @@ def _move(play: Play, end: Figure, arrived: bool) -> None:
         actor.fire *= play.route.stretches[0].gait is not Gait.SWIM
     actor.at = end.at
     damage.put(actor, end.stance)
-    if actor.fire and any(play.pose(actor, n).stance is Stance.SWIMMING for n in play.stops if n <= play.reached):
+    if actor.fire and any(play.pose(actor, n).stance is SWIMMING for n in play.stops if n <= play.reached):
         actor.fire = 0
 
 

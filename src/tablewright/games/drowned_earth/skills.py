@@ -116,7 +116,9 @@ def use(battle: Battle, source: Held[E], user: Model) -> None:
 
 
 def has_role(battle: Battle, model: Model, role: Role) -> bool:
-    return model.card.role is role or any(one.effect.role == role for one in held(battle, model, Grant))
+    if model.card.role is role:
+        return True
+    return bool(battle.kits) and any(one.effect.role == role for one in held(battle, model, Grant))
 
 
 def immune(battle: Battle, model: Model, effect: str) -> bool:
@@ -125,6 +127,8 @@ def immune(battle: Battle, model: Model, effect: str) -> bool:
 
 def speed(battle: Battle, model: Model, charging: bool) -> tuple[int, int]:
     """In inches, before Slow and changes of stance."""
+    if not battle.kits:
+        return model.profile.speed
     slow, fast = model.profile.speed
     for one in held(battle, model, Speed, {Fact.CHARGE} if charging else NONE):
         slow, fast = slow + one.effect.by[0], fast + one.effect.by[1]

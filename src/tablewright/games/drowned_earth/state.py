@@ -15,7 +15,7 @@ Offers, for whoever draws the board (options that are models or markers carry th
 """
 
 from enum import StrEnum
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import TypeAlias
 
 from msgspec import field
@@ -40,10 +40,14 @@ def _bulk(size: tuple[int, int]) -> tuple[int, int]:
     return round(size[0] / 0.508), round(size[1] / 0.254)
 
 
+_USUAL_BULK = {name: _bulk(size) for name, size in SIZES.items()}
+
+
 def other(seat: Seat) -> Seat:
     return SEATS[seat == SEATS[0]]
 
 
+@lru_cache(maxsize=1024)
 def inches(length: float) -> str:
     return f"{round(length / INCH, 2):g}″"
 
@@ -102,6 +106,9 @@ class Place(StrEnum):
     LEFT = "left"
 
 
+_ON_TABLE = Place.TABLE
+
+
 class Model(Record):
     """`at` is the centre of its base, and means nothing off the table.
 
@@ -158,16 +165,16 @@ class Model(Record):
 
     @property
     def present(self) -> bool:
-        return self.place is Place.TABLE
+        return self.place is _ON_TABLE
 
     @property
     def conscious(self) -> bool:
         """On the table, and not Down."""
-        return self.wounds > 0 and self.place is Place.TABLE
+        return self.wounds > 0 and self.place is _ON_TABLE
 
     @property
     def down(self) -> bool:
-        return not self.wounds and self.place is Place.TABLE
+        return not self.wounds and self.place is _ON_TABLE
 
     @property
     def leader(self) -> bool:
@@ -183,7 +190,8 @@ class Model(Record):
 
     @property
     def armour(self) -> int:
-        return self.profile.armour + sum(weapon.armour for weapon in self.profile.weapons)
+        card = self.profile
+        return card.armour + sum([weapon.armour for weapon in card.weapons])
 
     @property
     def melee_weapons(self) -> list[Weapon]:
@@ -195,8 +203,9 @@ class Model(Record):
         return not spent and weapon.name not in self.jammed and weapon.name not in self.ruined
 
     def figure(self, options: Options) -> Figure:
-        size = self.profile.size
-        return Figure(self.id, self.at, *_bulk(options.sizes.get(size) or SIZES[size]), self.stance)
+        size = (self.profile if self.partner else self.card).size
+        radius, height = _bulk(options.sizes[size]) if size in options.sizes else _USUAL_BULK[size]
+        return Figure(self.id, self.at, radius, height, self.stance)
 
     def end_activation(self) -> None:
         self.slow, self.newly_slowed = self.slow if self.newly_slowed else None, False
@@ -360,6 +369,9 @@ class Act(StrEnum):
     CHARGE = "charge"
 
 
+MOVE, INTERACT, SHOOT, FIGHT, DODGE, CHARGE = Act
+
+
 class Declared(Record):
     """Something declared in the open sequence. `at` is where on its path the active model is at that moment."""
 
@@ -420,7 +432,7 @@ class Battle(Record):
         return [m for m in self.models.values() if m.seat == seat and m.conscious and not m.inert]
 
     def present(self) -> list[Model]:
-        return [model for model in self.models.values() if model.place is Place.TABLE]
+        return [model for model in self.models.values() if model.place is _ON_TABLE]
 
     def leader(self, seat: Seat) -> Model | None:
         return next((model for model in self.models.values() if model.seat == seat and model.leader), None)

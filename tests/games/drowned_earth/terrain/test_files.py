@@ -30,7 +30,7 @@ def test_toml_is_read_even_as_windows_saves_it():
         ('{"width": 36}', "width: .*>= 1200"),
         ('{"name": "\\ud800"}', "character"),
         ('{"a":' * 5000, "nested too deeply"),
-        (b"\xff\xfe{", "not UTF-8"),
+        (b"\xff\xfe{", "not a text file"),
         ("", "empty"),
         (" " * 600_000, "larger than"),
     ],

@@ -20,12 +20,18 @@ from tablewright.games.drowned_earth.terrain.footing import (
     slide,
     stance_at,
     surface_below,
+    touched,
     touching,
 )
+from tablewright.games.drowned_earth.terrain.horizon import Trail, unwalled
 from tablewright.games.drowned_earth.terrain.paths import Gait, Route, Stop, Stretch, figure_at, stop
 from tablewright.games.drowned_earth.terrain.pieces import (
+    CLIMBING,
     INCH,
     NOBODY,
+    PRONE,
+    STANDING,
+    SWIMMING,
     Cloud,
     Crowd,
     Figure,
@@ -47,13 +53,18 @@ from tablewright.games.drowned_earth.terrain.routes import (
     fits,
     follow,
     plainly,
+    ramble,
 )
-from tablewright.games.drowned_earth.terrain.sight import Sight, look, sees, sees_spot, unwalled
+from tablewright.games.drowned_earth.terrain.sight import Sight, look, sees, sees_spot
 from tablewright.games.drowned_earth.terrain.templates import Teardrop, caught, covers, scatter
 
 __all__ = [
+    "CLIMBING",
     "INCH",
     "NOBODY",
+    "PRONE",
+    "STANDING",
+    "SWIMMING",
     "Cloud",
     "Crowd",
     "Fall",
@@ -71,6 +82,7 @@ __all__ = [
     "Stretch",
     "Table",
     "Teardrop",
+    "Trail",
     "Ways",
     "advance",
     "advice",
@@ -95,6 +107,7 @@ __all__ = [
     "look",
     "nearest_rest",
     "plainly",
+    "ramble",
     "read_table",
     "scatter",
     "sees",
@@ -103,6 +116,7 @@ __all__ = [
     "stance_at",
     "stop",
     "surface_below",
+    "touched",
     "touching",
     "unwalled",
     "write_table",

@@ -2,11 +2,11 @@
 
 import json
 import re
-import tomllib
 import unicodedata
 
 import msgspec
 
+from tablewright.content import read_toml, text_of
 from tablewright.engine.refusals import Illegal
 from tablewright.games.drowned_earth.terrain.pieces import Kind, Table, inches
 
@@ -29,16 +29,13 @@ def _no_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
 def _parse(data: str | bytes) -> object:
     if len(data) > LARGEST:
         raise _refuse(f"it is larger than {LARGEST // 1000} kB")
+    text = text_of("The table file", data)
+    if not text.lstrip().startswith("{"):
+        return read_toml("The table file", text)
     try:
-        text = (data if isinstance(data, str) else data.decode()).removeprefix("\ufeff")
-        text.encode()
-        if text.lstrip().startswith("{"):
-            return json.loads(text, object_pairs_hook=_no_repeats)
-        return tomllib.loads(text)
+        return json.loads(text, object_pairs_hook=_no_repeats)
     except Illegal:
         raise
-    except UnicodeError:
-        raise _refuse("it is not UTF-8 text") from None
     except json.JSONDecodeError as error:
         raise _refuse(f"{error.msg} (at line {error.lineno}, column {error.colno})") from None
     except RecursionError:

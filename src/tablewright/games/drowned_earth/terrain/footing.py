@@ -3,15 +3,18 @@
 A base rests where its middle is on a surface and the model is clear of everything solid.
 """
 
-from collections.abc import Iterator
-from math import hypot
+from collections.abc import Iterable, Iterator
+from math import dist, hypot, inf
 from typing import NamedTuple
 
 from tablewright.engine.refusals import Illegal
 from tablewright.games.drowned_earth.terrain.pieces import (
+    CLIMBING,
     INCH,
     NOBODY,
+    STANDING,
     STEP,
+    SWIMMING,
     Crowd,
     Figure,
     Spot,
@@ -25,6 +28,7 @@ SLACK = 2  # spots are whole numbers, so touching is never exact
 GRIP = 15  # how far from a face a climber's base may be
 COMPASS = [heading(turn) for turn in range(0, 360, 45)]
 _RING = [heading(turn) for turn in range(0, 360, 30)]
+_NEAREST_FIRST = sorted(_RING, key=lambda way: -way[0])
 
 
 class Fall(NamedTuple):
@@ -50,18 +54,29 @@ def in_contact(one: Figure, other: Figure) -> bool:
     return hypot(x - u, y - v) <= one.radius + other.radius + SLACK and abs(z - w) <= INCH
 
 
-def levels(table: Table, x: float, y: float) -> list[int]:
-    """The heights of the open surfaces at a place, lowest first."""
-    over = [box for box in survey(table).near(x, y, x, y).solids if box.outside(x, y) <= 1]
-    if not over:
+def touched(figure: Figure, others: Iterable[Figure]) -> list[Figure]:
+    """Those in contact with it, itself aside."""
+    x, most, found = figure.at[0], figure.radius + SLACK, []
+    for other in others:
+        if abs(x - other.at[0]) <= most + other.radius and other.id != figure.id and in_contact(figure, other):
+            found.append(other)
+    return found
+
+
+def levels(table: Table, x: int, y: int, near: int = 0) -> list[int]:
+    """The heights of the open surfaces at a place, the nearest to a height first."""
+    solids = survey(table).at(x, y).solids
+    if not solids or not (over := [box for box in solids if box.outside(x, y) <= 1.0]):
         return [0]
-    tops = sorted({0, *(box.top for box in over if box.scalable)})
-    return [z for z in tops if not any(box.bottom <= z < box.top for box in over)]
+    tops = sorted({0, *[box.top for box in over if box.scalable]})
+    for box in over:
+        tops = [z for z in tops if not box.bottom <= z < box.top]
+    return sorted(tops, key=lambda z: abs(z - near)) if near else tops
 
 
 def surface_below(table: Table, spot: Spot) -> int:
     x, y, z = spot
-    solids = survey(table).near(x, y, x, y).solids
+    solids = survey(table).at(x, y).solids
     return max((box.top for box in solids if box.top <= z and box.outside(x, y) <= 1), default=0)
 
 
@@ -69,7 +84,7 @@ def describe(table: Table, spot: Spot) -> str:
     """What is at a spot, such as "on the walkway, 3 up"."""
     x, y, z = spot
     index = survey(table)
-    near = index.near(x, y, x, y)
+    near = index.at(x, y)
     if z:
         under = next((box for box in near.solids if box.top == z and box.outside(x, y) <= 1), None)
         return f"on the {under.noun}, {inches(z)} up" if under else f"{inches(z)} up"
@@ -88,7 +103,11 @@ def obstacle(near: Nearby, figure: Figure, x: float, y: float, z: float) -> Box 
 
 
 def supported(near: Nearby, x: float, y: float, z: float) -> bool:
-    return z == 0 or any(box.top == z and box.scalable and box.outside(x, y) <= 1 for box in near.solids)
+    if z:
+        for box in near.solids:
+            if box.top == z and box.scalable and box.outside(x, y) <= 1.0:
+                return True
+    return not z
 
 
 def clings(near: Nearby, figure: Figure, x: float, y: float, z: float) -> bool:
@@ -120,22 +139,23 @@ def _rest(table: Table, figure: Figure, spot: Spot, crowd: Crowd) -> Stance | st
     radius = figure.radius
     if not (radius <= x <= table.width - radius and radius <= y <= table.depth - radius):
         return "The base would hang over the edge of the table."
-    near = survey(table).near(x, y, x, y, radius + GRIP)
-    if box := obstacle(near, figure, x, y, z):
+    near = survey(table).at(x, y, radius + GRIP)
+    if near.solids and (box := obstacle(near, figure, x, y, z)):
         if box.bottom > z:
             return f"There is {inches(box.bottom - z)} of headroom there; the model needs {inches(figure.height)}."
         return f"The base would be inside the {box.noun}."
-    for _, (u, v, w), size, height, _ in crowd.bases:
-        if hypot(x - u, y - v) < radius + size - SLACK and -height < w - z < figure.height:
+    for other in crowd.bases:
+        (u, v, w), apart = other.at, radius + other.radius - SLACK
+        if -apart < x - u < apart and hypot(x - u, y - v) < apart and -other.height < w - z < figure.height:
             return "Another model is in the way there."
-    there = figure.moved(spot) if crowd.shunned else figure
-    for other in crowd.shunned:
-        if in_contact(there, other):
-            return "Only a Charge may end in contact with an enemy."
+    if crowd.shunned and touched(figure.moved(spot), crowd.shunned):
+        return "Only a Charge may end in contact with an enemy."
+    if not z:
+        return SWIMMING if near.water and afloat(near, radius, x, y) else STANDING
     if supported(near, x, y, z):
-        return Stance.SWIMMING if z == 0 and afloat(near, radius, x, y) else Stance.STANDING
+        return STANDING
     if clings(near, figure, x, y, z):
-        return Stance.CLIMBING
+        return CLIMBING
     if any(not box.scalable and box.top == z and box.outside(x, y) <= 1 for box in near.solids):
         return "Nobody can stand on impassable terrain."
     return f"That spot is in the air, {inches(z - surface_below(table, spot))} above the surface."
@@ -144,22 +164,22 @@ def _rest(table: Table, figure: Figure, spot: Spot, crowd: Crowd) -> Stance | st
 def stance_at(table: Table, figure: Figure, spot: Spot, crowd: Crowd = NOBODY) -> Stance | None:
     """Standing, Swimming or Climbing, as the spot dictates; None if the model cannot rest there."""
     found = _rest(table, figure, spot, crowd)
-    return found if isinstance(found, Stance) else None
+    return found if type(found) is Stance else None
 
 
 def check_rest(table: Table, figure: Figure, spot: Spot, crowd: Crowd = NOBODY) -> Stance:
     """Like `stance_at`, but refuses with the reason."""
     found = _rest(table, figure, spot, crowd)
-    if not isinstance(found, Stance):
-        raise Illegal(found, "resting")
-    return found
+    if type(found) is Stance:
+        return found
+    raise Illegal(found, "resting")
 
 
 def whole_inch(table: Table, figure: Figure, spot: Spot, crowd: Crowd = NOBODY) -> Spot:
     """A climber's height is rounded down to whole inches, if it can rest there."""
     x, y, z = spot
     lower = x, y, z - z % INCH
-    climbing = z % INCH and stance_at(table, figure, spot) is Stance.CLIMBING
+    climbing = z % INCH and stance_at(table, figure, spot) is CLIMBING
     return lower if climbing and stance_at(table, figure, lower, crowd) else spot
 
 
@@ -176,7 +196,7 @@ def around(x: int, y: int, within: int) -> Iterator[tuple[int, int]]:
 def nearest_rest(table: Table, figure: Figure, spot: Spot, crowd: Crowd = NOBODY, within: int = 150) -> Spot | None:
     """The nearest spot at the same height where the model can stand or swim."""
     for x, y in around(spot[0], spot[1], within):
-        if stance_at(table, figure, (x, y, spot[2]), crowd) in (Stance.STANDING, Stance.SWIMMING):
+        if stance_at(table, figure, (x, y, spot[2]), crowd) in (STANDING, SWIMMING):
             return x, y, spot[2]
     return None
 
@@ -201,26 +221,32 @@ def landing(table: Table, figure: Figure, spot: Spot, crowd: Crowd = NOBODY) -> 
     One that would touch a shunned model ends an inch away from it.
     """
     below = figure.moved((spot[0], spot[1], surface_below(table, spot)))
-    touched = [other for other in crowd.shunned if in_contact(below, other)]
+    foes = touched(below, crowd.shunned)
     for x, y in around(spot[0], spot[1], table.width + table.depth):
         at = x, y, surface_below(table, (x, y, spot[2]))
         stance = stance_at(table, figure, at, crowd)
-        if stance in (Stance.STANDING, Stance.SWIMMING) and all(distance(figure.moved(at), o) >= INCH for o in touched):
+        if stance in (STANDING, SWIMMING) and all(distance(figure.moved(at), o) >= INCH for o in foes):
             return Fall(at, spot[2] - at[2], stance)
     return Fall(figure.at, 0, figure.stance)  # there is no room anywhere else
 
 
 def touching(table: Table, figure: Figure, other: Figure, crowd: Crowd = NOBODY) -> list[Spot]:
     """Spots where `figure` could rest in contact with `other`, the nearest to it first."""
+    return list(contacts(table, figure, other, crowd))
+
+
+def contacts(table: Table, figure: Figure, other: Figure, crowd: Crowd, within: float = inf) -> Iterator[Spot]:
+    """`touching`, one by one, and only those `within` that distance of where it is."""
     u, v, w = other.at
     dx, dy = float(figure.at[0] - u), float(figure.at[1] - v)
     apart, reach = hypot(dx, dy), figure.radius + other.radius
     dx, dy = (dx / apart, dy / apart) if apart else (1, 0)
-    spots = []
-    for i, j in sorted(_RING, key=lambda way: -way[0]):
+    for i, j in _NEAREST_FIRST:
         x, y = round(u + (dx * i - dy * j) * reach), round(v + (dx * j + dy * i) * reach)
+        if hypot(x - figure.at[0], y - figure.at[1]) > within:
+            continue
         for z in sorted({w, *levels(table, x, y)}, key=lambda z: abs(z - figure.at[2])):
             if abs(z - w) <= INCH and stance_at(table, figure, (x, y, z), crowd):
-                spots.append((x, y, z))
+                if dist(figure.at, (x, y, z)) <= within:
+                    yield x, y, z
                 break
-    return spots

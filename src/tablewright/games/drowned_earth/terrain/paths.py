@@ -2,13 +2,21 @@
 
 from collections.abc import Iterator
 from enum import StrEnum
-from itertools import accumulate
-from operator import attrgetter
 from typing import NamedTuple
 
 from tablewright.engine.log import Fixed
 from tablewright.games.drowned_earth.terrain.footing import stance_at, whole_inch
-from tablewright.games.drowned_earth.terrain.pieces import NOBODY, Crowd, Figure, Spot, Stance, Table
+from tablewright.games.drowned_earth.terrain.pieces import (
+    CLIMBING,
+    NOBODY,
+    PRONE,
+    STANDING,
+    Crowd,
+    Figure,
+    Spot,
+    Stance,
+    Table,
+)
 
 
 class Gait(StrEnum):
@@ -19,9 +27,9 @@ class Gait(StrEnum):
     CLIMB = "climb"
 
 
-DYNAMIC = frozenset((Gait.LEAP, Gait.CLIMB))
-RESTRICTED = frozenset((Gait.CRAWL, Gait.SWIM))
-_gait = attrgetter("gait")
+NORMAL, CRAWL, SWIM, LEAP, CLIMB = Gait
+DYNAMIC = frozenset((LEAP, CLIMB))
+RESTRICTED = frozenset((CRAWL, SWIM))
 
 
 class Stretch(Fixed, frozen=True):
@@ -31,9 +39,11 @@ class Stretch(Fixed, frozen=True):
     length: int
 
     def point(self, along: float) -> Spot:
-        share = along / self.length if self.length else 1
+        if along == self.length or not self.length:
+            return self.end
+        share = along / self.length
         (x, y, z), (u, v, w) = self.start, self.end
-        return round(x + (u - x) * share), round(y + (v - y) * share), round(z + (w - z) * share)
+        return round(x + (u - x) * share), round(y + (v - y) * share), z if z == w else round(z + (w - z) * share)
 
 
 class Route(Fixed, frozen=True):
@@ -53,7 +63,10 @@ class Route(Fixed, frozen=True):
 
     @property
     def restricted(self) -> bool:
-        return not RESTRICTED.isdisjoint(map(_gait, self.stretches))
+        for stretch in self.stretches:  # noqa: SIM110 (a generator costs more than the test)
+            if stretch.gait in RESTRICTED:
+                return True
+        return False
 
     @property
     def dynamic(self) -> Gait | None:
@@ -67,6 +80,12 @@ class Route(Fixed, frozen=True):
     def dynamic_from(self) -> int:
         """How far along Dynamic Movement begins; the whole length if it never does."""
         return next((begins for begins, stretch in self.measured() if stretch.gait in DYNAMIC), self.length)
+
+    @property
+    def flight(self) -> list[Spot]:
+        """Where Dynamic Movement first begins and where it last ends, if it does."""
+        found = [stretch for stretch in self.stretches if stretch.gait in DYNAMIC]
+        return [found[0].start, found[-1].end] if found else []
 
     def measured(self) -> Iterator[tuple[int, Stretch]]:
         """Each stretch, with how far along it begins."""
@@ -104,7 +123,10 @@ class Route(Fixed, frozen=True):
 
     def marks(self, every: int = 50) -> list[int]:
         """Distances along it worth looking at: both ends, every bend, and points no further apart than `every`."""
-        return sorted({0, *range(0, self.length, every), *accumulate([stretch.length for stretch in self.stretches])})
+        bends = [length := 0]
+        for stretch in self.stretches:
+            bends.append(length := length + stretch.length)
+        return [*range(0, length, every), length] if len(bends) < 3 else sorted({*bends, *range(0, length, every)})
 
 
 class Stop(NamedTuple):
@@ -119,32 +141,33 @@ def figure_at(table: Table, figure: Figure, route: Route, along: int) -> Figure:
     if along <= 0:
         return figure
     at, gait = route.point(along), route.inside(along)
-    if (gait or route.inside(along - 1)) is Gait.CRAWL:
-        return figure.moved(at, Stance.PRONE)
-    if gait is Gait.LEAP or gait is Gait.NORMAL:
-        return figure.moved(at, Stance.STANDING)
-    return figure.moved(at, stance_at(table, figure, at) or Stance.STANDING)
+    if (gait or route.inside(along - 1)) is CRAWL:
+        return figure.moved(at, PRONE)
+    if gait is LEAP or gait is NORMAL:
+        return figure.moved(at, STANDING)
+    return figure.moved(at, stance_at(table, figure, at) or STANDING)
 
 
 def stop(table: Table, figure: Figure, route: Route, allowance: int, crowd: Crowd = NOBODY) -> Stop:
     """Go `allowance` along the route, then back up to the last spot where the model may rest."""
-    along = max(0, min(allowance, route.length))
-    airborne = None
-    for begins, stretch in reversed(list(route.measured())):
+    begins = route.length
+    along, airborne = max(0, min(allowance, begins)), None
+    for stretch in reversed(route.stretches):
+        begins -= stretch.length
         while along > begins:
             at = stretch.point(along - begins)
-            if stretch.gait is Gait.LEAP and along < begins + stretch.length:
+            if stretch.gait is LEAP and along < begins + stretch.length:
                 if along == allowance:
                     airborne = at
                 along = begins
                 break
             stance = stance_at(table, figure, at, crowd)
-            if stance is Stance.CLIMBING:
+            if stance is CLIMBING:
                 at = whole_inch(table, figure, at, crowd)
                 stance = stance_at(table, figure, at, crowd)
             if stance:
                 return Stop(at, along, stance, airborne)
-            if stretch.gait is Gait.LEAP and along == route.length and not stance_at(table, figure, at):
+            if stretch.gait is LEAP and along == route.length and not stance_at(table, figure, at):
                 airborne = at
             along = max(begins, along - 5)
-    return Stop(route.start, 0, stance_at(table, figure, route.start) or Stance.STANDING, airborne)
+    return Stop(route.start, 0, stance_at(table, figure, route.start) or STANDING, airborne)

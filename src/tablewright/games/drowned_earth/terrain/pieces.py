@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
-from typing import Annotated, NamedTuple, TypeAlias
+from typing import Annotated, TypeAlias
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from tablewright.engine.log import Fixed
 
@@ -12,7 +12,7 @@ Spot: TypeAlias = tuple[int, int, int]
 
 INCH = 100
 STEP = 100  # the highest obstacle, and the widest gap, that Normal Movement crosses
-LEAP = 300  # the most that a leap may rise or drop
+HIGHEST_LEAP = 300  # the most that a leap may rise or drop
 SLAB = 12  # the thickness of a base
 MOST_PIECES = 2000
 
@@ -89,20 +89,24 @@ class Stance(StrEnum):
     CLIMBING = "climbing"
 
 
-class Figure(NamedTuple):
+# Python 3.11 is slow to find an enum's members, so the code that runs at every step names them directly.
+STANDING, PRONE, SWIMMING, CLIMBING = Stance
+
+
+class Figure(Struct, frozen=True, gc=False):
     """A model as geometry sees it: an upright cylinder with the middle of its base at `at`."""
 
     id: str
     at: Spot
     radius: int = 59
     height: int = 157
-    stance: Stance = Stance.STANDING
+    stance: Stance = STANDING
 
     def moved(self, at: Spot, stance: Stance | None = None) -> "Figure":
         return Figure(self.id, at, self.radius, self.height, stance or self.stance)
 
 
-class Crowd(NamedTuple):
+class Crowd(Struct, frozen=True):
     """The other models, as a mover meets them."""
 
     bases: Sequence[Figure] = ()  # nobody may stop on these

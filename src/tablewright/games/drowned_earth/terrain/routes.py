@@ -2,25 +2,43 @@
 
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
-from itertools import pairwise
-from math import dist
+from functools import lru_cache
+from itertools import islice, pairwise
+from math import cos, dist, sin, tau
+from random import Random
 
 from tablewright.engine.refusals import Illegal
 from tablewright.games.drowned_earth.terrain.footing import (
     COMPASS,
     check_rest,
+    contacts,
     describe,
     landing,
     levels,
     obstacle,
     stance_at,
-    touching,
     whole_inch,
 )
-from tablewright.games.drowned_earth.terrain.paths import DYNAMIC, RESTRICTED, Gait, Route, Stretch, stop
-from tablewright.games.drowned_earth.terrain.pieces import NOBODY, STEP, Crowd, Figure, Spot, Stance, Table
+from tablewright.games.drowned_earth.terrain.paths import (
+    DYNAMIC,
+    RESTRICTED,
+    Gait,
+    Route,
+    Stretch,
+    stop,
+)
+from tablewright.games.drowned_earth.terrain.pieces import (
+    CLIMBING,
+    NOBODY,
+    STEP,
+    SWIMMING,
+    Crowd,
+    Figure,
+    Spot,
+    Table,
+)
 from tablewright.games.drowned_earth.terrain.search import Policy, Search
-from tablewright.games.drowned_earth.terrain.strides import Line, Manner, stride
+from tablewright.games.drowned_earth.terrain.strides import BOUND, DRY, WADE, Line, stride
 from tablewright.games.drowned_earth.terrain.survey import survey
 
 Speed = tuple[int, int]
@@ -40,10 +58,13 @@ class Ways(IntEnum):
 def _check_end(table: Table, figure: Figure, end: Spot, crowd: Crowd) -> None:
     """A path may end in clear air, for a deliberate drop."""
     x, y, z = end
-    near, radius = survey(table).near(x, y, x, y, figure.radius), figure.radius
+    if not z:
+        check_rest(table, figure, end, crowd)
+        return
+    near, radius = survey(table).at(x, y, figure.radius), figure.radius
     inside = radius <= x <= table.width - radius and radius <= y <= table.depth - radius
     on_rock = any(box.top == z and box.outside(x, y) <= 1 for box in near.solids)
-    if not inside or z == 0 or on_rock or obstacle(near, figure, x, y, z) or stance_at(table, figure, end):
+    if not inside or on_rock or obstacle(near, figure, x, y, z) or stance_at(table, figure, end):
         check_rest(table, figure, end, crowd)
 
 
@@ -54,7 +75,7 @@ def follow(
     _check_path(table, figure, path, crowd)
     stretches: list[Stretch] = []
     for start, end in pairwise([figure.at, *path]):
-        found = stride(Line(table, figure, start, end), crowd, Manner.DRY if dry else Manner.WADE, crawl)
+        found = stride(Line(table, figure, start, end), crowd, DRY if dry else WADE, crawl)
         if isinstance(found, str):
             raise Illegal(found, "movement")
         stretches += found
@@ -77,26 +98,32 @@ def fits(route: Route, speed: Speed) -> bool:
     return route.length <= speed[0 if route.restricted else 1]
 
 
+@lru_cache(maxsize=256)
+def _policies(speed: Speed, crawl: bool, ways: Ways) -> tuple[Policy, ...]:
+    """The kinds of way to look for, the best first."""
+    slow, fast = speed[0], speed[0] if crawl else speed[1]
+    wet = frozenset[Gait]() if crawl else RESTRICTED
+    policies = [Policy((WADE,), DYNAMIC | wet, fast), Policy((WADE,), DYNAMIC, slow)]
+    if ways >= Ways.ROLLED:
+        policies += [
+            Policy((DRY,), wet, fast),
+            Policy((WADE,), frozenset(), slow),
+            Policy((DRY, BOUND), wet, fast),
+        ]
+    if ways >= Ways.OVERLONG:
+        policies.append(Policy((WADE,), frozenset(), fast + DETOUR, thorough=False))
+    return tuple(dict.fromkeys(policies))
+
+
 def _seek(
     table: Table, figure: Figure, path: Sequence[Spot], speed: Speed, crowd: Crowd, crawl: bool, ways: Ways
 ) -> Route | None:
     searches = [Search(table, figure, start, end, crowd, crawl) for start, end in pairwise([figure.at, *path])]
-    if len(searches) == 1 and not isinstance(found := searches[0].stride(figure.at, path[0], Manner.WADE), str):
+    if len(searches) == 1 and not isinstance(found := searches[0].stride(figure.at, path[0], WADE), str):
         straight = Route(figure.at, tuple(found))
         if plainly(straight, speed):
             return straight
-    slow, fast = speed[0], speed[0] if crawl else speed[1]
-    wet = frozenset[Gait]() if crawl else RESTRICTED
-    policies = [Policy((Manner.WADE,), DYNAMIC | wet, fast), Policy((Manner.WADE,), DYNAMIC, slow)]
-    if ways >= Ways.ROLLED:
-        policies += [
-            Policy((Manner.DRY,), wet, fast),
-            Policy((Manner.WADE,), frozenset(), slow),
-            Policy((Manner.DRY, Manner.BOUND), wet, fast),
-        ]
-    if ways >= Ways.OVERLONG:
-        policies.append(Policy((Manner.WADE,), frozenset(), fast + DETOUR, thorough=False))
-    for policy in dict.fromkeys(policies):
+    for policy in _policies(speed, crawl, ways):
         stretches: list[Stretch] = []
         left = policy.limit - sum([search.straight for search in searches])
         for search in searches:
@@ -126,7 +153,7 @@ def find_route(
     """
     _check_path(table, figure, path, crowd)
     path = [*path[:-1], whole_inch(table, figure, path[-1], crowd)]
-    faces = [spot for spot in path[:-1] if stance_at(table, figure, spot) is Stance.CLIMBING]
+    faces = [spot for spot in path[:-1] if stance_at(table, figure, spot) is CLIMBING]
     if faces:
         # Nobody may climb, for the sake of a roll, where walking would do.
         feet = [landing(table, figure, spot).at if spot in faces else spot for spot in path[:-1]] + path[-1:]
@@ -145,8 +172,7 @@ def approach(table: Table, figure: Figure, target: Figure, speed: Speed, crowd: 
     """A route into contact with `target` that Speed could cover, or None. `crowd` must not shun the target."""
     if dist(figure.at, target.at) - figure.radius - target.radius > speed[1] + STEP:
         return None
-    spots = [spot for spot in touching(table, figure, target, crowd) if dist(figure.at, spot) <= speed[1]]
-    for spot in spots[:3]:
+    for spot in islice(contacts(table, figure, target, crowd, speed[1]), 3):
         if route := _seek(table, figure, [spot], speed, crowd, False, Ways.ROLLED):
             return route
     return None
@@ -156,7 +182,7 @@ def advance(
     table: Table, figure: Figure, toward: Spot, speed: Speed, crowd: Crowd = NOBODY, crawl: bool = False
 ) -> Route | None:
     """The straight way to `toward`, cut short where Speed runs out or a model may not rest. It searches for nothing."""
-    found = stride(Line(table, figure, figure.at, toward), crowd, Manner.WADE, crawl)
+    found = stride(Line(table, figure, figure.at, toward), crowd, WADE, crawl)
     if isinstance(found, str):
         return None
     route = Route(figure.at, tuple(found))
@@ -165,11 +191,28 @@ def advance(
     if end == figure.at:
         return None
     if end != toward:
-        found = stride(Line(table, figure, figure.at, end), crowd, Manner.WADE, crawl)
+        found = stride(Line(table, figure, figure.at, end), crowd, WADE, crawl)
         if isinstance(found, str):
             return None
         route = Route(figure.at, tuple(found))
     return route if fits(route, speed) else None
+
+
+def ramble(
+    table: Table, figure: Figure, rng: Random, speed: Speed, crowd: Crowd = NOBODY, crawl: bool = False
+) -> Route | None:
+    """One try at a straight move in a random direction, more often long than short. It searches for nothing."""
+    (x, y, z), angle, share = figure.at, tau * rng.random(), 0.99 - 0.65 * rng.random() ** 3
+    for full in speed[:1] if crawl or figure.stance is SWIMMING else speed[::-1]:
+        u, v = round(x + cos(angle) * full * share), round(y + sin(angle) * full * share)
+        heights = levels(table, u, v, z)
+        if not (heights and stance_at(table, figure, end := (u, v, heights[0]), crowd)):
+            continue
+        if isinstance(found := stride(Line(table, figure, figure.at, end), crowd, WADE, crawl), str):
+            continue
+        if found and fits(route := Route(figure.at, tuple(found)), speed):
+            return route
+    return None
 
 
 def destinations(
@@ -189,11 +232,11 @@ def destination(
 ) -> tuple[str, Route] | None:
     """One of `destinations`: the one in compass direction 0 to 7, clockwise from east."""
     (x, y, z), (i, j), radius = figure.at, COMPASS[bearing], figure.radius
-    full = speed[0] if crawl or figure.stance is Stance.SWIMMING else speed[1]
+    full = speed[0] if crawl or figure.stance is SWIMMING else speed[1]
     for share in (0.99, 0.65, 0.35):
         u = round(max(radius, min(table.width - radius, x + i * full * share)))
         v = round(max(radius, min(table.depth - radius, y + j * full * share)))
-        for level in sorted(levels(table, u, v), key=lambda level: abs(level - z)):
+        for level in levels(table, u, v, z):
             if stance_at(table, figure, (u, v, level)):
                 route = advance(table, figure, (u, v, level), speed, crowd, crawl)
                 if route and route.length >= full // 5:

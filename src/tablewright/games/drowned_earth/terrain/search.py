@@ -4,19 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from heapq import heappop, heappush
+from itertools import pairwise
 from math import dist, hypot, sqrt
 from typing import NamedTuple
 
 from tablewright.games.drowned_earth.terrain.footing import COMPASS, stance_at
-from tablewright.games.drowned_earth.terrain.paths import Gait, Stretch
-from tablewright.games.drowned_earth.terrain.pieces import LEAP, STEP, Crowd, Figure, Spot, Stance, Table
-from tablewright.games.drowned_earth.terrain.strides import Line, Manner, stride
+from tablewright.games.drowned_earth.terrain.paths import LEAP, SWIM, Gait, Stretch
+from tablewright.games.drowned_earth.terrain.pieces import (
+    HIGHEST_LEAP,
+    STANDING,
+    STEP,
+    SWIMMING,
+    Crowd,
+    Figure,
+    Spot,
+    Stance,
+    Table,
+)
+from tablewright.games.drowned_earth.terrain.strides import DRY, WADE, Line, Manner, stride
 from tablewright.games.drowned_earth.terrain.survey import Box, survey
 
 _BENDS = 64  # the most places at which a route may bend
 _EFFORT = 260  # the most lines that one search tries
 _LEAN = 0.1
-_FIRM = (Stance.STANDING, Stance.SWIMMING)
+_FIRM = (STANDING, SWIMMING)
 
 
 class Policy(NamedTuple):
@@ -41,16 +52,21 @@ class Search:
         self.straight = dist(start, end)
         self._lines: dict[tuple[Spot, Spot], Line] = {}
         self._strides: dict[tuple[Spot, Spot, Manner], list[Stretch] | str] = {}
-        self._firm: dict[Spot, bool] = {}
+        self._stances: dict[Spot, Stance | None] = {}
 
     def stride(self, start: Spot, end: Spot, manner: Manner) -> list[Stretch] | str:
         line = self._lines.get((start, end))
         if line is None:
             line = self._lines[start, end] = Line(self.table, self.figure, start, end)
-        key = start, end, Manner.WADE if manner is Manner.DRY and not line.water else manner
-        if key not in self._strides:
-            self._strides[key] = stride(line, self.crowd, manner, self.crawl)
-        return self._strides[key]
+        key = start, end, WADE if manner is DRY and not line.water else manner
+        if (found := self._strides.get(key)) is None:
+            found = self._strides[key] = stride(line, self.crowd, manner, self.crawl)
+        return found
+
+    def _stance(self, spot: Spot) -> Stance | None:
+        if spot not in self._stances:
+            self._stances[spot] = stance_at(self.table, self.figure, spot)
+        return self._stances[spot]
 
     def _ways_up(self, box: Box) -> Iterator[Spot]:
         """The foot of each face and the edge above it, for when the straight line meets no way up."""
@@ -91,7 +107,7 @@ class Search:
                 for aim in aims:
                     p, q = box.nearest(aim[0], aim[1], -10)
                     yield round(p), round(q), box.top
-                if dynamic and z != w and STEP < box.top <= max(z, w) + LEAP:
+                if dynamic and z != w and STEP < box.top <= max(z, w) + HIGHEST_LEAP:
                     yield from self._ways_up(box)
         for box in near.rough if wet and not dynamic else (*near.water, *near.rough):
             for p, q in box.corners(3):
@@ -114,21 +130,24 @@ class Search:
         found: dict[Spot, Spot] = {}
         for _, spot in sorted(spots):
             patch = spot[0] // 30, spot[1] // 30, spot[2]
-            if patch not in found and spot != start and spot != end:
-                if spot not in self._firm:
-                    self._firm[spot] = stance_at(self.table, self.figure, spot) in _FIRM
-                if self._firm[spot]:
-                    found[patch] = spot
-                    if len(found) == _BENDS:
-                        break
+            if patch not in found and spot != start and spot != end and self._stance(spot) in _FIRM:
+                found[patch] = spot
+                if len(found) == _BENDS:
+                    break
         return list(found.values())
 
     def _best(self, start: Spot, end: Spot, policy: Policy) -> tuple[int, list[Stretch]] | None:
         best = None
         for manner in policy.manners:
             found = self.stride(start, end, manner)
-            if not isinstance(found, str) and policy.barred.isdisjoint([stretch.gait for stretch in found]):
-                length = sum([stretch.length for stretch in found])
+            if isinstance(found, str):
+                continue
+            length = 0
+            for stretch in found:
+                if stretch.gait in policy.barred:
+                    break
+                length += stretch.length
+            else:
                 if best is None or length < best[0]:
                     best = length, found
         return best
@@ -137,23 +156,37 @@ class Search:
         """Whether one of the ends shows that no way of this kind exists."""
         index, radius = survey(self.table), self.figure.radius
         for x, y, z in self.start, self.end:
-            stance = stance_at(self.table, self.figure, (x, y, z))
-            if stance is Stance.SWIMMING and Gait.SWIM in policy.barred and (x, y, z) == self.start:
+            stance = self._stance((x, y, z))
+            if stance is SWIMMING and SWIM in policy.barred and (x, y, z) == self.start:
                 return True
-            if Gait.LEAP in policy.barred and stance not in _FIRM:
+            if LEAP in policy.barred and stance not in _FIRM:
                 return True
-            if stance is Stance.SWIMMING and Gait.SWIM in policy.barred and Gait.LEAP in policy.barred:
+            if stance is SWIMMING and SWIM in policy.barred and LEAP in policy.barred:
                 return True
-            if Gait.LEAP in policy.barred and not z and not self.crawl and stance is Stance.STANDING:
+            if LEAP in policy.barred and not z and not self.crawl and stance is STANDING:
                 near = index.near(x, y, x, y, radius)
                 if not near.water and any(box.outside(x, y) < -STEP / 2 for box in near.rough):
                     return True
         return False
 
+    def _stepped(self, limit: int) -> bool:
+        """Whether the pieces within reach have heights that could be stairs from one end to the other."""
+        (x, y, z), (u, v, w) = self.start, self.end
+        low, high = (z, w) if z < w else (w, z)
+        if high - low <= STEP:
+            return True
+        level, p, q = limit - (high - low) + 20, (x + u) / 2, (y + v) / 2
+        tops = [
+            box.top
+            for box in survey(self.table).near(p - level / 2, q - level / 2, p + level / 2, q + level / 2).solids
+            if low < box.top < high and box.outside(x, y) + box.outside(u, v) <= level
+        ]
+        return all(upper - lower <= STEP for lower, upper in pairwise([low, *sorted(tops), high]))
+
     def run(self, policy: Policy, limit: int) -> list[Stretch] | None:
-        start, end, dynamic = self.start, self.end, Gait.LEAP not in policy.barred
+        start, end, dynamic = self.start, self.end, LEAP not in policy.barred
         least = dist if dynamic else _on_foot
-        if least(start, end) > limit + 1:
+        if least(start, end) > limit + 1 or not (dynamic or self._stepped(limit)):
             return None
         direct = self._best(start, end, policy)
         if direct and direct[0] <= min(limit, least(start, end) + 50):
@@ -162,7 +195,7 @@ class Search:
             return None
         if direct and direct[0] < limit:
             limit = direct[0]
-        spots = [end, *self._bends(limit, dynamic, Gait.SWIM not in policy.barred)]
+        spots = [end, *self._bends(limit, dynamic, SWIM not in policy.barred)]
         left = [least(spot, end) for spot in spots]
         done: set[int] = set()
         # Entries: estimate, order, spot, length so far, the way so far, and the spot still to be strode from.

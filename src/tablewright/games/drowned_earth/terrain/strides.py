@@ -1,15 +1,24 @@
 """Going straight from one spot to another: along the surface, with at most one leap or climb between two surfaces."""
 
+from collections.abc import Sequence
 from enum import IntEnum, auto
-from functools import cached_property
 from itertools import pairwise
 from math import dist, hypot
 from operator import itemgetter
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from tablewright.games.drowned_earth.terrain.footing import GRIP, SLACK, afloat, clings, obstacle, supported
-from tablewright.games.drowned_earth.terrain.paths import Gait, Stretch
-from tablewright.games.drowned_earth.terrain.pieces import LEAP, STEP, Crowd, Figure, Spot, Table, inches
+from tablewright.games.drowned_earth.terrain.paths import CLIMB, CRAWL, LEAP, NORMAL, SWIM, Gait, Stretch
+from tablewright.games.drowned_earth.terrain.pieces import (
+    HIGHEST_LEAP,
+    STEP,
+    Crowd,
+    Figure,
+    Spot,
+    Table,
+    inches,
+)
 from tablewright.games.drowned_earth.terrain.survey import Box, Span, clip_circle, survey
 
 
@@ -19,7 +28,10 @@ class Manner(IntEnum):
     BOUND = auto()  # change level by one long leap
 
 
-class Leg(NamedTuple):
+WADE, DRY, BOUND = Manner
+
+
+class Leg(Struct, gc=False):
     """Part of a stride, seen from the side: distances along the line, and heights."""
 
     gait: Gait
@@ -29,7 +41,7 @@ class Leg(NamedTuple):
     end_z: int
 
 
-class Walk(NamedTuple):
+class Walk(Struct):
     legs: list[Leg]
     reached: float
     z: int
@@ -38,7 +50,9 @@ class Walk(NamedTuple):
     def until(self, limit: float) -> "Walk":
         if limit >= self.reached:
             return self
-        legs = [leg._replace(end=min(leg.end, limit)) for leg in self.legs if leg.start < limit]
+        legs = [leg for leg in self.legs if leg.start < limit]
+        if legs and (last := legs[-1]).end > limit:
+            legs[-1] = Leg(last.gait, last.start, last.z, limit, last.end_z)
         return Walk(legs, limit, legs[-1].end_z if legs else self.legs[0].z if self.legs else self.z)
 
 
@@ -46,44 +60,63 @@ class Line:
     """What lies on the straight line from one spot towards another. `joint` is where on it an earlier line ended."""
 
     def __init__(self, table: Table, figure: Figure, start: Spot, end: Spot) -> None:
+        (x, y, z), (u, v, w) = start, end
         self.figure, self.start, self.end = figure, start, end
-        self.dx, self.dy = end[0] - start[0], end[1] - start[1]
+        self.x, self.y, self.dx, self.dy = float(x), float(y), float(u - x), float(v - y)
         self.length = hypot(self.dx, self.dy)
         self.joint = None if start == figure.at else 0.0
-        self.near = survey(table).near(start[0], start[1], end[0], end[1], figure.radius + GRIP)
-        self.brushed = self.spans(self.near.solids, figure.radius - SLACK)
+        self.near = near = survey(table).near(x, y, u, v, figure.radius + GRIP)
+        self.brushed = self.spans(near.solids, float(figure.radius - SLACK)) if near.solids else []
         self.crossed = self.spans([box for _, _, box in self.brushed], 0.01) if self.brushed else []
-        self.water, self.rough = self._areas(self.near.water), self._areas(self.near.rough)
+        self.water = self._areas(near.water) if near.water else []
+        self.rough = self._areas(near.rough) if near.rough else []
+        # There is nothing on it but open ground.
+        self.clear = not (z or w or self.brushed or self.water or self.rough)
         self._walks: dict[bool, Walk] = {}
+        self._reverse: Line | None = None
 
-    @cached_property
     def reverse(self) -> "Line":
-        back, length = Line.__new__(Line), self.length
-        back.figure, back.start, back.end, back.near, back._walks = self.figure, self.end, self.start, self.near, {}
-        back.dx, back.dy, back.length, back.joint = -self.dx, -self.dy, length, None if self.joint is None else length
-        back.brushed = [(length - leave, length - enter, box) for enter, leave, box in self.brushed]
-        back.crossed = [(length - leave, length - enter, box) for enter, leave, box in self.crossed]
-        back.water = [(length - leave, length - enter) for enter, leave in reversed(self.water)]
-        back.rough = [(length - leave, length - enter) for enter, leave in reversed(self.rough)]
+        if (back := self._reverse) is None:
+            back, length = Line.__new__(Line), self.length
+            back.figure, back.start, back.end = self.figure, self.end, self.start
+            back.x, back.y, back.dx, back.dy = self.x + self.dx, self.y + self.dy, -self.dx, -self.dy
+            back.length, back.joint, back.near = length, None if self.joint is None else length, self.near
+            back.brushed = [(length - leave, length - enter, box) for enter, leave, box in self.brushed]
+            back.crossed = self.crossed and [(length - b, length - a, box) for a, b, box in self.crossed]
+            back.water = self.water and [(length - leave, length - enter) for enter, leave in reversed(self.water)]
+            back.rough = self.rough and [(length - leave, length - enter) for enter, leave in reversed(self.rough)]
+            back.clear, back._walks, back._reverse, self._reverse = self.clear, {}, None, back
         return back
 
-    def spans(self, boxes: list[Box], margin: float) -> list[tuple[float, float, Box]]:
-        (x, y, _), dx, dy, length, found = self.start, self.dx, self.dy, self.length or 1, []
+    def turned(self, legs: list[Leg]) -> list[Leg]:
+        """Legs of the reverse line, as legs of this one."""
+        length = self.length
+        return legs and [Leg(leg.gait, length - leg.end, leg.end_z, length - leg.start, leg.z) for leg in legs[::-1]]
+
+    def spans(self, boxes: Sequence[Box], margin: float) -> list[tuple[float, float, Box]]:
+        x, y, dx, dy, length, found = self.x, self.y, self.dx, self.dy, self.length or 1.0, []
+        corner = margin * 1.42
         for box in boxes:
-            if span := box.clip(x, y, dx, dy, margin):
+            u, v, size = box.disc
+            if abs((u - x) * dy - (v - y) * dx) < (size + corner) * length and (span := box.clip(x, y, dx, dy, margin)):
                 found.append((span[0] * length, span[1] * length, box))
         return found
 
     def place(self, along: float) -> tuple[float, float]:
-        share = along / self.length if self.length else 0
-        return self.start[0] + self.dx * share, self.start[1] + self.dy * share
+        share = along / self.length if self.length else 0.0
+        return self.x + self.dx * share, self.y + self.dy * share
 
     def spot(self, along: float, z: int) -> Spot:
+        if along == self.length:
+            return self.end[0], self.end[1], z
         x, y = self.place(along)
         return round(x), round(y), z
 
+    def supports(self, along: float, z: int) -> bool:
+        return not z or supported(self.near, *self.place(along), z)
+
     def swimming(self, along: float, z: int) -> bool:
-        return z == 0 and afloat(self.near, self.figure.radius, *self.place(along))
+        return not z and bool(self.near.water) and afloat(self.near, self.figure.radius, *self.place(along))
 
     def short_of(self, box: Box) -> float:
         """Where the base first touches a piece."""
@@ -97,10 +130,12 @@ class Line:
                 best = box.top
         return best
 
-    def _areas(self, boxes: list[Box]) -> list[Span]:
+    def _areas(self, boxes: Sequence[Box]) -> list[Span]:
         """The unbroken runs of water or rough ground, in full: they may begin before the line or end after it."""
         runs: list[Span] = []
-        for enter, leave, _ in sorted(self.spans(boxes, 0.01), key=itemgetter(0)) if boxes else ():
+        if len(spans := self.spans(boxes, 0.01)) > 1:
+            spans.sort(key=itemgetter(0))
+        for enter, leave, _ in spans:
             if runs and enter <= runs[-1][1]:
                 runs[-1] = runs[-1][0], max(leave, runs[-1][1])
             else:
@@ -117,14 +152,14 @@ class Line:
             # A waypoint may not cut it into pieces narrow enough to walk.
             wide = (other - shore if self.joint in (enter, leave) else leave - enter) > STEP + 0.5
             if enter < leave and (wide or self.swimming(enter, 0) or self.swimming(leave, 0)):
-                areas.append((enter, leave, Gait.SWIM))
-        if self.rough and gait is Gait.NORMAL:
+                areas.append((enter, leave, SWIM))
+        if self.rough and gait is NORMAL:
             dry = [start, *(edge for enter, leave, _ in areas for edge in (enter, leave)), end]
             for shore, other in zip(dry[::2], dry[1::2], strict=True):
                 for first, last in self.rough:
                     enter, leave = max(first, shore), min(last, other)
                     if leave - enter > SLACK and last - first > STEP + 0.5:
-                        areas.append((enter, leave, Gait.LEAP))
+                        areas.append((enter, leave, LEAP))
         legs = []
         for enter, leave, crossing in sorted(areas):
             if enter > start:
@@ -143,7 +178,7 @@ class Line:
     def _runs(self) -> list[tuple[float, float, int]]:
         """The level parts of the surface, each with its height."""
         z, length = self.start[2], self.length
-        if not z and not any(box.top <= STEP for _, _, box in self.crossed):
+        if not z and not (self.crossed and any(box.top <= STEP for _, _, box in self.crossed)):
             return [(0, length, 0)]
         # An edge within a rounding error of either end belongs to that end.
         edges = {edge for enter, leave, _ in self.crossed for edge in (enter, leave) if SLACK < edge < length - SLACK}
@@ -166,7 +201,7 @@ class Line:
     def _walk(self, gait: Gait, dry: bool) -> Walk:
         legs: list[Leg] = []
         z, reached, length = self.start[2], 0.0, self.length
-        if not length or not supported(self.near, *self.start):
+        if not length or (z and not supported(self.near, *self.start)):
             return Walk([], 0, z)
         for start, end, level in self._runs():
             wall, head = "", level + self.figure.height
@@ -180,7 +215,7 @@ class Line:
                 legs.append(Leg(gait, start, z, start, level))
             z, reached = level, end
             for leg in self._level(start, end, level, gait):
-                if dry and leg.gait is Gait.SWIM:
+                if dry and leg.gait is SWIM:
                     return Walk(legs, leg.start, z)
                 legs.append(leg)
             if wall:
@@ -227,46 +262,46 @@ def _rise(line: Line, lower: Walk, upper: Walk, manner: Manner, may_leap: str, d
                 return f"The {box.noun} is overhead."
             lower = lower.until(max(0, line.short_of(box)))
     foot, z = lower.reached, lower.z
-    after = [
-        Leg(leg.gait, line.length - leg.end, leg.end_z, line.length - leg.start, leg.z) for leg in reversed(upper.legs)
-    ]
-    held = not supported(line.near, *line.place(edge), top)
-    hanging = not supported(line.near, *line.place(foot), z)
+    after, held, hanging = line.turned(upper.legs), not line.supports(edge, top), not line.supports(foot, z)
     if held and (hanging or edge - foot <= GRIP) and line.scalable(foot, z, edge, top):
-        return [*lower.legs, Leg(Gait.CLIMB, foot, z, edge, top), *after]
+        return [*lower.legs, Leg(CLIMB, foot, z, edge, top), *after]
     if downward and line.swimming(edge, top):
         may_leap = may_leap or "A swimmer cannot leap out of the water."
-    if not downward and (line.swimming(foot, z) or (lower.legs and lower.legs[-1].gait is Gait.SWIM)):
+    if not downward and (line.swimming(foot, z) or (lower.legs and lower.legs[-1].gait is SWIM)):
         may_leap = may_leap or "A swimmer cannot leap out of the water."
-    if top - z > LEAP:
+    if top - z > HIGHEST_LEAP:
         way = "drop is {} down" if downward else "ledge is {} up"
-        may_leap = f"The {way.format(inches(top - z))}; a leap allows {inches(LEAP)}, and there is no face to climb."
+        may_leap = (
+            f"The {way.format(inches(top - z))}; a leap allows {inches(HIGHEST_LEAP)}, and there is no face to climb."
+        )
     climb = None
     if not held and top > z and edge - foot <= 2 * line.figure.radius and (may_leap or hanging):
         blocked = line.in_flight(foot, top, edge, top)
         if not blocked and line.scalable(foot, z, foot, top):
-            climb = [*lower.legs, Leg(Gait.CLIMB, foot, z, foot, top), Leg(Gait.CLIMB, foot, top, edge, top), *after]
+            climb = [*lower.legs, Leg(CLIMB, foot, z, foot, top), Leg(CLIMB, foot, top, edge, top), *after]
     if climb or may_leap:
         return climb or may_leap
     if hit := line.in_flight(foot, z, edge, top):
         return f"The {hit.noun} is in the way."
-    if held and edge - foot <= SLACK and manner is not Manner.BOUND:
+    if held and edge - foot <= SLACK and manner is not BOUND:
         return "A leap must cross a gap or reach a ledge."
-    return [*lower.legs, Leg(Gait.LEAP, foot, z, edge, top), *after]
+    return [*lower.legs, Leg(LEAP, foot, z, edge, top), *after]
 
 
 def _legs(line: Line, manner: Manner, crawl: bool) -> list[Leg] | str:
-    gait, start, end = Gait.CRAWL if crawl else Gait.NORMAL, line.start, line.end
-    if manner is Manner.BOUND:
+    gait, start, end = CRAWL if crawl else NORMAL, line.start, line.end
+    if manner is BOUND:
         if abs(start[2] - end[2]) <= STEP or not supported(line.near, *end):
             return "A leap must cross a gap or reach a ledge."
         out = Walk([], 0, start[2])
+    elif line.clear:
+        return [Leg(gait, 0.0, 0, line.length, 0)]
     else:
-        out = line.walk(gait, manner is Manner.DRY)
+        out = line.walk(gait, manner is DRY)
         if out.reached == line.length and out.z == end[2]:
             return out.legs
-    reverse = line.reverse
-    back = Walk([], 0, end[2]) if manner is Manner.BOUND else reverse.walk(gait, manner is Manner.DRY)
+    reverse = line.reverse()
+    back = Walk([], 0, end[2]) if manner is BOUND else reverse.walk(gait, manner is DRY)
     may_leap = "A crawling model cannot leap." if crawl else ""
     here, there = out.until(line.length - back.reached).z, back.until(line.length - out.reached).z
     if here <= there:
@@ -274,7 +309,7 @@ def _legs(line: Line, manner: Manner, crawl: bool) -> list[Leg] | str:
     else:
         legs = _rise(reverse, back, out, manner, may_leap, downward=True)
         if not isinstance(legs, str):
-            legs = [Leg(g, line.length - b, w, line.length - a, z) for g, a, z, b, w in reversed(legs)]
+            legs = line.turned(legs)
     if isinstance(legs, str) and out.stopped_by and abs(here - there) <= STEP:
         return f"The {out.stopped_by} is in the way."
     return legs
@@ -283,7 +318,8 @@ def _legs(line: Line, manner: Manner, crawl: bool) -> list[Leg] | str:
 def _barred(figure: Figure, stretch: Stretch, crowd: Crowd) -> bool:
     (x, y, z), (u, v, w) = stretch.start, stretch.end
     radius, length = figure.radius, stretch.length
-    for _, (p, q, level), size, height, _ in crowd.blockers:
+    for other in crowd.blockers:
+        (p, q, level), size, height = other.at, other.radius, other.height
         if hypot(x - p, y - q) > length + radius + size:
             continue
         if span := clip_circle(x - p, y - q, u - x, v - y, radius + size - SLACK - 1):
@@ -303,7 +339,7 @@ def stride(line: Line, crowd: Crowd, manner: Manner, crawl: bool) -> list[Stretc
         to = line.spot(leg.end, leg.end_z)
         if to == start:
             continue
-        if leg.gait is Gait.LEAP and stretches and stretches[-1].gait is Gait.SWIM:
+        if leg.gait is LEAP and stretches and stretches[-1].gait is SWIM:
             return "A swimmer cannot leap out of the water."
         stretch = Stretch(leg.gait, start, to, round(dist(start, to)))
         if _barred(figure, stretch, crowd):

@@ -1,18 +1,21 @@
 """The index of a table's pieces, built once for each table."""
 
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import accumulate
-from math import cos, hypot, radians, sin, sqrt
+from math import atan2, cos, floor, hypot, radians, sin, sqrt
 from operator import or_
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from tablewright.games.drowned_earth.terrain.pieces import Kind, Piece, Table
 
 CELL = 25
 _TABLES = 64  # how many indexes a busy server keeps
-_KEPT = 1000  # how many answers of each kind an index remembers
+_KEPT = 400  # how many answers an index remembers
 Span = tuple[float, float]
 _NOUNS = {kind: kind.noun for kind in Kind}
+_IMPASSABLE = Kind.IMPASSABLE
 
 
 @cache
@@ -25,12 +28,19 @@ def heading(turn: int) -> tuple[float, float]:
     return x, y
 
 
+def _held(value: float, most: float) -> float:
+    return 0.0 if most < 0.0 else most if value > most else -most if value < -most else value
+
+
 class Box:
     """A piece, prepared for measuring. A `margin` grows it on every side."""
 
     __slots__ = (
+        "angle",
+        "bit",
         "bottom",
         "cos",
+        "disc",
         "half_length",
         "half_width",
         "kind",
@@ -44,13 +54,15 @@ class Box:
         "y",
     )
 
-    def __init__(self, piece: Piece) -> None:
+    def __init__(self, piece: Piece, number: int = 0) -> None:
         self.kind, self.x, self.y, self.top, self.bottom = piece.kind, piece.x, piece.y, piece.top, piece.bottom
         self.half_length, self.half_width = piece.length / 2, piece.width / 2
         self.cos, self.sin = heading(piece.turn)
         self.span = hypot(self.half_length, self.half_width)
-        self.scalable, self.noun = piece.kind is not Kind.IMPASSABLE, _NOUNS[piece.kind]
+        self.scalable, self.noun = piece.kind is not _IMPASSABLE, _NOUNS[piece.kind]
         self.plan = float(self.x), float(self.y), self.cos, self.sin, self.half_length, self.half_width
+        self.disc = float(self.x), float(self.y), self.span
+        self.angle, self.bit = atan2(self.sin, self.cos), 1 << number
 
     def outside(self, x: float, y: float) -> float:
         """The least margin that takes in the point; negative inside."""
@@ -59,7 +71,7 @@ class Box:
         along, across = abs(u * c + v * s) - length, abs(v * c - u * s) - width
         return along if along > across else across
 
-    def clip(self, x: float, y: float, dx: float, dy: float, margin: float = 0) -> Span | None:
+    def clip(self, x: float, y: float, dx: float, dy: float, margin: float = 0.0) -> Span | None:
         """The values of t for which (x, y) + t (dx, dy) is inside, if any of them lie between 0 and 1."""
         u, v, c, s, length, width = self.plan
         x, y = x - u, y - v
@@ -71,7 +83,7 @@ class Box:
             enter, leave = (half - start) / speed, (-half - start) / speed
         elif abs(start) >= half - 1e-6:
             return None
-        if enter >= 1 or leave <= 0:
+        if enter >= 1.0 or leave <= 0.0:
             return None
         start, speed, half = y * c - x * s, dy * c - dx * s, width + margin
         if speed > 1e-9:
@@ -86,7 +98,7 @@ class Box:
             enter = first
         if last < leave:
             leave = last
-        return (enter, leave) if enter < leave - 1e-9 and enter < 1 and leave > 0 else None
+        return (enter, leave) if enter < leave - 1e-9 and enter < 1.0 and leave > 0.0 else None
 
     def world(self, along: float, across: float) -> tuple[float, float]:
         return self.x + along * self.cos - across * self.sin, self.y + along * self.sin + across * self.cos
@@ -103,19 +115,17 @@ class Box:
 
     def nearest(self, x: float, y: float, margin: float = 0) -> tuple[float, float]:
         """The point inside that is nearest to (x, y)."""
-        x -= self.x
-        y -= self.y
-        along, across = max(0, self.half_length + margin), max(0, self.half_width + margin)
-        return self.world(
-            max(-along, min(along, x * self.cos + y * self.sin)), max(-across, min(across, y * self.cos - x * self.sin))
-        )
+        u, v, c, s, length, width = self.plan
+        x, y = x - u, y - v
+        along, across = _held(x * c + y * s, length + margin), _held(y * c - x * s, width + margin)
+        return u + along * c - across * s, v + along * s + across * c
 
     def beside(self, x: float, y: float, margin: float) -> list[tuple[float, float]]:
         """For each of the four faces, the point `margin` out from it that is nearest to (x, y)."""
         x -= self.x
         y -= self.y
-        along = max(-self.half_length, min(self.half_length, x * self.cos + y * self.sin))
-        across = max(-self.half_width, min(self.half_width, y * self.cos - x * self.sin))
+        along = _held(x * self.cos + y * self.sin, self.half_length)
+        across = _held(y * self.cos - x * self.sin, self.half_width)
         ends = [self.world(side * (self.half_length + margin), across) for side in (-1, 1)]
         return ends + [self.world(along, side * (self.half_width + margin)) for side in (-1, 1)]
 
@@ -133,20 +143,21 @@ def clip_circle(x: float, y: float, dx: float, dy: float, radius: float) -> Span
     return (enter, leave) if enter < 1 and leave > 0 else None
 
 
-class Nearby(NamedTuple):
+class Nearby(Struct):
     """Some of a table's pieces, sorted by what they do."""
 
-    solids: list[Box]
-    rough: list[Box]
-    water: list[Box]
+    solids: Sequence[Box]
+    rough: Sequence[Box]
+    water: Sequence[Box]
 
 
 def _axis(spans: list[Span], cells: int) -> tuple[list[int], list[int]]:
     """For each cell, the set of spans that have begun by it, and the set that have not ended before it."""
     begun, unfinished = [0] * cells, [0] * cells
     for number, (low, high) in enumerate(spans):
-        begun[min(cells - 1, max(0, int(low) // CELL))] |= 1 << number
-        unfinished[min(cells - 1, max(0, int(high) // CELL))] |= 1 << number
+        first, last = int(low) // CELL, int(high) // CELL
+        begun[0 if first < 0 else first if first < cells else -1] |= 1 << number
+        unfinished[0 if last < 0 else last if last < cells else -1] |= 1 << number
     return list(accumulate(begun, or_)), list(accumulate(reversed(unfinished), or_))[::-1]
 
 
@@ -155,19 +166,21 @@ class Survey:
 
     def __init__(self, table: Table) -> None:
         self.table = table
-        self.boxes = boxes = [Box(piece) for piece in table.pieces]
+        self.boxes = boxes = [Box(piece, number) for number, piece in enumerate(table.pieces)]
         self._side = max(table.width, table.depth, table.bounds[2][1])
         cells, spreads = self._side // CELL + 1, [(box, *box.reach()) for box in boxes]
-        self._x = _axis([(box.x - dx, box.x + dx) for box, dx, _ in spreads], cells)
-        self._y = _axis([(box.y - dy, box.y + dy) for box, _, dy in spreads], cells)
+        self._last = cells - 1
+        self._west, self._east = _axis([(box.x - dx, box.x + dx) for box, dx, _ in spreads], cells)
+        self._north, self._south = _axis([(box.y - dy, box.y + dy) for box, _, dy in spreads], cells)
         self._z = _axis([(box.bottom, box.top) for box in boxes], cells)
         kinds = dict.fromkeys(Kind, 0)
-        for number, box in enumerate(boxes):
-            kinds[box.kind] |= 1 << number
+        for box in boxes:
+            kinds[box.kind] |= box.bit
         self.foliage, self.rough, self.water = kinds[Kind.FOLIAGE], kinds[Kind.ROUGH], kinds[Kind.WATER]
         self.solid = sum(bits for kind, bits in kinds.items() if kind.solid)
+        self.grounded = self.solid & sum([box.bit for box in boxes if not box.bottom])
+        self._physical = self.solid | self.rough | self.water
         self._found: dict[int, Nearby] = {}
-        self._lists: dict[int, list[Box]] = {}
 
     def within(self, x0: float, y0: float, x1: float, y1: float, margin: float = 0) -> int:
         """At least the pieces that come within `margin` of the rectangle with these opposite corners."""
@@ -175,12 +188,14 @@ class Survey:
             x0, x1 = x1, x0
         if y0 > y1:
             y0, y1 = y1, y0
-        x0, y0, x1, y1, side = x0 - margin, y0 - margin, x1 + margin, y1 + margin, self._side
-        if not (x0 >= 0 and y0 >= 0 and x1 <= side and y1 <= side):
-            x0, y0 = 0 if x0 < 0 else side if x0 > side else x0, 0 if y0 < 0 else side if y0 > side else y0
-            x1, y1 = 0 if x1 < 0 else side if x1 > side else x1, 0 if y1 < 0 else side if y1 > side else y1
-        (west, east), (north, south) = self._x, self._y
-        return west[int(x1) // CELL] & east[int(x0) // CELL] & north[int(y1) // CELL] & south[int(y0) // CELL]
+        left, right = floor(x0 - margin) // CELL, floor(x1 + margin) // CELL
+        upper, lower, last = floor(y0 - margin) // CELL, floor(y1 + margin) // CELL, self._last
+        return (
+            self._west[0 if right < 0 else right if right < last else last]
+            & self._east[0 if left < 0 else left if left < last else last]
+            & self._north[0 if lower < 0 else lower if lower < last else last]
+            & self._south[0 if upper < 0 else upper if upper < last else last]
+        )
 
     def reaching(self, low: float, high: float) -> int:
         """At least the pieces with a top as high as `low` and a bottom as low as `high`."""
@@ -188,30 +203,34 @@ class Survey:
         return begun[int(high if high < side else side) // CELL] & unfinished[int(low if low < side else side) // CELL]
 
     def listed(self, bits: int) -> list[Box]:
-        found = self._lists.get(bits)
-        if found is None:
-            if len(self._lists) > _KEPT:
-                self._lists.clear()
-            found = self._lists[bits] = []
-            boxes = self.boxes
-            while bits:
-                number = bits.bit_length() - 1
-                found.append(boxes[number])
-                bits ^= 1 << number
-            found.reverse()
+        found, boxes = [], self.boxes
+        while bits:
+            found.append(box := boxes[bits.bit_length() - 1])
+            bits ^= box.bit
+        found.reverse()
+        return found
+
+    def _sorted(self, bits: int) -> Nearby:
+        if len(self._found) > _KEPT:
+            self._found.clear()
+        listed, rough, water = self.listed, bits & self.rough, bits & self.water
+        found = Nearby(listed(bits & self.solid), listed(rough) if rough else (), listed(water) if water else ())
+        self._found[bits] = found
         return found
 
     def near(self, x0: float, y0: float, x1: float, y1: float, margin: float = 0) -> Nearby:
         """At least the pieces that meet the rectangle when grown by `margin`, which takes a corner further."""
-        bits = self.within(x0, y0, x1, y1, margin * 1.42 + 2) & ~self.foliage
-        found = self._found.get(bits)
-        if found is None:
-            if len(self._found) > _KEPT:
-                self._found.clear()
-            listed = self.listed
-            found = Nearby(listed(bits & self.solid), listed(bits & self.rough), listed(bits & self.water))
-            self._found[bits] = found
-        return found
+        bits = self.within(x0, y0, x1, y1, margin * 1.42 + 2) & self._physical
+        return self._found.get(bits) or self._sorted(bits)
+
+    def at(self, x: int, y: int, margin: int = 0) -> Nearby:
+        """Like `near`, for a point."""
+        reach = margin * 10 // 7 + 3
+        if not (reach <= x <= self._side - reach and reach <= y <= self._side - reach):
+            return self.near(x, y, x, y, margin)
+        bits = self._west[(x + reach) // CELL] & self._east[(x - reach) // CELL] & self._physical
+        bits &= self._north[(y + reach) // CELL] & self._south[(y - reach) // CELL]
+        return self._found.get(bits) or self._sorted(bits)
 
 
 _built = lru_cache(maxsize=_TABLES)(Survey)
