@@ -15,7 +15,7 @@ from tablewright.games.to_serve_the_earth import land
 from tablewright.games.to_serve_the_earth.state import Stage, Terrain
 from tablewright.hosting.seating import Caller
 from tablewright.lab.conformance import Sitting
-from tablewright.web.live import Screen
+from tablewright.web.screens import Screen, Update
 
 
 def measure(pages: int, explored: bool, commands: int) -> str:
@@ -27,13 +27,14 @@ def measure(pages: int, explored: bool, commands: int) -> str:
         hex_.stage, hex_.terrain = max(hex_.stage, Stage.RAW), hex_.terrain or rng.choice(list(Terrain))
     sitting, screens = Sitting(match), {seat: Screen(seat) for seat in match.seats}
 
-    def updates() -> list[dict]:
+    def updates() -> list[Update]:
         table = sitting.table
         sent = (screen.update(table, Caller(table.holder(seat), seat)) for seat, screen in screens.items())
         return [update for update in sent if update is not None]
 
-    def map_bytes(update: dict) -> int:
-        return sum(len(html) for name, html in update["regions"] if name == "map" or name.startswith("strip"))
+    def map_bytes(update: Update) -> int:
+        drawn = (change for change in update.regions if change.region.partition("-")[0] in ("map", "strip"))
+        return sum(len(piece) for change in drawn for piece in change.pieces or ())
 
     whole, times, sent = map_bytes(updates()[0]), [], []
     for _ in range(commands):

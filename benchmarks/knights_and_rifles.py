@@ -17,7 +17,7 @@ from tablewright.games.knights_and_rifles.characters.samples import npc_build
 from tablewright.games.knights_and_rifles.state import GM, Campaign, Side
 from tablewright.hosting.seating import Caller
 from tablewright.lab.conformance import Sitting
-from tablewright.web.live import Screen
+from tablewright.web.screens import Screen
 
 SIDE = 40
 

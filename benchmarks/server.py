@@ -114,17 +114,21 @@ class Table:
         command = {"key": str(next(self.keys)), "version": seat.version, **move}
         others, received = [other for other in self.seats if other is not seat], sum(s.received for s in self.seats)
         watching = [asyncio.create_task(other.see(other.version + 1)) for other in others]
-        sent = time.perf_counter()
-        accepted = await self.http.json(f"{path}/commands", seat.token, command)
-        replied = time.perf_counter()
-        await seat.see(accepted["version"])
-        for other, watch in zip(others, watching, strict=True):
-            # A secret move is never shown. Only a seat that is slow to see one is asked whether there is anything.
-            if not (await asyncio.wait([watch], timeout=0.25))[0]:
-                before = other.version
-                if (await self.http.json(f"{path}?after={before}", other.token))["version"] == before:
-                    watch.cancel()
-        seen = [at for at in await asyncio.gather(*watching, return_exceptions=True) if isinstance(at, float)]
+        try:
+            sent = time.perf_counter()
+            accepted = await self.http.json(f"{path}/commands", seat.token, command)
+            replied = time.perf_counter()
+            await seat.see(accepted["version"])
+            for other, watch in zip(others, watching, strict=True):
+                # A secret move is never shown. Only a seat that is slow to see one is asked whether there is anything.
+                if not watch.done() and not (await asyncio.wait([watch], timeout=0.25))[0]:
+                    before = other.version
+                    if (await self.http.json(f"{path}?after={before}", other.token))["version"] == before:
+                        watch.cancel()
+            seen = [at for at in await asyncio.gather(*watching, return_exceptions=True) if isinstance(at, float)]
+        finally:
+            for watch in watching:
+                watch.cancel()
         return Timing(replied - sent, max(seen, default=replied) - sent, sum(s.received for s in self.seats) - received)
 
 

@@ -110,7 +110,7 @@ def test_an_offer_of_a_later_prompt_is_another_occasion():
     match = at_the_help_window()
 
     def occasion():
-        return match.occasion("bo", match.moves("bo")[-1])
+        return match.occasions("bo")[match.moves("bo")[-1].id]
 
     outer = occasion()
     play(match, ("ada note", "Hm"), "cy pass")

@@ -77,7 +77,7 @@ def test_script_stays_text_in_live_updates(server, planted):
     cookie = {"Cookie": "; ".join(f"{name}={value}" for name, value in laptop.cookies.items())}
     with connect(f"ws://127.0.0.1:{server.port}{seat}/live", additional_headers=cookie, proxy=None) as socket:
         update = json.loads(socket.recv(30))
-    page = Page(update["log"] + "".join(html for _, html in update["regions"]))
+    page = Page(update["log"] + "".join(piece for *_, pieces in update["regions"] for piece in pieces or ()))
     assert SCRIPT in page.text and not page.planted
 
 

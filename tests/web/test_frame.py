@@ -1,34 +1,62 @@
 """What is remembered between seats and steps must be what would have been drawn afresh."""
 
 import pytest
+from markupsafe import Markup
 
 import tablewright
 from tablewright.hosting import stand_ins
 from tablewright.hosting.seating import Caller
 from tablewright.lab.conformance import Sitting
 from tablewright.registry import game_ids
-from tablewright.web import forms, frame
-from tablewright.web.kit import Pages
+from tablewright.web import frame
+from tablewright.web.kit import SINCE, Pages, whole
+from tablewright.web.screens import Screen
 
 
 def drawn(table, member):
     caller, parts = Caller(member, next(iter(table.room.seats_of(member.id)), "")), {}
-    frame.regions(table, caller, frame.scene_of(table, caller), lambda name, html: parts.setdefault(name, html)[:0])
+
+    def region(name, html, since=None):
+        parts[name] = html if since is None else html.replace(SINCE, str(since))
+        return whole(name, Markup())
+
+    frame.regions(table, caller, frame.scene_of(table, caller), region)
     return parts
+
+
+class Browser:
+    """It keeps a page up to date as the page's script does."""
+
+    def __init__(self, table, member):
+        self.table, self.member, self.seat = table, member, next(iter(table.room.seats_of(member.id)), "")
+        self.screen, self.slots, self.parts = Screen(self.seat), {}, {}
+
+    def shown(self):
+        update = self.screen.update(self.table, Caller(self.member, self.seat))
+        for name, slot, since, pieces in update.regions if update else ():
+            self.slots[slot] = self.slots[slot] if pieces is None else pieces
+            self.parts[name] = str(since).join(self.slots[slot])
+        return self.parts
+
+
+def by_jinja(self, template, /, **values):
+    return Markup(self._templates.get_template(template).render(values))
 
 
 @pytest.mark.parametrize("game", game_ids())
 def test_remembered_pages_are_those_drawn_afresh(game, monkeypatch):
     sitting = Sitting(tablewright.new(game, seed=1, demo=True))
     table = sitting.table
-    for _ in range(60 if game == "change" else 12):
-        members = table.room.members.values()
-        remembered = [drawn(table, member) for member in members]
+    browsers = [Browser(table, member) for member in table.room.members.values()]
+    for _ in range(60 if game == "change" else 25):
+        remembered = [browser.shown() for browser in browsers]
         with monkeypatch.context() as patch:
             patch.setattr(Pages, "remember", lambda self, template, _, values: self.render(template, **values()))
-            for member, parts in zip(members, remembered, strict=True):
+            patch.setattr(Pages, "render", by_jinja)
+            for browser, parts in zip(browsers, remembered, strict=True):
                 table.memo.clear()
-                assert drawn(table, member) == parts
-                assert forms._SINCE not in "".join(parts.values())
+                afresh = drawn(table, browser.member)
+                assert {name: parts[name] for name in afresh} == afresh
+                assert SINCE not in "".join(parts.values())
         seat = table.match.waiting[0]
         sitting.send(seat, *stand_ins.suggestion(table, seat))

@@ -140,14 +140,15 @@ class Match(Generic[State]):
         self._check(seat)
         return [*self.moves(seat), *self.game.edits(self.state, seat)]
 
-    def occasion(self, seat: Seat, offer: Offer) -> str:
-        """Tells an offer of this prompt from a like one of the next."""
-        request = self._runner.request
-        if request is None or all(offer.id != other.id for other in self._turn_offers(seat)):
-            return ""
+    def occasions(self, seat: Seat) -> dict[str, str]:
+        """By id, a mark that tells each offer of the open prompt from a like one of the next."""
+        if (request := self._runner.request) is None:
+            return {}
         if isinstance(request, Prompt):
-            return f"{self._actions}.{request.opened}"
-        return f"{self._actions}/{sum(isinstance(event, Thrown) for event in self._runner.journal)}"
+            mark = f"{self._actions}.{request.opened}"
+        else:
+            mark = f"{self._actions}/{sum(isinstance(event, Thrown) for event in self._runner.journal)}"
+        return {offer.id: mark for offer in self._turn_offers(seat)}
 
     def suggest(self, seat: Seat, rng: Random | None = None) -> Move | None:
         """A sensible `(offer, answer)` that moves the game on, or None if `seat` is not waited for."""

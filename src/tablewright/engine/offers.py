@@ -20,6 +20,9 @@ class Role(StrEnum):
     CORRECTION = "correction"  # an edit that a hosted table lets through by consent
 
 
+PLAYS = Role.MOVE, Role.PASS
+
+
 class Offer(Struct):
     """`ask` builds the question only when somebody needs it. `run` gets the parsed answer, if there is a question.
 
@@ -55,7 +58,7 @@ class Offer(Struct):
     @property
     def plays(self) -> bool:
         """Whether this is the game itself, and not housekeeping."""
-        return self.role is Role.MOVE or self.role is Role.PASS
+        return self.role in PLAYS
 
     def call(self, value: object) -> Any:
         return self.run() if self.ask is None else self.run(value)

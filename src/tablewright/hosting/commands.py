@@ -26,7 +26,7 @@ def _marks(table: Table, seat: Seat) -> dict[str, str]:
     if seat == SPECTATOR:
         return {}
     match = table.match
-    marks = {offer.id: match.occasion(seat, offer) for offer in _match_offers(table, seat)}
+    marks = dict.fromkeys([offer.id for offer in _match_offers(table, seat)], "") | match.occasions(seat)
     if (target := consent.undo_target(table, seat)) is not None:
         marks["table.undo"] = str(target.n)
     return marks | {f"table.{verb}:{p.id}": "" for p in table.room.proposals for verb in ("agree", "refuse")}

@@ -1,31 +1,32 @@
 """Undo and corrections, and asking the others whether they may happen."""
 
 from functools import partial
+from itertools import islice
 
 from tablewright.engine.journal import Played
 from tablewright.engine.log import Entry, Kind, Seat, counted, in_words
-from tablewright.engine.offers import Offer, Role
+from tablewright.engine.offers import PLAYS, Offer, Role
 from tablewright.engine.questions import Form, Json, Text
 from tablewright.engine.refusals import Illegal
 from tablewright.hosting.room import SPECTATOR, Done, Proposal
 from tablewright.hosting.seating import Caller
-from tablewright.hosting.table import Table, load_match, read_snapshot
+from tablewright.hosting.table import UNDO_DEPTH, Table, load_match, read_snapshot
 
 _MOST_PROPOSALS = 12
 _REASON: Form[str] = Form("", {"reason": Text("Why?", 200, optional=True)}, lambda reason: reason)
 
 
 def _moved(done: Done) -> bool:
-    return done.role in (Role.MOVE, Role.PASS)
+    return done.role in PLAYS
 
 
 def undo_target(table: Table, seat: Seat) -> Done | None:
     """A seat's last step of its own. An edit is out of reach once play has gone on: it can be edited again."""
     played_on = False
-    for done in reversed(table.within_reach(seat)):
+    for done in islice((done for done in reversed(table.room.recent) if seat not in done.unseen), UNDO_DEPTH):
         if done.seat == seat and not done.automatic and (_moved(done) or not played_on):
             return done
-        played_on |= _moved(done)
+        played_on = played_on or _moved(done)
     return None
 
 

@@ -17,8 +17,7 @@ def digest(data: bytes) -> str:
 def look(sight: Sight, picture: str, marks: Mapping[str, str], news: bool, spent: str, written: str) -> None:
     """Take in a step. `spent` is an offer that this seat just took, and `written` a field that somebody overwrote."""
     known = sight.offers
-    same = len(known) == len(marks) and all(key in known and known[key][1] == mark for key, mark in marks.items())
-    if same and picture == sight.digest and not news and not spent:
+    if picture == sight.digest and not news and not spent and marks == {key: had[1] for key, had in known.items()}:
         return
     sight.version, sight.digest = sight.version + 1, picture
     sight.offers = {

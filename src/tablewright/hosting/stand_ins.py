@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
 from functools import partial
 from random import Random
 from typing import Any, NamedTuple
@@ -77,6 +78,14 @@ def _pass_for(table: Table, caller: Caller, seat: Seat) -> None:
     table.play(seat, *move, written=_passed_for(seat))
 
 
+def _how_far(table: Table) -> Form[dict[str, Any]]:
+    fields: dict[str, Question[Any]] = {
+        "count": Number(f"For how many {table.game.chapter_name}s?", 1, 100, initial=6),
+        "sit_out": Flag("Have my own seats pass wherever they can, and not be played by a bot", initial=True),
+    }
+    return Form("", fields, dict)
+
+
 def _run_ahead(table: Table, caller: Caller, answer: dict[str, Any]) -> None:
     until = table.game.chapter(table.match.state) + answer["count"]
     for seat in table.room.seats_of(caller.member.id):
@@ -90,13 +99,14 @@ def offers(table: Table, caller: Caller) -> list[Offer]:
     own = table.room.seats_of(member.id)
     found = []
 
-    def offer(name: str, label: str, run: Any, question: Question[Any] | None = None, writes: Any = None) -> None:
-        ask = None if question is None else lambda: question
+    def offer(name: str, label: str, run: Any, ask: Callable[[], Question[Any]] | None, writes: Any = None) -> None:
         found.append(Offer(f"table.{name}", label, run, ask, Role.EDIT, writes=writes))
 
-    others = {other: table.name(other) for other in match.waiting if other not in own and not table.minded(other)}
+    def whom() -> OneOf[Seat]:
+        return OneOf("For whom?", labelled({other: table.name(other) for other in others}))
+
+    others = [other for other in match.waiting if other not in own and not table.minded(other)]
     if others and (seat or member.host) and not match.disputed:
-        whom: OneOf[Seat] = OneOf("For whom?", labelled(others))
         offer("pass_for", "Pass for an absent player", partial(_pass_for, table, caller), whom, _passed_for)
     if member.host and study_of(table.game).searches and (bots := [c for c in table.room.chairs.values() if c.bot]):
 
@@ -105,7 +115,12 @@ def offers(table: Table, caller: Caller) -> list[Offer]:
                 chair.level = level
             table.say(f"The bots now play at the level {LEVELS[level]}.", seat)
 
-        offer("bot_level", "How well the bots play", set_level, OneOf("Level", labelled(LEVELS), initial=bots[0].level))
+        offer(
+            "bot_level",
+            "How well the bots play",
+            set_level,
+            partial(OneOf, "Level", labelled(LEVELS), initial=bots[0].level),
+        )
     if not seat:
         return found
     chair = table.room.chairs[seat]
@@ -124,13 +139,9 @@ def offers(table: Table, caller: Caller) -> list[Offer]:
             if match.prompt is prompt and held in match.waiting and (passing := _pass(table, held)):
                 table.play(held, *passing, written=_passed_for(own[0]))
 
-    if sum(held in match.waiting and _pass(table, held) is not None for held in own) > 1:
-        offer("pass_all", "Pass for all my seats", pass_all, writes=lambda _: _passed_for(own[0]))
-    offer("standing_pass", "Standing pass", set_standing, Flag("Pass without asking me", chair.standing_pass))
-    offer("bot", "Hand your seat to a bot", set_bot, Flag("A bot minds my seat", table.minded(seat)))
-    fields: dict[str, Question[Any]] = {
-        "count": Number(f"For how many {table.game.chapter_name}s?", 1, 100, initial=6),
-        "sit_out": Flag("Have my own seats pass wherever they can, and not be played by a bot", initial=True),
-    }
-    offer("run_ahead", "Let the bots run ahead", partial(_run_ahead, table, caller), Form("", fields, dict))
+    if len(own) > 1 and sum(held in match.waiting and _pass(table, held) is not None for held in own) > 1:
+        offer("pass_all", "Pass for all my seats", pass_all, None, writes=lambda _: _passed_for(own[0]))
+    offer("standing_pass", "Standing pass", set_standing, lambda: Flag("Pass without asking me", chair.standing_pass))
+    offer("bot", "Hand your seat to a bot", set_bot, lambda: Flag("A bot minds my seat", table.minded(seat)))
+    offer("run_ahead", "Let the bots run ahead", partial(_run_ahead, table, caller), partial(_how_far, table))
     return found

@@ -100,7 +100,12 @@ class Table:
 
     def minded(self, seat: Seat) -> bool:
         chair = self.room.chairs[seat]
-        return chair.bot or chair.away_until > self.game.chapter(self.match.state)
+        return chair.bot or (chair.away_until > 0 and chair.away_until > self.game.chapter(self.match.state))
+
+    def view(self, seat: Seat) -> tuple[object, str]:
+        """What `seat` may know, and a mark that it shares with those who know exactly the same."""
+        found: tuple[object, str] | None = self.memo.get(("view", seat))
+        return found or (self.game.seen_by(self.match.state, seat or None), f"only {seat}")
 
     # Steps
 
@@ -120,7 +125,8 @@ class Table:
         done.event = step.events[0] if step.alone else None
         room.recent.append(done)
         # Depth is counted in the steps that each seat saw, or losing an undo would betray the others.
-        oldest = min(seen[0].n for seat in room.chairs if (seen := self.within_reach(seat) or [done]))
+        reaches = (self.within_reach(seat) for seat in room.chairs)
+        oldest = min(seen[0].n if seen else done.n for seen in reaches)
         room.recent = [kept for kept in room.recent[-_MOST_RECENT:] if kept.n >= oldest]
         entries = step.entries
         if step.role in (Role.MOVE, Role.PASS):
@@ -184,13 +190,14 @@ class Table:
         names = [member.name for member in room.members.values()]
         proposals = [(proposal.id, proposal.waiting) for proposal in room.proposals]
         public = encode((match.waiting, names, room.chairs, proposals, room.real_dice))
-        whole, pictures = "", {}
+        digests: dict[bytes, str] = {}
+        whole, pictures = bytes(state), {}
         for seat in (SPECTATOR, *match.seats):
             view = self.game.seen_by(match.state, seat or None)
-            if view is match.state:
-                pictures[seat] = whole = whole or sights.digest(bytes(state) + public)
-            else:
-                pictures[seat] = sights.digest(encode(view) + public)
+            if (seen := whole if view is match.state else encode(view)) not in digests:
+                digests[seen] = sights.digest(seen + public)
+            pictures[seat] = digests[seen]
+            self.memo["view", seat] = view, digests[seen]
         return pictures
 
     def _look(

@@ -1,14 +1,14 @@
 """The frame around every game's board: the seats, "your move" and the story."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 from markupsafe import Markup
 
-from tablewright.engine.offers import Role
+from tablewright.engine.offers import PLAYS, Role
 from tablewright.engine.study import study_of
 from tablewright.hosting import commands, story
+from tablewright.hosting.room import Row
 from tablewright.hosting.seating import Caller
 from tablewright.hosting.story import Line
 from tablewright.hosting.table import Table
@@ -21,15 +21,13 @@ _RARE = 0.05
 
 
 def scene_of(table: Table, caller: Caller) -> Scene:
-    match = table.match
-    return Scene(
-        caller.seat or None,
-        table.game.seen_by(match.state, caller.seat or None),
-        {seat: table.name(seat) for seat in match.seats},
-        match.waiting,
-        commands.offers(table, caller),
-        f"/t/{table.id}/{caller.member.id}",
-    )
+    match, memo = table.match, table.memo
+    if "names" not in memo:
+        memo["names"] = {seat: table.name(seat) for seat in match.seats}
+    view, likeness = table.view(caller.seat)
+    offers, here = commands.offers(table, caller), f"/t/{table.id}/{caller.member.id}"
+    common = memo.setdefault(("common", likeness), {})
+    return Scene(caller.seat or None, view, memo["names"], match.waiting, offers, here, common)
 
 
 def follow_the_move(table: Table, caller: Caller) -> Caller:
@@ -80,27 +78,6 @@ def people(table: Table, caller: Caller, scene: Scene) -> list[dict[str, Any]]:
     ]
 
 
-def _board(table: Table, scene: Scene, region: Region) -> Markup:
-    """Where the seats all have the same board, a live update draws it for the first and repeats it for the others."""
-    pages = pages_of(table.game)
-    if not pages.same_for_every_seat or region is whole:
-        return pages.board(scene, region)
-    key = "board", bool(scene.seat and scene.offers)
-    if key not in table.memo:
-        parts: list[tuple[str, Markup]] = []
-
-        def noted(region_id: str, html: Markup) -> Markup:
-            parts.append((region_id, html))
-            return region(region_id, html)
-
-        table.memo[key] = pages.board(scene, noted), parts
-    else:
-        for part in table.memo[key][1]:
-            region(*part)
-    board: Markup = table.memo[key][0]
-    return board
-
-
 def _asides(table: Table, caller: Caller, scene: Scene, up: bool, minded: bool) -> dict[str, object]:
     match, prompted = table.match, (*pages_of(table.game).prominent, "table.pass_all")
     return {
@@ -128,13 +105,15 @@ def _dock(table: Table, caller: Caller, scene: Scene, seats: list[dict[str, Any]
     pages, match, prompt = pages_of(table.game), table.match, table.match.prompt
     minded, up = bool(caller.seat) and table.minded(caller.seat), is_up(table, caller)
     optional, since = prompt is not None and prompt.optional, table.room.sights[caller.seat].offers
-    moves = [] if minded else [offer for offer in scene.offers if offer.plays and offer.id not in pages.elsewhere]
+    moves = (
+        [] if minded else [offer for offer in scene.offers if offer.role in PLAYS and offer.id not in pages.elsewhere]
+    )
     forms = sorted([offer for offer in moves if offer.ask is not None], key=lambda offer: offer.weight < _RARE)
     buttons = sorted([offer for offer in moves if offer.ask is None], key=lambda offer: offer.role is Role.PASS)
-    draw, drawn = partial(move_form, pages, caller.seat, lambda: pages.backdrop(scene)), []
+    drawn = []
     for offer in forms:
-        html = draw(offer, since[offer.id][0] if offer.id in since else 0, () if optional else buttons)
-        drawn.append(region(f"form-{offer.id}", html))
+        html = move_form(pages, scene, offer, () if optional else buttons)
+        drawn.append(region(f"form-{offer.id}", html, since[offer.id][0] if offer.id in since else 0))
     shown = {
         "colour": scene.colour(scene.seat),
         "own_name": scene.names[caller.seat] if up and sum([seat["mine"] for seat in seats]) > 1 else "",
@@ -161,24 +140,29 @@ def regions(table: Table, caller: Caller, scene: Scene, region: Region) -> dict[
     others = {seat: name for seat, name in scene.names.items() if caller.seat not in ("", seat)}
     return {
         "bar": region("bar", pages.remember("bar.html", bar, lambda: bar)),
-        "board": region("board", _board(table, scene, region)),
+        "board": region("board", pages.board(scene, region)),
         "dock": region("dock", _dock(table, caller, scene, seats, region)),
         "listeners": region("listeners", pages.remember("listeners.html", others, lambda: {"others": others})),
     }
 
 
-def recent_lines(table: Table, caller: Caller, after: int = -1) -> list[Line]:
+def rows_after(table: Table, seat: str, version: int) -> list[Row]:
     rows = []
     for row in reversed(table.tail):
-        if row.happening.version(caller.seat) <= after:
+        if row.happening.version(seat) <= version:
             break
         rows.append(row)
-    return story.lines(reversed(rows), caller.seat)[-LOG_LINES if after < 0 else 0 :]
+    return rows[::-1]
+
+
+def recent_lines(table: Table, caller: Caller, after: int = -1) -> list[Line]:
+    return story.lines(rows_after(table, caller.seat, after), caller.seat)[-LOG_LINES if after < 0 else 0 :]
 
 
 def log_html(table: Table, scene: Scene, lines: Sequence[Line]) -> Markup:
-    def values() -> dict[str, object]:
-        return {"lines": lines, "names": story.names_in(lines), "scene": scene}
-
-    key = [(line.entry, line.speaker, line.undone) for line in lines], scene.names
-    return pages_of(table.game).remember("log.html", key, values) if lines else Markup()
+    """The lines are the table's own, from its tail."""
+    key = "log", *[(id(line.entry), line.undone) for line in lines]
+    if key not in table.memo:
+        table.memo[key] = pages_of(table.game).render("log.html", lines=lines, names=story.names_in(lines), scene=scene)
+    html: Markup = table.memo[key]
+    return html

@@ -1,18 +1,17 @@
 """What a game's pages are built from. They are given a `Scene`, which holds only what one seat may see."""
 
 import json
-import threading
-from collections import OrderedDict
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache
+import secrets
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple, TypeAlias
+from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 
 import msgspec
 from litestar.types import ControllerRouterHandler
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from tablewright.engine.game import Game
 from tablewright.engine.log import Seat, counted, in_words
@@ -25,9 +24,21 @@ from tablewright.web.chips import chips
 from tablewright.web.outlines import outline
 from tablewright.web.templating import Templates
 
-_REMEMBERED_CHARACTERS = 6_000_000
-# Wraps a part of the board, with its id, that live updates may send by itself.
-Region: TypeAlias = Callable[[str, Markup], Markup]
+T = TypeVar("T")
+
+_REMEMBERED_CHARACTERS = 2_000_000
+# Stands in for the version since when a form has been offered, which is in all its ids. No user's text can hold it.
+SINCE = secrets.token_hex(8)
+
+
+class Region(Protocol):
+    def __call__(self, region_id: str, html: Markup, since: int | None = None, /) -> Markup:
+        """Wraps a part of the page that live updates may send by itself. `since` takes the place of `SINCE` in it."""
+
+
+def whole(region_id: str, html: Markup, since: int | None = None) -> Markup:
+    inner = html if since is None else str.replace(html, SINCE, str(since))
+    return Markup(f'<div id="{escape(region_id)}" data-region>{inner}</div>')
 
 
 @dataclass
@@ -40,6 +51,33 @@ class Scene:
     waiting: Sequence[Seat] = ()
     offers: Sequence[Offer] = ()
     here: str = ""
+    # Until the next step, the scenes of all who have this very view have the same one.
+    common: dict[Hashable, Any] = field(default_factory=dict)
+
+    def once(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Made once for all who have this view. `key` must cover what `make` reads of `seat`, `offers` and `here`."""
+        if key not in self.common:
+            self.common[key] = make()
+        made: T = self.common[key]
+        return made
+
+    def once_within(self, region: Region, key: Hashable, draw: Callable[[Region], Markup]) -> Markup:
+        """Like `once`, for HTML that has regions in it."""
+        if region is whole:
+            return draw(region)
+        if key in self.common:
+            for part in self.common[key][1]:
+                region(*part)
+        else:
+            parts: list[tuple[Any, ...]] = []
+
+            def noted(*part: Any) -> Markup:
+                parts.append(part)
+                return region(*part)
+
+            self.common[key] = draw(noted), parts
+        drawn: Markup = self.common[key][0]
+        return drawn
 
     def picture(self, picture_id: str) -> str:
         return f"{self.here}/pictures/{picture_id}?seat={self.seat or ''}"
@@ -49,7 +87,11 @@ class Scene:
         return f"seat-{list(self.names).index(seat) % 8}" if seat is not None and seat in self.names else ""
 
     def offer(self, offer_id: str) -> Offer | None:
-        return next((offer for offer in self.offers if offer.id == offer_id), None)
+        return self._by_id.get(offer_id)
+
+    @cached_property
+    def _by_id(self) -> dict[str, Offer]:
+        return {offer.id: offer for offer in self.offers}
 
 
 class Section(NamedTuple):
@@ -86,8 +128,6 @@ class Pages:
     # in "your move" changes.
     scripts: ClassVar[Sequence[str]] = ()
     cover: ClassVar[str] = ""
-    # Promises that `board` shows every seat the same. A spectator's may differ.
-    same_for_every_seat: ClassVar[bool] = False
     # The colour of headings in print.
     ink: ClassVar[str] = "#a03e26"
     # Ids of the edits that are shown beside the moves, and not only in the menu.
@@ -106,27 +146,24 @@ class Pages:
         self._templates = Templates(folder / "templates" for folder in folders)
         self._templates.filters.update(percent=percent, counted=counted, in_words=in_words, json=json.dumps)
         self._templates.globals.update(paper=sketch, option_chips=chips, remembered_field=self._form_field)
-        self._template = cache(self._templates.get_template)
-        self._remembered: OrderedDict[tuple[str, bytes], Markup] = OrderedDict()
-        self._characters, self._remembering = 0, threading.Lock()
+        # When the newer is full it becomes the older, and what is not asked for again by the next time is forgotten.
+        self._newer: dict[bytes, Markup] = {}
+        self._older: dict[bytes, Markup] = {}
+        self._characters = 0
 
     def render(self, template: str, /, **values: object) -> Markup:
-        return Markup(self._template(template).render(values))
+        return self._templates.function(template)(**values)
 
     def remember(self, template: str, key: object, values: Callable[[], Mapping[str, object]]) -> Markup:
         """Render once for every seat and step with the same `key`, which must cover all that `values` reads."""
-        full_key = template, msgspec.msgpack.encode(key)
-        with self._remembering:
-            if (html := self._remembered.get(full_key)) is not None:
-                self._remembered.move_to_end(full_key)
-                return html
-        html = self.render(template, **values())
-        with self._remembering:
-            if self._remembered.setdefault(full_key, html) is html:
-                self._characters += len(html) + len(full_key[1])
-            while self._characters > _REMEMBERED_CHARACTERS:
-                (_, old_key), old = self._remembered.popitem(last=False)
-                self._characters -= len(old) + len(old_key)
+        full_key = msgspec.msgpack.encode((template, key))
+        if (html := self._newer.get(full_key)) is None:
+            if (html := self._older.get(full_key)) is None:
+                html = self.render(template, **values())
+            self._newer[full_key] = html
+            self._characters += len(html) + len(full_key)
+            if self._characters > _REMEMBERED_CHARACTERS:
+                self._older, self._newer, self._characters = self._newer, {}, 0
         return html
 
     def _form_field(self, question: Question[Any], id: str, key: str) -> Markup:
@@ -215,7 +252,3 @@ def pages_of(game: Game[Any]) -> Pages:
     module, _, name = game.pages.partition(":")
     pages: Pages = getattr(import_module(module), name)()
     return pages
-
-
-def whole(region_id: str, html: Markup) -> Markup:
-    return Markup('<div id="{}" data-region>{}</div>').format(region_id, html)

@@ -84,6 +84,10 @@ class ToServeTheEarth(Game[World]):
     def seen_by(self, state: World, seat: Seat | None) -> World:
         return replace(state, notebook=notebook.seen_by(state.notebook, seat))
 
+    def conceals(self, state: World) -> bool:
+        """Its only secrets are in the notebook, which no bot reads."""
+        return False
+
     def redraw(self, state: World, seat: Seat | None, rng: Random) -> None:
         notebook.redraw(state.notebook, seat)
 

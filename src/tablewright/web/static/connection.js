@@ -1,8 +1,8 @@
 // The socket that brings updates, and commands that are sent until they are answered.
 import { address, page, shelf } from "./page.js";
 
-// The server speaks at least every five seconds.
-const SILENCE_MS = 12000;
+// The server speaks at least every eight seconds.
+const SILENCE_MS = 14000;
 const NO_PLACE = 4403;
 const unanswered = shelf("sessionStorage");
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -27,6 +27,9 @@ function trouble(name, cause) {
 
 export function connect(onUpdate) {
   let silence, cause;
+  // The server sends a piece of HTML once, and later only the number of the slot that holds it.
+  const slots = [];
+  const unpack = ([id, slot, since, pieces]) => [id, (slots[slot] = pieces ?? slots[slot]).join(since)];
   const own = (socket = new WebSocket(location.origin.replace("http", "ws") + address("live")));
   const lost = (event) => {
     clearTimeout(silence);
@@ -45,7 +48,7 @@ export function connect(onUpdate) {
     silence = setTimeout(lost, SILENCE_MS);
     const update = JSON.parse(data);
     trouble("socket", (cause = update.trouble));
-    if (update.regions) onUpdate(update);
+    if (update.regions) onUpdate({ ...update, regions: update.regions.map(unpack) });
   };
 }
 

@@ -22,9 +22,11 @@ class ChangePages(Pages):
     prominent = ("begin", "suggest_name")
     on_return = ("turn_order",)
     pronoun = "They"
-    same_for_every_seat = True
 
     def board(self, scene: Scene, region: Region) -> Markup:
+        return scene.once_within(region, bool(scene.offers and scene.seat), partial(self._board, scene))
+
+    def _board(self, scene: Scene, region: Region) -> Markup:
         world: World = scene.view
         seats = [*world.order, *(seat for seat in world.groups if seat not in world.order)]
         colours = {seat: scene.colour(seat) for seat in seats}

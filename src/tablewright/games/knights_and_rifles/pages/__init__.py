@@ -1,6 +1,7 @@
 """The pages of Knights + Rifles: the scene and its map, a sheet, and the GM's screen."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -47,11 +48,17 @@ class CampaignPages(Pages):
         state: Campaign = scene.view
         offered = {offer.id: offer.label for offer in scene.offers}
         gm = scene.seat == GM and bool(scene.offers)
-        cast = [portraits.glance(state, who, scene.colour(who.seat)) for who in state.cast.values()]
+        cast = self._cast(scene)
         who = state.played_by(scene.seat) if scene.seat is not None else None
 
-        def part(name: str, key: str = "", /, **values: object) -> Markup:
-            return region(key or name, self.remember(f"{name}.html", values, lambda: values))
+        def part(name: str, /, **values: object) -> Markup:
+            return region(name, self._drawn(name, values))
+
+        def common(name: str, values: Callable[[Campaign], dict[str, object]], **own: bool) -> Markup:
+            return region(name, scene.once((name, *own.values()), lambda: self._drawn(name, values(state) | own)))
+
+        def roster(region: Region) -> Markup:
+            return Markup("".join([region(f"tile-{each.id}", self._drawn("tile", {"each": each})) for each in cast]))
 
         building = who is not None and who.seat == scene.seat and who.stage is Stage.BUILDING
         tools = [
@@ -59,7 +66,7 @@ class CampaignPages(Pages):
         ]
         return self.render(
             "board.html",
-            heading=part("heading", **self._heading(state)),
+            heading=common("heading", self._heading),
             latest=part("latest", **self._latest(state, offered)),
             empty=part(
                 "empty",
@@ -67,18 +74,26 @@ class CampaignPages(Pages):
                 empty=not state.scene and state.map is None and all(each.seat for each in state.cast.values()),
             ),
             field=self._field(scene, state, cast, region),
-            roster=Markup().join(part("tile", f"tile-{each.id}", each=each) for each in cast),
+            roster=scene.once_within(region, "roster", roster),
             sheet=region("sheet", self._sheet(scene, who, offered) if who is not None else Markup()),
             screen=part("screen", tools=tools) if gm else "",
             tools=part("tools", doors=state.map is not None and bool(state.map.doors)) if gm else "",
             notebook=region("notebook", self.notebook_panel(scene)),
-            traffic=part("traffic", **traffic.marks(state)),
-            under_way=part("under_way", leads="travel" in offered, **traffic.under_way(state)),
+            traffic=common("traffic", traffic.marks),
+            under_way=common("under_way", traffic.under_way, leads="travel" in offered),
             mapped=state.map is not None,
             sheet_name="" if who is None else "My sheet" if who.seat == scene.seat else "Sheet",
             building=building,
             gm=gm,
         )
+
+    def _drawn(self, name: str, values: Mapping[str, object]) -> Markup:
+        return self.remember(f"{name}.html", values, lambda: values)
+
+    def _cast(self, scene: Scene) -> list[Glance]:
+        state: Campaign = scene.view
+        everybody = state.cast.values()
+        return scene.once("cast", lambda: [portraits.glance(state, who, scene.colour(who.seat)) for who in everybody])
 
     def _heading(self, state: Campaign) -> dict[str, object]:
         queue = state.battle.queue[:_NEXT_UP] if state.battle is not None else []
@@ -132,16 +147,21 @@ class CampaignPages(Pages):
         def shade() -> dict[str, object]:
             return chart.shade(board, fog) | {"gm": gm, "parts": chart.picture_parts(board, fog, address)}
 
-        reach = self._reach(scene, state)
+        reach, ground = (
+            self._reach(scene, state),
+            partial(self.remember, "chart.html", board, partial(chart.values, board)),
+        )
         return {
-            "chart": region("chart", self.remember("chart.html", board, lambda: chart.values(board))),
+            "chart": region("chart", scene.once("chart", ground)),
             "shade": region(
                 "shade",
                 self.remember(
                     "shade.html", (board.width, board.height, board.picture, fog, gm, board.picture and address), shade
                 ),
             ),
-            "tokens": region("tokens", self._tokens(board, cast, reach)),
+            "tokens": region(
+                "tokens", scene.once(("tokens", *reach.items()), partial(self._tokens, board, cast, reach))
+            ),
             "line": region("line", Markup()),
         }
 
@@ -156,7 +176,7 @@ class CampaignPages(Pages):
             behind = counts[each.at] = counts.get(each.at, -1) + 1
             values = {"each": each, "shift": min(behind, 4) * 12}
             tokens.append(self.remember("token.html", values, values.copy))
-        return self.render("tokens.html", board=board, reach=reach, tokens=Markup().join(tokens))
+        return self.render("tokens.html", board=board, reach=reach, tokens=Markup("".join(tokens)))
 
     def _reach(self, scene: Scene, state: Campaign) -> dict[str, str]:
         ways = [way for way in movement.Way if scene.offer(way.value) is not None]

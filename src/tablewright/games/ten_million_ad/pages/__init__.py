@@ -1,6 +1,7 @@
 """The pages of 10 Million A.D.: meters, the latest roll, threat cards, sheets, the Trust grid and the MC's screen."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from markupsafe import Markup
@@ -30,29 +31,32 @@ class WarPages(Pages):
         live, mc = bool(scene.offers), scene.seat == MC and bool(scene.offers)
 
         def part(name: str, key: object, **values: object) -> Markup:
-            return region(name, self.remember(f"{name}.html", key, lambda: {"war": war, "scene": scene, **values}))
+            return self.remember(f"{name}.html", key, lambda: {"war": war, "scene": scene, **values})
 
-        def sheet(pc: state.Character) -> Markup:
-            values = self._sheet(scene, pc) | {"edit": live and scene.seat in (MC, pc.seat)}
-            return region(f"sheet-{pc.seat}", self.remember("sheet.html", values, lambda: values))
+        def sheet(pc: state.Character, edit: bool) -> Markup:
+            values = self._sheet(scene, pc) | {"edit": edit}
+            return self.remember("sheet.html", values, lambda: values)
 
-        moves = [(war.name(seat), attempts.title(war, attempt), attempt) for seat, attempt in war.attempts.items()]
-        owed, units = floor.owing(war), (war.units, war.squad, war.host, war.terrain)
-        told = (war.stage, war.campaign, war.narration, war.cast, moves, owed, war.spotlight, scene.names)
-        ties = [(pc.seat, pc.name, pc.trust) for pc in war.members]
-        own = [sheet(pc) for pc in war.characters.values() if pc.seat == scene.seat]
-        others = [sheet(pc) for pc in war.characters.values() if pc.seat != scene.seat]
-        parts = [
-            part("meters", (war.campaign, war.planet, war.stage)),
-            part("stage", told, moves=moves, owed=owed),
-            region("screen", self.render("screen.html", war=war, scene=scene) if mc else Markup()),
-            part("field", (units, mc), mc=mc),
-            Markup('<div class="sheets">{}</div>').format(Markup().join([*own, *others])),
-            part("grid", (ties, scene.names)),
-            region("notebook", self.notebook_panel(scene)),
-            part("lore", (war.species, war.peoples, war.relations, war.lore, war.past, war.campaign)),
-        ]
-        return Markup('<div class="war">{}</div>').format(Markup().join(parts))
+        def common() -> dict[str, Markup]:
+            moves = [(war.name(seat), attempts.title(war, attempt), attempt) for seat, attempt in war.attempts.items()]
+            owed, ties = floor.owing(war), [(pc.seat, pc.name, pc.trust) for pc in war.members]
+            told = (war.stage, war.campaign, war.narration, war.cast, moves, owed, war.spotlight, scene.names)
+            return {
+                "meters": part("meters", (war.campaign, war.planet, war.stage)),
+                "stage": part("stage", told, moves=moves, owed=owed),
+                "field": part("field", (war.units, war.squad, war.host, war.terrain, mc), mc=mc),
+                "grid": part("grid", (ties, scene.names)),
+                "lore": part("lore", (war.species, war.peoples, war.relations, war.lore, war.past, war.campaign)),
+            }
+
+        parts = {name: region(name, html) for name, html in scene.once(("common", mc), common).items()}
+        sheets = []
+        for pc in sorted(war.characters.values(), key=lambda pc: pc.seat != scene.seat):
+            edit = live and scene.seat in (MC, pc.seat)
+            sheets.append(region(f"sheet-{pc.seat}", scene.once((pc.seat, edit), partial(sheet, pc, edit))))
+        screen = region("screen", self.render("screen.html", war=war, scene=scene) if mc else Markup())
+        notebook = region("notebook", self.notebook_panel(scene))
+        return self.render("board.html", **parts, sheets=sheets, screen=screen, notebook=notebook)
 
     def _sheet(self, scene: Scene, pc: state.Character) -> dict[str, object]:
         war: War = scene.view

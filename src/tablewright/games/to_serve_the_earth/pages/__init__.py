@@ -73,13 +73,17 @@ class EarthPages(Pages):
         return self.remember("faction.html", values, lambda: values)
 
     def board(self, scene: Scene, region: Region) -> Markup:
+        own = scene.seat == scene.view.gm and bool(scene.offers), scene.offer("habits") is not None
+        return scene.once_within(region, own, partial(self._board, scene))
+
+    def _board(self, scene: Scene, region: Region) -> Markup:
         world: World = scene.view
         who = {"names": scene.names, "colours": {seat: scene.colour(seat) for seat in scene.names}}
         heading, story = panels.heading(world), panels.story(world) | who
         tray = self.remember("tray.html", (world.casts, world.sides, who), lambda: panels.tray(world) | who)
         parts = {
             "heading": region("episode", self.remember("heading.html", heading, lambda: heading)),
-            "map": region("map", self._map(scene, region)),
+            "map": region("map", scene.once_within(region, "map", partial(self._map, scene))),
             "tray": region("tray", tray),
             "story": region("mission", self.remember("mission.html", story, lambda: story)),
             "factions": [region(f"faction-{seat}", self._faction(scene, seat)) for seat in world.players],
