@@ -110,7 +110,7 @@ def _unexplored(state: Campaign, who: Character) -> maps.Cell | None:
     if board is None or who.at is None or state.fog.off:
         return None
     shut = [door for door in board.doors if door.state is not maps.DoorState.OPEN]
-    by_doors = {cell for door in shut for cell in maps.fog.squares_by(door.line)}
+    by_doors = {cell for door in shut for cell in maps.layout.squares_by(door.line)}
     for cell in [who.at, *maps.reach(board, who.at, 120, (), state.fog)]:
         if cell in by_doors or (cell != who.at and _on_the_edge(state, board, cell)):
             return cell

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from enum import StrEnum
+from operator import attrgetter
 from typing import Any
 
 from tablewright.engine.log import Kind, Seat
@@ -16,8 +16,9 @@ from tablewright.games.knights_and_rifles.battle import carrying, turns
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.damage import clock
 from tablewright.games.knights_and_rifles.hooks import EFFECTS, FACTS, SUBJECTS
-from tablewright.games.knights_and_rifles.maps import Cell, Gait, Map, Scale
+from tablewright.games.knights_and_rifles.maps import Cell, Map, Region, Scale
 from tablewright.games.knights_and_rifles.maps.squares import AROUND
+from tablewright.games.knights_and_rifles.maps.survey import FLY, SWIM, WALK
 from tablewright.games.knights_and_rifles.state import GM, PARTY, Campaign, Character, Condition, Go
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.checks import Grade
@@ -29,6 +30,7 @@ RUNNING_FROM, STEP, FAST = 3, 2, 50
 # Outside battle, one move goes as far as so many turns would.
 STROLL = 4
 _LISTED = 10
+_at = attrgetter("at")
 _GROUNDED = (Condition.PRONE, Condition.COWERING, Condition.HANGING)
 STRIDES = ("walk", "swim", "leap", "ghost")
 
@@ -41,6 +43,8 @@ class Way(StrEnum):
 
 
 _MOVE, _SPRINT, _STEP, _STRIDE = Way
+_INDOOR, _OUTDOOR = Scale.INDOOR, Scale.OUTDOOR
+_NOWHERE = maps.measured({}, 1, 1)
 _LABELS = {way: (way.value, way.title()) for way in Way}
 
 
@@ -51,7 +55,7 @@ def _turns_of_a_move(state: Campaign, who: Character) -> int:
 
 
 def _outdoors(state: Campaign) -> bool:
-    return state.map is not None and state.map.scale is Scale.OUTDOOR
+    return state.map is not None and state.map.scale is _OUTDOOR
 
 
 def allowance(state: Campaign, who: Character, way: Way) -> int:
@@ -95,45 +99,42 @@ def ways(state: Campaign, who: Character) -> list[Way]:
 
 def _taken(state: Campaign, who: Character, seat: Seat) -> list[Cell]:
     """Only indoor squares are too small to share."""
-    if state.map is None or state.map.scale is not Scale.INDOOR:
+    if state.map is None or state.map.scale is not _INDOOR:
         return []
-    others = (
-        each for each in state.cast.values() if each is not who and not each.secret and not each.out and not each.aboard
-    )
-    return [each.at for each in others if each.at is not None and (seat == GM or not whereabouts.unseen(state, each))]
+    return [
+        each.at
+        for each in state.cast.values()
+        if each.at is not None
+        and not (each is who or each.secret or each.aboard or (each.conditions and each.out))
+        and (seat == GM or not whereabouts.unseen(state, each))
+    ]
 
 
-def squares(state: Campaign, seat: Seat, who: Character, way: Way) -> Mapping[Cell, int]:
+def squares(state: Campaign, seat: Seat, who: Character, way: Way) -> Region:
     """Where they can go, and how far each is. Friends can be passed, but not stood on."""
     board, start = state.map, who.at
-    if board is None or start is None:
-        return {}
+    if board is None or start is None or (way is _STEP and board.scale is not _INDOOR):
+        return _NOWHERE
     metres, fog, taken = allowance(state, who, way), None if seat == GM else state.fog, _taken(state, who, seat)
-    walls = {each.at for each in whereabouts.enemies(state, who)}.intersection(taken)
-    gait, values = STRIDES[who.counts.get("gait", 0)] if way is _STRIDE else "walk", sheet_of(state, who).values
+    gait = STRIDES[who.counts.get("gait", 0)] if way is _STRIDE else "walk"
     if gait == "ghost":
         around = ((start[0] + east, start[1] + south) for east, south in AROUND[::2])
         known = board if fog is None else maps.known(board, fog)
-        found: Mapping[Cell, int] = {
-            cell: STEP for cell in around if known.holds(cell) and known.ground_at(cell) not in "#x"
-        }
+        passable = {cell: STEP for cell in around if known.holds(cell) and known.ground_at(cell) not in "#x"}
+        found = maps.measured(passable, board.width, board.height)
     elif way is _SPRINT or gait == "leap":
-        found = maps.dash(board, start, metres, fog, Gait.FLY if gait == "leap" else Gait.WALK)
-    elif way is _STEP and board.scale is not Scale.INDOOR:
-        found = {}
-    elif way is _MOVE and values["flight"]:
-        share = metres // max(values["move"], values["flight"])
-        found = {
-            **maps.reach(board, start, values["flight"] * share, (), fog, Gait.FLY),
-            **maps.reach(board, start, values["move"] * share, walls, fog),  # type: ignore[arg-type]
-        }
+        found = maps.dash(board, start, metres, fog, FLY if gait == "leap" else WALK)
     else:
-        found = maps.reach(board, start, metres, walls, fog, Gait.SWIM if gait == "swim" else Gait.WALK)  # type: ignore[arg-type]
-    if any(cell in found for cell in taken):
-        found = dict(found)
-        for cell in taken:
-            found.pop(cell, None)
-    return found
+        walls = taken and [at for each in whereabouts.enemies(state, who) if (at := each.at) and at in taken]
+        values = sheet_of(state, who).values
+        if way is _MOVE and values["flight"]:
+            share = metres // max(values["move"], values["flight"])
+            flying = maps.reach(board, start, values["flight"] * share, (), fog, FLY)
+            walking = maps.reach(board, start, values["move"] * share, walls, fog)
+            found = maps.measured({**flying, **walking}, board.width, board.height)
+        else:
+            found = maps.reach(board, start, metres, walls, fog, SWIM if gait == "swim" else WALK)
+    return found.only(~maps.as_bits(taken, board.width, board.height)) if taken else found
 
 
 def _has_room(state: Campaign, seat: Seat, who: Character, way: Way) -> bool:
@@ -144,9 +145,8 @@ def _has_room(state: Campaign, seat: Seat, who: Character, way: Way) -> bool:
     if not (metres := allowance(state, who, way)):
         return False
     if way is not _STRIDE and metres >= board.scale.straight:
-        standing = [each.at for each in state.cast.values()]
         for cell in maps.beside_it(board, start, None if seat == GM else state.fog):
-            if cell not in standing:
+            if cell not in map(_at, state.cast.values()):
                 return True
     return bool(squares(state, seat, who, way))
 
@@ -184,7 +184,7 @@ def _square(state: Campaign, seat: Seat, who: Character, way: Way, board: Map) -
         "Where to?", board.bounds, sensible, check, hint=f"Up to {allowance(state, who, way)} m. Tap the map."
     )
     return Form(
-        "", {"to": point}, lambda to: (to, open_to[to]), None, lambda rng: {"to": list(rng.choice(list(open_to)))}
+        "", {"to": point}, lambda to: (to, open_to[to]), None, lambda rng: {"to": list(open_to.any_square(rng))}
     )
 
 
@@ -302,18 +302,22 @@ def closest(
     if board is None or who.at is None or target.at is None:
         metres = max(0, min(metres, abs(target.along - who.along) - max(gap, ARMS_LENGTH)))
         return who.along + (metres if target.along > who.along else -metres), metres
-    taken, there = _taken(state, who, who.player), target.at
-    metres = min(metres, 2 * board.scale.between(who.at, there) + gap)
-    found = {who.at: 0, **(maps.dash(board, who.at, metres) if straight else maps.reach(board, who.at, metres))}
-    free = (cell for cell in found if cell not in taken or cell == who.at)
-    best = min(
-        free,
-        key=lambda cell: (
-            abs(board.scale.between(cell, there) - gap) + 4 * (not maps.sees(board, there, cell)),
-            found[cell],
-        ),
-    )
-    return best, found[best]
+    here, there, between, width = who.at, target.at, board.scale.between, board.width
+    metres = min(metres, 2 * between(here, there) + gap)
+    found = maps.dash(board, here, metres) if straight else maps.reach(board, here, metres)
+    free = found.squares & ~maps.as_bits(_taken(state, who, who.player), width, board.height)
+    view = maps.in_view(board, there)
+
+    def amiss(cell: Cell) -> int:
+        return abs(between(cell, there) - gap) + (0 if view >> cell[1] * width + cell[0] & 1 else 4)
+
+    # Only if no square near the target will do are the others looked at.
+    for nearby in (maps.disc(board, there, gap + 3) | 1 << there[1] * width + there[0], free):
+        scores = {cell: amiss(cell) for cell in (here, *maps.as_cells(free & nearby, width))}
+        if (least := min(scores.values())) <= 3:
+            break
+    metres, best = min((found.get(cell, 0), cell) for cell, score in scores.items() if score == least)
+    return best, metres
 
 
 def _charge(attempt: Attempt) -> tuple[Cell | int, int]:

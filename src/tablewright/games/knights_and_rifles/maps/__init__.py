@@ -14,9 +14,11 @@ from tablewright.games.knights_and_rifles.maps.layout import (
     with_door,
 )
 from tablewright.games.knights_and_rifles.maps.readymade import READY, ready
+from tablewright.games.knights_and_rifles.maps.regions import Region, as_bits, as_cells, measured
 from tablewright.games.knights_and_rifles.maps.routes import (
     beside_it,
     dash,
+    disc,
     doors_at,
     free_near,
     nearest_to,
@@ -25,7 +27,7 @@ from tablewright.games.knights_and_rifles.maps.routes import (
     standable,
     toward,
 )
-from tablewright.games.knights_and_rifles.maps.sight import cover, describe, distance, sees
+from tablewright.games.knights_and_rifles.maps.sight import cover, describe, distance, in_view, sees
 from tablewright.games.knights_and_rifles.maps.squares import Arc, Cell, Facing, Scale, bearing, square_name
 from tablewright.games.knights_and_rifles.maps.survey import Gait
 
@@ -42,21 +44,27 @@ __all__ = [
     "Ground",
     "Label",
     "Map",
+    "Region",
     "Scale",
     "Wall",
+    "as_bits",
+    "as_cells",
     "bearing",
     "beside_it",
     "blank",
     "cover",
     "dash",
     "describe",
+    "disc",
     "distance",
     "doors_at",
     "free_near",
     "has_seen",
     "in_sight",
+    "in_view",
     "known",
     "look",
+    "measured",
     "nearest_to",
     "offers",
     "path",

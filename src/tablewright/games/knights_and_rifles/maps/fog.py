@@ -7,8 +7,17 @@ from hashlib import sha256
 from msgspec.structs import replace
 
 from tablewright.engine.log import Fixed
-from tablewright.games.knights_and_rifles.maps.layout import Door, DoorState, Ground, Map, Wall, pieces, tidied
-from tablewright.games.knights_and_rifles.maps.shadows import as_bits
+from tablewright.games.knights_and_rifles.maps.layout import (
+    Door,
+    DoorState,
+    Ground,
+    Map,
+    Wall,
+    pieces,
+    squares_by,
+    tidied,
+)
+from tablewright.games.knights_and_rifles.maps.regions import as_bits
 from tablewright.games.knights_and_rifles.maps.squares import Cell, Line, beside
 from tablewright.games.knights_and_rifles.maps.survey import surveyed
 
@@ -53,7 +62,7 @@ def look(board: Map, fog: Fog, eyes: Iterable[Cell]) -> Fog:
     if survey.solid:
         # Seen at a slant, each solid square hides the next one's centre, though its face is plain to see.
         width, open_ground = board.width, now & ~survey.solid
-        first_column = survey.everything // ((1 << width) - 1)
+        first_column = survey.first_column
         sideways = (open_ground << 1 & ~first_column) | (open_ground & ~first_column) >> 1
         seen |= (sideways | open_ground << width | open_ground >> width) & survey.solid
     return Fog(f"{seen:x}", f"{now:x}", fog.off)
@@ -112,8 +121,3 @@ def _cut(walls: tuple[Wall, ...], secret: tuple[Line, ...], width: int, height: 
 @lru_cache(2048)
 def _sides(line: Line, width: int, height: int) -> int:
     return as_bits(squares_by(line), width, height)
-
-
-@lru_cache(2048)
-def squares_by(line: Line) -> frozenset[Cell]:
-    return frozenset(cell for piece in pieces(line) for cell in beside(piece))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from tablewright.engine.log import Fixed
 from tablewright.engine.refusals import Illegal
-from tablewright.games.knights_and_rifles.maps.squares import UNIT, Cell, Line, Scale, square_name
+from tablewright.games.knights_and_rifles.maps.squares import UNIT, Cell, Line, Scale, beside, square_name
 
 MOST_SQUARES, MOST_WALLS, MOST_DOORS, MOST_LABELS = 150, 8000, 500, 200
 
@@ -173,3 +173,7 @@ def tidied(walls: Iterable[Wall]) -> tuple[Wall, ...]:
     if len(found) > MOST_WALLS:
         raise Illegal(f"A map holds {MOST_WALLS:,} lengths of wall at most, and this has {len(found):,}.")
     return tuple(sorted(found, key=lambda wall: (wall.line, wall.kind)))
+
+
+def squares_by(line: Line) -> frozenset[Cell]:
+    return frozenset(cell for piece in pieces(line) for cell in beside(piece))

@@ -1,6 +1,6 @@
-"""Which squares' centres can be reached in a straight line from one of them. A set of squares is a number's bits."""
+"""Which squares' centres can be reached in a straight line from one of them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from math import gcd
 
 from tablewright.games.knights_and_rifles.maps.squares import HALF, UNIT, Cell, Line, centre
@@ -111,15 +111,3 @@ class Light:
         while 0 <= x < self.width and 0 <= y < len(self.rows):
             self.rows[y] &= ~(1 << x)
             x, y = x + east, y + south
-
-
-def as_bits(cells: Iterable[Cell], width: int, height: int) -> int:
-    squares = 0
-    for x, y in cells:
-        if 0 <= x < width and 0 <= y < height:
-            squares |= 1 << y * width + x
-    return squares
-
-
-def as_cells(squares: int, width: int) -> Iterator[Cell]:
-    return ((index % width, index // width) for index, bit in enumerate(bin(squares)[:1:-1]) if bit == "1")

@@ -8,7 +8,8 @@ from tablewright.games.knights_and_rifles.maps.survey import surveyed
 
 # In metres, for the elevation option. A wall is one storey, and a solid square outdoors is a building.
 _WALL_HEIGHT, _HEIGHTS = 3, {Ground.TREES: 10, Ground.SOLID: 10}
-_SHELTER = {Ground.TREES: "trees", Ground.RUBBLE: "rubble"}
+_FURNITURE = Ground.FURNITURE
+_SHELTER: dict[str, str] = {Ground.TREES: "trees", Ground.RUBBLE: "rubble"}
 
 
 def distance(board: Map, one: Cell, other: Cell) -> int:
@@ -27,6 +28,12 @@ def sees(board: Map, one: Cell, other: Cell, heights: tuple[int, int] | None = N
         height < min(heights) or height * 10 <= max(heights) or (height * 2 < sum(heights) and near_the_high)
         for height, near_the_high in _obstacles(board, high, low)
     )
+
+
+def in_view(board: Map, cell: Cell) -> int:
+    """The squares that can be seen from one, on the level."""
+    survey, shut, _ = surveyed(board)
+    return survey.field(cell, shut)
 
 
 def _obstacles(board: Map, start: Cell, end: Cell) -> Iterator[tuple[int, bool]]:
@@ -53,18 +60,19 @@ def _over(line: Line, cell: Cell) -> bool:
 
 def cover(board: Map, attacker: Cell, target: Cell) -> str:
     """What the target can shelter behind, on or beside its own square, or nothing."""
-    if attacker == target:
+    survey = surveyed(board).survey
+    if attacker == target or not survey.sheltered >> target[1] * board.width + target[0] & 1:
         return ""
-    if shelter := _SHELTER.get(board.ground_at(target)):
+    if shelter := _SHELTER.get(board.ground[target[1] * board.width + target[0]]):
         return shelter
     line, gap = (*centre(attacker), *centre(target)), distance(board, attacker, target)
-    low = {wall.kind for wall in surveyed(board).survey.near.get(target, ()) if touches(line, wall.line)}
+    low = {wall.kind for wall in survey.near.get(target, ()) if touches(line, wall.line)}
     if Barrier.LOW in low or Barrier.WINDOW in low:
         return "a low wall" if Barrier.LOW in low else "a window"
     for east, south in AROUND:
-        cell = target[0] + east, target[1] + south
-        nearer = board.holds(cell) and cell != attacker and distance(board, attacker, cell) < gap
-        if nearer and board.ground_at(cell) is Ground.FURNITURE and _over(line, cell):
+        cell = x, y = target[0] + east, target[1] + south
+        furnished = board.holds(cell) and board.ground[y * board.width + x] == _FURNITURE
+        if furnished and cell != attacker and distance(board, attacker, cell) < gap and _over(line, cell):
             return "furniture"
     return ""
 

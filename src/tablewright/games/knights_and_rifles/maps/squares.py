@@ -1,6 +1,7 @@
 """The grid: squares, their scales, and the eight ways to face."""
 
 from enum import IntEnum, StrEnum
+from functools import cached_property
 from string import ascii_uppercase
 from typing import TypeAlias
 
@@ -19,14 +20,18 @@ class Scale(StrEnum):
     MISSILE = "missile"
     SPACE = "space"
 
-    @property
-    def straight(self) -> int:
-        """The metres that a step over an edge takes."""
-        return _STEPS[self][0]
+    @cached_property
+    def steps(self) -> tuple[int, int]:
+        """The metres that a step takes over an edge, and over a corner."""
+        return _STEPS[self]
 
-    @property
+    @cached_property
+    def straight(self) -> int:
+        return self.steps[0]
+
+    @cached_property
     def diagonal(self) -> int:
-        return _STEPS[self][1]
+        return self.steps[1]
 
     @property
     def square(self) -> str:
@@ -34,7 +39,7 @@ class Scale(StrEnum):
 
     def between(self, one: Cell, other: Cell) -> int:
         """The metres of the direct route."""
-        straight, diagonal = _STEPS[self]
+        straight, diagonal = self.steps
         long, short = abs(one[0] - other[0]), abs(one[1] - other[1])
         if long < short:
             long, short = short, long

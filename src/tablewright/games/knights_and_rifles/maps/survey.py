@@ -1,21 +1,24 @@
 """What is worked out from a map's walls and ground, once, and shared by every copy of it whichever doors are open."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from enum import Enum
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from enum import StrEnum
+from functools import cached_property, lru_cache
 from typing import NamedTuple, TypeAlias
 
-from tablewright.games.knights_and_rifles.maps.layout import Barrier, DoorState, Ground, Map, Wall, pieces
-from tablewright.games.knights_and_rifles.maps.shadows import Light, as_bits
+from tablewright.games.knights_and_rifles.maps.layout import Barrier, DoorState, Ground, Map, Wall, pieces, squares_by
+from tablewright.games.knights_and_rifles.maps.regions import as_bits, as_cells
+from tablewright.games.knights_and_rifles.maps.shadows import Light
 from tablewright.games.knights_and_rifles.maps.squares import AROUND, UNIT, Cell, Line, centre, touches
 
-_MOST_KEPT = 4096
-# Where it leads, whether it is diagonal, and a bit for each door on the way.
-Step: TypeAlias = tuple[Cell, bool, int]
+_MOST_KEPT = 2048
+# Some squares while every door is open, and for each door that matters its bit and the squares that it leaves.
+Doored: TypeAlias = tuple[int, list[tuple[int, int]]]
+_SHELTERING, _HARD = Ground.TREES + Ground.RUBBLE, Ground.SOLID + Ground.FURNITURE
+_LOW = (Barrier.LOW, Barrier.WINDOW)
 
 
-class Gait(Enum):
+class Gait(StrEnum):
     """Each has the ground that it cannot enter."""
 
     WALK = "#?ox~"
@@ -23,25 +26,83 @@ class Gait(Enum):
     FLY = "#?"
 
 
+WALK, SWIM, FLY = Gait
+
+
 class Survey:
+    """`near` has the walls that touch each square, and `doors_by` the numbers of the doors within reach of it."""
+
     def __init__(self, width: int, height: int, ground: str, walls: Sequence[Wall], doors: Sequence[Line]) -> None:
         self.width, self.height, self.ground, self.walls, self.doors = width, height, ground, walls, doors
         self.everything = (1 << width * height) - 1
-        self.solid = as_bits(self.squares_of(Ground.SOLID), width, height)
-        self.charted = self.everything & ~as_bits(self.squares_of(Ground.UNSEEN), width, height)
+        self.first_column = self.everything // ((1 << width) - 1)
+        self._grounds: dict[str, int] = {}
+        self.solid = self.squares_of(Ground.SOLID)
+        self.charted = self.open_to(Ground.UNSEEN)
         self.near: defaultdict[Cell, set[Wall]] = defaultdict(set)
         for wall in walls:
-            for x1, y1, x2, y2 in pieces(wall.line):
-                for x in range((min(x1, x2) - 1) // UNIT, max(x1, x2) // UNIT + 1):
-                    for y in range((min(y1, y2) - 1) // UNIT, max(y1, y2) // UNIT + 1):
-                        self.near[x, y].add(wall)
-        self.steps = {gait: _Steps(self, gait) for gait in Gait}
-        self.on_foot = self.steps[Gait.WALK]
-        self._screens = self.squares_of(Ground.SOLID + Ground.TREES)
-        self._fields: dict[tuple[Cell, Gait | None], tuple[int, list[tuple[int, int]]]] = {}
+            for cell in _touched(wall.line):
+                self.near[cell].add(wall)
+        self.doors_by: dict[Cell, list[int]] = {}
+        for number, line in enumerate(doors):
+            for cell in squares_by(line):
+                self.doors_by.setdefault(cell, []).append(number)
+        self._steps: dict[Gait, list[Doored]] = {}
+        self._fields: dict[tuple[Cell, Gait | None], Doored] = {}
 
-    def squares_of(self, grounds: str) -> list[Cell]:
-        return [(n % self.width, n // self.width) for n, letter in enumerate(self.ground) if letter in grounds]
+    def squares_of(self, grounds: str) -> int:
+        if (found := self._grounds.get(grounds)) is None:
+            found = self._grounds[grounds] = int("".join("01"[each in grounds] for each in self.ground[::-1]), 2)
+        return found
+
+    def open_to(self, closed: str) -> int:
+        return self.everything ^ self.squares_of(closed)
+
+    def before(self, squares: int, east: int, south: int) -> int:
+        """The squares from which such a step leads onto one of `squares`."""
+        if east:
+            squares = (squares & ~self.first_column) >> 1 if east > 0 else squares << 1 & ~self.first_column
+        return self.everything & (squares >> south * self.width if south >= 0 else squares << self.width)
+
+    @cached_property
+    def sheltered(self) -> int:
+        """The only squares that may have cover."""
+        low = (cell for cell, walls in self.near.items() if any(wall.kind in _LOW for wall in walls))
+        squares = self.squares_of(_SHELTERING) | as_bits(low, self.width, self.height)
+        for way in AROUND:
+            squares |= self.before(self.squares_of(Ground.FURNITURE), *way)
+        return squares
+
+    def steps(self, gait: Gait) -> list[Doored]:
+        """For each of the ways `AROUND`, the squares from which that step can be taken."""
+        if gait not in self._steps:
+            kinds = stopping(gait)
+            walled = self._stopped_by(wall.line for wall in self.walls if wall.kind in kinds)
+            self._steps[gait] = [
+                (self._over_ground(gait, *AROUND[way]) & ~walled[way], self._through_doors[way]) for way in range(8)
+            ]
+        return self._steps[gait]
+
+    def _over_ground(self, gait: Gait, east: int, south: int) -> int:
+        squares = self.before(self.open_to(gait), east, south)
+        if east and south:
+            corners = self.open_to(Ground.SOLID if gait is FLY else _HARD)
+            squares &= self.before(corners, east, 0) & self.before(corners, 0, south)
+        return squares
+
+    @cached_property
+    def _through_doors(self) -> list[list[tuple[int, int]]]:
+        stopped = [self._stopped_by([line]) for line in self.doors]
+        return [[(1 << number, ~each[way]) for number, each in enumerate(stopped) if each[way]] for way in range(8)]
+
+    def _stopped_by(self, lines: Iterable[Line]) -> list[int]:
+        stopped, width = [0] * 8, self.width
+        for x1, y1, x2, y2 in lines:
+            left, top = x1 // UNIT, y1 // UNIT
+            for way, x, y in _steps_across((x1 % UNIT, y1 % UNIT, x2 - left * UNIT, y2 - top * UNIT)):
+                if 0 <= left + x < width and 0 <= top + y < self.height:
+                    stopped[way] |= 1 << (top + y) * width + left + x
+        return stopped
 
     def field(self, origin: Cell, shut: int, gait: Gait | None = None) -> int:
         """The squares in sight of `origin`, or with a gait those that it can reach in a straight line."""
@@ -55,7 +116,7 @@ class Survey:
                 squares &= unshaded
         return squares
 
-    def _cast(self, origin: Cell, gait: Gait | None) -> tuple[int, list[tuple[int, int]]]:
+    def _cast(self, origin: Cell, gait: Gait | None) -> Doored:
         (x, y), light = centre(origin), Light(self.width, self.height, origin)
 
         def gap(line: Line) -> int:
@@ -64,9 +125,9 @@ class Survey:
 
         kinds = (Barrier.WALL, Barrier.CURTAIN) if gait is None else stopping(gait)
         light.behind_lines(sorted((wall.line for wall in self.walls if wall.kind in kinds), key=gap))
-        screens = self._screens if gait is None else self.steps[gait].closed
+        screens = as_cells(self.squares_of(gait or Ground.SOLID + Ground.TREES), self.width)
         for cell in sorted(screens, key=lambda cell: abs(cell[0] - origin[0]) + abs(cell[1] - origin[1])):
-            light.behind_square(cell, self.ground[cell[1] * self.width + cell[0]] in Ground.SOLID + Ground.FURNITURE)
+            light.behind_square(cell, self.ground[cell[1] * self.width + cell[0]] in _HARD)
         squares, doors = light.squares, []
         for index, line in enumerate(self.doors):
             if (unshaded := light.less(line)) is not None:
@@ -78,36 +139,24 @@ def stopping(gait: Gait) -> tuple[Barrier, ...]:
     return (Barrier.WALL, Barrier.WINDOW) if gait is Gait.FLY else (Barrier.WALL, Barrier.WINDOW, Barrier.LOW)
 
 
-class _Steps(dict[Cell, list[Step]]):
-    """The steps from each square, found when they are first asked for."""
+@lru_cache(256)
+def _steps_across(line: Line) -> list[tuple[int, int, int]]:
+    """Each step that touches a line: its place in `AROUND`, and the square that it starts from."""
+    cells = set(_touched(line))
+    return [
+        (way, x, y)
+        for way, (east, south) in enumerate(AROUND)
+        for x, y in cells | {(x - east, y - south) for x, y in cells}
+        if touches((*centre((x, y)), *centre((x + east, y + south))), line)
+    ]
 
-    def __init__(self, survey: Survey, gait: Gait) -> None:
-        self.survey, self.gait = survey, gait
-        self.closed = survey.squares_of(gait.value)
 
-    def __missing__(self, cell: Cell) -> list[Step]:
-        survey, (x, y), steps = self.survey, cell, []
-        width, ground, kinds = survey.width, survey.ground, stopping(self.gait)
-        cornered = Ground.SOLID.value if self.gait is Gait.FLY else Ground.SOLID + Ground.FURNITURE
-        cx, cy = centre(cell)
-        around = [
-            (1 << index, door)
-            for index, door in enumerate(survey.doors)
-            if min(door[::2]) - UNIT <= cx <= max(door[::2]) + UNIT
-            and min(door[1::2]) - UNIT <= cy <= max(door[1::2]) + UNIT
-        ]
-        for east, south in AROUND:
-            to = tx, ty = x + east, y + south
-            if not (0 <= tx < width and 0 <= ty < survey.height) or ground[ty * width + tx] in self.gait.value:
-                continue
-            if east and south and (ground[y * width + tx] in cornered or ground[ty * width + x] in cornered):
-                continue
-            line = (cx, cy, *centre(to))
-            walls = (wall for square in (cell, to) for wall in survey.near.get(square, ()))
-            if not any(wall.kind in kinds and touches(line, wall.line) for wall in walls):
-                steps.append((to, bool(east and south), sum(bit for bit, door in around if touches(line, door))))
-        self[cell] = steps
-        return steps
+def _touched(line: Line) -> Iterator[Cell]:
+    """Every square that a line may touch, some more than once."""
+    for x1, y1, x2, y2 in pieces(line):
+        for x in range((min(x1, x2) - 1) // UNIT, max(x1, x2) // UNIT + 1):
+            for y in range((min(y1, y2) - 1) // UNIT, max(y1, y2) // UNIT + 1):
+                yield x, y
 
 
 class Surveyed(NamedTuple):
@@ -118,7 +167,7 @@ class Surveyed(NamedTuple):
     barred: int
 
 
-_survey = lru_cache(64)(Survey)
+_survey = lru_cache(24)(Survey)
 
 
 def surveyed(board: Map) -> Surveyed:

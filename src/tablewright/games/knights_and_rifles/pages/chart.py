@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from tablewright.games.knights_and_rifles.maps import Barrier, Cell, Door, DoorState, Fog, Ground, Map
-from tablewright.games.knights_and_rifles.maps.fog import seen_squares, squares_by, watched_squares
-from tablewright.games.knights_and_rifles.maps.shadows import as_cells
+from tablewright.games.knights_and_rifles.maps.fog import seen_squares, watched_squares
+from tablewright.games.knights_and_rifles.maps.layout import squares_by
+from tablewright.games.knights_and_rifles.maps.regions import as_cells
 from tablewright.games.knights_and_rifles.maps.squares import UNIT, column_name
 from tablewright.games.knights_and_rifles.pages.tiles import tiles
 
