@@ -85,13 +85,14 @@ def known_world(state: Campaign, cast: Mapping[str, Character]) -> World:
     )
 
 
-async def _tidy(state: Campaign) -> None:
+def _tidy(state: Campaign) -> None:
     for who in state.cast.values():
-        if who.build.qualities and who.build.qualities[-1].temporary:
+        build = who.build
+        if build.qualities and build.qualities[-1].temporary:
             ailments.wear_off(who)
-        if who.purse or who.build.purse_load:
+        if who.purse or build.purse_load:
             weigh_purse(state, who)
-    if state.world.needs.keys() - state.cast.keys():
+    if not state.world.needs.keys() <= state.cast.keys():
         state.world.needs = {key: needs for key, needs in state.world.needs.items() if key in state.cast}
 
 

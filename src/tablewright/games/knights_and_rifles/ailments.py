@@ -18,7 +18,7 @@ from tablewright.games.knights_and_rifles.catalogue import shelves
 from tablewright.games.knights_and_rifles.catalogue.cast import Ailment, Venom
 from tablewright.games.knights_and_rifles.catalogue.items import Gear, Use
 from tablewright.games.knights_and_rifles.catalogue.rows import slug
-from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
+from tablewright.games.knights_and_rifles.characters.sheets import Sheet, noted, sheet_of
 from tablewright.games.knights_and_rifles.damage import timers, wounds
 from tablewright.games.knights_and_rifles.damage.restrictions import gain, held_as, hold, holding, release
 from tablewright.games.knights_and_rifles.damage.wounds import Blow, Damage
@@ -243,9 +243,13 @@ async def _envenom(attempt: Attempt) -> None:
                 await afflict(state, attempt.actor, venom, template.key, hit)
 
 
+@noted
+def _doses(sheet: Sheet) -> list[tuple[Carried, Gear]]:
+    return [pair for pair in sheet.build.at_hand if pair[1].use is Use.OTHER and pair[1].serves in shelves.AILMENTS]
+
+
 def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
-    doses = [(thing, item) for thing, item in carried(who, Use.OTHER) if item.serves in shelves.AILMENTS]
-    if not doses:
+    if not (doses := _doses(sheet_of(state, who))):
         return []
 
     def ask() -> Form[tuple[Any, Character]]:

@@ -32,10 +32,10 @@ def _own_left(state: Campaign, who: Character, thing: Carried, weapon: Weapon) -
     return (weapon.ammo + included_ammunition(weapon)) * thing.count - used(state, who, _SHOTS + thing.id)
 
 
-@listener("attacks")
+@listener("attacks", when=lambda state, who: who.seat)
 async def _spend(attempt: Attempt) -> None:
     state, who, shot = attempt.state, attempt.actor, attempt.cause
-    if not who.seat or shot is None or shot.arm is None or shot.get("follow_up") or not counted(state):
+    if shot is None or shot.arm is None or shot.get("follow_up") or not counted(state):
         return
     thing, weapon = next((each for each in who.build.gear if each.id == shot.arm.id), None), shot.arm.item
     if thing is None or weapon is None or weapon.ammunition in _UNCOUNTED:
@@ -46,11 +46,11 @@ async def _spend(attempt: Attempt) -> None:
         use_up(state, who, spares[0][0], spares[0][1].uses)
 
 
-async def _take_stock(state: Campaign) -> None:
+def _take_stock(state: Campaign) -> None:
     """A weapon is empty until there are spares for it, or supplies are no longer counted."""
     for key, needs in state.world.needs.items():
-        for entry in [each for each in needs.used if each.startswith(_SHOTS)]:
-            if (who := state.cast.get(key)) is None:
+        for entry in list(needs.used):
+            if not entry.startswith(_SHOTS) or (who := state.cast.get(key)) is None:
                 continue
             thing = next((each for each in who.build.gear if _SHOTS + each.id == entry), None)
             mark = f"empty:{entry.removeprefix(_SHOTS)}"

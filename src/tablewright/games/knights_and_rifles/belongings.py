@@ -7,18 +7,14 @@ from tablewright.games.knights_and_rifles.catalogue.items import Gear, Use
 from tablewright.games.knights_and_rifles.characters.wealth import adjust
 from tablewright.games.knights_and_rifles.damage import timers
 from tablewright.games.knights_and_rifles.hooks import EFFECTS
-from tablewright.games.knights_and_rifles.state import Campaign, Carried, Character, Place
+from tablewright.games.knights_and_rifles.state import Campaign, Carried, Character
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.records import Effect
 from tablewright.games.knights_and_rifles.whereabouts import say
 
 
 def carried(who: Character, *uses: Use) -> list[tuple[Carried, Gear]]:
-    return [
-        (each, item)
-        for each in who.build.gear
-        if each.place is not Place.ELSEWHERE and isinstance(item := each.item, Gear) and (not uses or item.use in uses)
-    ]
+    return [pair for pair in who.build.at_hand if pair[1].use in uses] if uses else list(who.build.at_hand)
 
 
 def discard(state: Campaign, who: Character, thing: Carried, count: int = 1) -> None:

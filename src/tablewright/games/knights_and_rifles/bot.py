@@ -10,8 +10,9 @@ from tablewright.engine.questions import Json, OneOf
 from tablewright.engine.refusals import Illegal
 from tablewright.games.knights_and_rifles import floor, hooks, maps, scenes, whereabouts
 from tablewright.games.knights_and_rifles.battle import arms, movement, turns
+from tablewright.games.knights_and_rifles.characters.figures import Arm
 from tablewright.games.knights_and_rifles.characters.samples import samples
-from tablewright.games.knights_and_rifles.characters.sheets import Arm, sheet_of, stamina
+from tablewright.games.knights_and_rifles.characters.sheets import sheet_of, stamina
 from tablewright.games.knights_and_rifles.damage import obligations, timers
 from tablewright.games.knights_and_rifles.damage.restrictions import temporary
 from tablewright.games.knights_and_rifles.damage.wounds import FIRST_AID_WINDOW
@@ -347,5 +348,5 @@ def _offers(state: Campaign, seat: Seat) -> list[Offer]:
     return [Offer("bot", f"Let the bot play {who.name}", run, weight=0.01)]
 
 
-hooks.AFTERWARDS.append(_autopilot)
+hooks.AFTERWARDS.append(lambda state: _autopilot(state) if state.screen.autopilot else None)
 hooks.ACTIONS.append(_offers)

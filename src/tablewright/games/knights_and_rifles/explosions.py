@@ -16,6 +16,7 @@ from tablewright.games.knights_and_rifles.catalogue import shelves
 from tablewright.games.knights_and_rifles.catalogue.items import Feature, Weapon
 from tablewright.games.knights_and_rifles.catalogue.periods import Period
 from tablewright.games.knights_and_rifles.catalogue.rows import RowKind
+from tablewright.games.knights_and_rifles.characters.sheets import Sheet, noted, sheet_of
 from tablewright.games.knights_and_rifles.damage.restrictions import gain
 from tablewright.games.knights_and_rifles.hooks import FACTS, TIME_PASSED
 from tablewright.games.knights_and_rifles.state import (
@@ -199,10 +200,15 @@ def detonating(state: Campaign) -> Offer:
     )
 
 
+@noted
+def _bombs(sheet: Sheet) -> list[Carried]:
+    gear = sheet.build.gear
+    return [each for each in gear if each.item.kind is RowKind.EXPLOSIVE and each.place is not Place.ELSEWHERE]
+
+
 def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
-    bombs = [
-        each for each in who.build.gear if each.item.kind is RowKind.EXPLOSIVE and each.place is not Place.ELSEWHERE
-    ]
+    if not (bombs := _bombs(sheet_of(state, who))):
+        return []
 
     def ask() -> Form[dict[str, Any]]:
         return Form(
@@ -225,7 +231,7 @@ def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
         discard(state, who, thing)
         say(state, who, f" sets {thing.name} to go off in {counted(answer['turns'], 'turn')}.", rule="explosions")
 
-    return [action(state, seat, "charge", "Set a charge", run, ask, rule="explosions", weight=0.05)] if bombs else []
+    return [action(state, seat, "charge", "Set a charge", run, ask, rule="explosions", weight=0.05)]
 
 
 TIME_PASSED.append(_fuses)

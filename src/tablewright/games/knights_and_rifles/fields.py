@@ -94,10 +94,10 @@ def _struck(hit: Attempt) -> None:
         hit["target.can.force_field"], hit["location_bonus"], hit["target.can.homogeneous"] = 1, 0, 0
 
 
-@listener("damaged")
+@listener("damaged", when=lambda state, who: who.id.startswith(_STAND_IN))
 async def _drained(attempt: Attempt) -> None:
     state, stand_in, hit = attempt.state, attempt.actor, attempt.cause
-    owner = state.cast.get(stand_in.id.removeprefix(_STAND_IN)) if stand_in.id.startswith(_STAND_IN) else None
+    owner = state.cast.get(stand_in.id.removeprefix(_STAND_IN))
     if owner is None or (screen := field_of(state, owner)) is None:
         return
     down = stand_in.out or stand_in.lost >= screen.stamina

@@ -20,7 +20,21 @@ from tablewright.games.knights_and_rifles.characters.qualities import Quality
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.damage import clock, obligations, timers
 from tablewright.games.knights_and_rifles.damage.restrictions import gain
-from tablewright.games.knights_and_rifles.state import BUILDING, GM, Campaign, Character, Condition, Go, Plan, Stage
+from tablewright.games.knights_and_rifles.state import (
+    BUILDING,
+    COWERING,
+    FLEEING,
+    GM,
+    HANGING,
+    PLAYING,
+    PRONE,
+    RAMPAGING,
+    STUNNED,
+    Campaign,
+    Character,
+    Go,
+    Plan,
+)
 from tablewright.games.knights_and_rifles.tasks import heists, planning
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.interpreter import apply, force
@@ -29,6 +43,7 @@ from tablewright.games.knights_and_rifles.tasks.undertaking import able, immedia
 from tablewright.games.knights_and_rifles.whereabouts import say
 
 LONGEST_WAIT = 10 * UNITS["year"]
+_PASS = Role.PASS
 _BLOWS = {
     "harm": "Harm",
     "trauma": "Trauma",
@@ -51,9 +66,9 @@ def _shortcut(
 
 def _shortcuts(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
     offers, conditions = [], who.conditions
-    if Condition.HANGING in conditions:
+    if HANGING in conditions:
         offers.append(_shortcut(state, seat, who, "pull_up", "Pull yourself up", "pull-yourself-up", weight=3))
-    elif Condition.PRONE in conditions or Condition.COWERING in conditions:
+    elif PRONE in conditions or COWERING in conditions:
         offers.append(_shortcut(state, seat, who, "stand", "Stand up", "change-position", "standing", 3))
     if who.fired or state.battle is not None:
         for arm in sheet_of(state, who).arms.values():
@@ -85,18 +100,15 @@ def _free_play(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
             *movement.offers(state, seat, who),
             *heists.door_offer(state, seat, who),
         ]
-    return [
-        *offers,
-        *attacks.offers(state, seat, who),
-        *_shortcuts(state, seat, who),
-        *obligations.offers(state, seat, who),
-        *(offer for more in hooks.PERSONAL if not who.build.thing for offer in more(state, seat, who)),
-    ]
+    offers += attacks.offers(state, seat, who) + _shortcuts(state, seat, who) + obligations.offers(state, seat, who)
+    for more in () if who.build.thing else hooks.PERSONAL:
+        offers += more(state, seat, who)
+    return offers
 
 
 _SPELLS = (
-    (Condition.STUNNED, "resist-stun", "Come to your senses"),
-    (Condition.RAMPAGING, "resist-going-on-a-rampage", "Calm down"),
+    (STUNNED, "resist-stun", "Come to your senses"),
+    (RAMPAGING, "resist-going-on-a-rampage", "Calm down"),
 )
 
 
@@ -111,18 +123,14 @@ def _own_turn(state: Campaign, seat: Seat, who: Character, go: Go) -> list[Offer
     def finish() -> None:
         go.halted = True
 
-    end = action(state, seat, "end_turn", "End turn", finish, role=Role.PASS, weight=2 if go.acted else 0.1)
-
-    def stop_asking() -> None:
-        state.stepless.append(seat)
-        finish()
+    end = action(state, seat, "end_turn", "End turn", finish, role=_PASS, weight=2 if go.acted else 0.1)
 
     if not able(state, who) or go.halted or not turns.fighting(who):
         return [end]
-    if Condition.FLEEING in who.conditions:
+    if FLEEING in who.conditions:
         return [*movement.offers(state, seat, who), *([] if go.acted else _shortcuts(state, seat, who)), end]
     offers = attacks.offers(state, seat, who) if not go.acted or go.more else []
-    wild = Condition.RAMPAGING in who.conditions
+    wild = RAMPAGING in who.conditions
     if (
         offers
         and not go.acted
@@ -152,8 +160,16 @@ def _own_turn(state: Campaign, seat: Seat, who: Character, go: Go) -> list[Offer
             *obligations.offers(state, seat, who),
         ]
     elif len(offers) == 1 and offers[0].id == "step" and seat not in state.stepless and not state.options.late_steps:
+
+        def stop_asking() -> None:
+            state.stepless.append(seat)
+            finish()
+
         offers.append(action(state, seat, "no_steps", "Always skip the step", stop_asking, weight=0.2))
-    return [*offers, *(offer for more in hooks.PERSONAL for offer in more(state, seat, who)), end]
+    for more in hooks.PERSONAL:
+        offers += more(state, seat, who)
+    offers.append(end)
+    return offers
 
 
 def _out_of_turn(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
@@ -164,12 +180,7 @@ def _out_of_turn(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
             say(state, who, " gives up what they were doing.")
 
         return [Offer("give_up", "Give up the task", give_up, weight=0.1)]
-    if (
-        able(state, who)
-        and Condition.PRONE not in who.conditions
-        and not who.counts.get("owes_go")
-        and not who.build.thing
-    ):
+    if able(state, who) and PRONE not in who.conditions and not who.counts.get("owes_go") and not who.build.thing:
         return [
             _shortcut(
                 state,
@@ -280,8 +291,12 @@ def _between_battles(state: Campaign) -> list[Offer]:
     ]
 
 
+def _in_play(who: Character) -> bool:
+    return who.stage is not BUILDING and not who.dead
+
+
 def _gm(state: Campaign) -> list[Offer]:
-    anybody = any(each.stage is not BUILDING and not each.dead for each in state.cast.values())
+    anybody = any(map(_in_play, state.cast.values()))
     offers = [planning.call(state), _inflicting(state)] if anybody else []
     if state.battle is None:
         if turns.contested(state):
@@ -298,8 +313,7 @@ def _gm(state: Campaign) -> list[Offer]:
 
 async def _skip(state: Campaign) -> None:
     await turns.next_go(state)
-    for follow in hooks.AFTERWARDS:
-        await follow(state)
+    await turns.afterwards(state)
 
 
 def personal(state: Campaign, seat: Seat) -> list[Offer]:
@@ -351,15 +365,16 @@ def preferences(state: Campaign, seat: Seat) -> list[Offer]:
 
 
 def owing(state: Campaign) -> list[Seat]:
-    cast = state.cast
-    return [
-        seat for seat in state.seats[1:] if cast[seat].stage is not Stage.PLAYING or (hooks.OWED and owed(state, seat))
-    ]
+    seats = []
+    for seat in state.seats:
+        if seat != GM and (state.cast[seat].stage is not PLAYING or (hooks.OWED and owed(state, seat))):
+            seats.append(seat)
+    return seats
 
 
 def owed(state: Campaign, seat: Seat) -> list[Offer]:
     offers: list[Offer] = []
-    if seat != GM and (who := state.cast[seat]).stage is not Stage.PLAYING:
+    if seat != GM and (who := state.cast[seat]).stage is not PLAYING:
         offers = builder.owed(state, who) if who.stage is BUILDING else improvement.owed(state, who)
     for more in hooks.OWED:
         offers += more(state, seat)
@@ -368,7 +383,9 @@ def owed(state: Campaign, seat: Seat) -> list[Offer]:
 
 def waiting(state: Campaign) -> list[Seat]:
     """Anybody may act in free play, but the table waits for whoever has the spotlight, or has something to finish."""
-    seats = owing(state) + [seat for seat in state.plans if seat != GM]
+    seats = owing(state)
+    if state.plans:
+        seats += [seat for seat in state.plans if seat != GM]
     if state.battle is not None:
         seats.append(acting.player if (acting := state.acting) is not None else GM)
     elif not seats:

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Offering: TypeAlias = Callable[[Campaign, Seat], Sequence[Offer]]
+Listener: TypeAlias = Callable[["Attempt"], Awaitable[None]]
+Concern: TypeAlias = Callable[[Campaign, Character], object]
 
 
 class Registry(dict[str, T], Generic[T]):
@@ -39,7 +41,7 @@ CIRCUMSTANCES: Registry[Callable[["Attempt"], Term | None]] = Registry()
 # Forecasts that go beyond one roll, by task.
 FORECASTS: Registry[Callable[["Attempt"], Forecast]] = Registry()
 # General rules that follow an event, before any strength or restriction does. It has befallen the actor.
-LISTENERS: dict[str, list[Callable[["Attempt"], Awaitable[None]]]] = {}
+LISTENERS: dict[str, list[tuple[Concern | None, Listener]]] = {}
 # Who takes a hit in the place of its target, given the attempt that scored it: a vehicle, or a force field.
 STAND_INS: list[Callable[["Attempt", Character], Character]] = []
 # Run on each hit before it is reckoned, to change its figures.
@@ -49,15 +51,16 @@ PERSONAL: list[Callable[[Campaign, Seat, Character], list[Offer]]] = []
 # Run when the clock has moved on from the time given.
 TIME_PASSED: list[Callable[[Campaign, int], Awaitable[None]]] = []
 # Run when an action is over.
-AFTERWARDS: list[Callable[[Campaign], Awaitable[None]]] = []
+AFTERWARDS: list[Callable[[Campaign], Awaitable[None] | None]] = []
 # Further actions, moves that can wait, and edits.
 ACTIONS: list[Offering] = []
 OWED: list[Offering] = []
 EDITS: list[Offering] = []
 
 
-def listener(event: str) -> Callable[[Callable[["Attempt"], Awaitable[None]]], None]:
-    return LISTENERS.setdefault(event, []).append
+def listener(event: str, when: Concern | None = None) -> Callable[[Listener], None]:
+    """It hears only of those of whom `when` holds."""
+    return lambda listen: LISTENERS.setdefault(event, []).append((when, listen))
 
 
 def refined(registry: Registry[Any], name: str) -> Callable[[Callable[..., int]], None]:

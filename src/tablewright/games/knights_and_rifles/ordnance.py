@@ -17,7 +17,8 @@ from tablewright.games.knights_and_rifles.catalogue import measures, shelves
 from tablewright.games.knights_and_rifles.catalogue.items import Ammo, Feature, Gear, Weapon
 from tablewright.games.knights_and_rifles.catalogue.periods import Period
 from tablewright.games.knights_and_rifles.catalogue.rows import RowKind
-from tablewright.games.knights_and_rifles.characters.sheets import Arm, sheet_for, sheet_of
+from tablewright.games.knights_and_rifles.characters.figures import Arm
+from tablewright.games.knights_and_rifles.characters.sheets import Sheet, noted, sheet_for, sheet_of
 from tablewright.games.knights_and_rifles.damage import timers
 from tablewright.games.knights_and_rifles.hooks import (
     CHARACTER_FACTS,
@@ -41,6 +42,8 @@ from tablewright.games.knights_and_rifles.world import Flight
 MISSILE_TOP_SPEED, SINKING = 8_000, 7
 DEPTH_CHARGE = "bombs/bomb-100-kg"
 _CHAFF = "sundries/chaff-ecm-and-flares"
+_FLAMING_ARROWS = "sundries/flaming-arrows"
+_LOUD = (Ammo.BULLET, Ammo.MAGAZINE, Ammo.BALL, Ammo.SHOT, Ammo.BELT)
 
 
 def arm_of(state: Campaign, who: Character, weapon: Weapon, key: str) -> Arm:
@@ -274,6 +277,15 @@ def _chaff(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
     )
 
 
+@noted
+def _switchable(sheet: Sheet) -> tuple[bool, bool]:
+    """Whether a weapon in hand can be set to stun, and whether there are arrows to light for one."""
+    weapons = [arm.item for arm in sheet.ready if arm.item is not None]
+    bow = any(each.ammunition in (Ammo.ARROW, Ammo.BOLT) for each in weapons)
+    arrows = bow and any(item.id == _FLAMING_ARROWS for _, item in sheet.build.at_hand)
+    return any(Feature.STUN_SETTING in each.features for each in weapons), arrows
+
+
 def _settings(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
     """A turn switches a weapon to stun, or lights an arrow."""
 
@@ -289,19 +301,19 @@ def _settings(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
 
         return action(state, seat, mark, label, run, weight=0.1)
 
-    found = []
-    weapons = [arm.item for arm in sheet_of(state, who).ready if arm.item is not None]
-    if any(Feature.STUN_SETTING in each.features for each in weapons):
+    found, (stuns, flames) = [], _switchable(sheet_of(state, who))
+    if stuns:
         setting = "kill" if "stunning" in who.marks else "stun"
         found.append(switching("stunning", f"Set to {setting}", f"sets their weapon to {setting}"))
-    if "flaming" not in who.marks and any(each.ammunition in (Ammo.ARROW, Ammo.BOLT) for each in weapons):
-        arrows = [pair for pair in carried(who) if pair[1].id == "sundries/flaming-arrows"]
-        found += [switching("flaming", "Light an arrow at a fire", "lights an arrow", pair) for pair in arrows[:1]]
+    if "flaming" not in who.marks and flames:
+        arrows = next(pair for pair in carried(who) if pair[1].id == _FLAMING_ARROWS)
+        found.append(switching("flaming", "Light an arrow at a fire", "lights an arrow", arrows))
     return found
 
 
 def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
-    return [*_chaff(state, seat, who), *_settings(state, seat, who)]
+    found = _chaff(state, seat, who) if state.world.flights else []
+    return found + _settings(state, seat, who) if any(_switchable(sheet_of(state, who))) else found
 
 
 def _loaded_with(hit: Attempt) -> None:
@@ -371,11 +383,11 @@ def _given_away(usual: Callable[[Campaign, Character], int], state: Campaign, wh
     )
 
 
-@listener("attacks")
+@listener("attacks", when=lambda state, who: "monster:manticore" in who.marks)
 async def _count_spikes(attempt: Attempt) -> None:
     """A manticore has only so many to hurl, until they grow again."""
     who, arm = attempt.actor, attempt.cause.arm if attempt.cause is not None else None
-    if arm is not None and arm.ranged and "monster:manticore" in who.marks:
+    if arm is not None and arm.ranged:
         beast, mark = shelves.MONSTERS["monsters/manticore"], f"empty:{arm.id}"
         who.counts["hurled"] = (who.counts.get("hurled", 0) + 1) % beast.weapon_turns
         if not who.counts["hurled"]:
@@ -389,13 +401,7 @@ async def _report(attempt: Attempt) -> None:
     arm, who = attempt.cause.arm if attempt.cause is not None else None, attempt.actor
     if arm is not None and arm.ranged:
         who.marks.pop("flaming", None)
-        if arm.item is not None and arm.item.ammunition in (
-            Ammo.BULLET,
-            Ammo.MAGAZINE,
-            Ammo.BALL,
-            Ammo.SHOT,
-            Ammo.BELT,
-        ):
+        if arm.item is not None and arm.item.ammunition in _LOUD:
             who.marks["report"], who.counts["report"] = attempt.state.clock + TURN, shot_caution(who, arm)
 
 

@@ -16,8 +16,9 @@ from tablewright.games.knights_and_rifles.cast import builds
 from tablewright.games.knights_and_rifles.catalogue import measures, shelves
 from tablewright.games.knights_and_rifles.catalogue.items import Use, Weapon
 from tablewright.games.knights_and_rifles.catalogue.rows import Row, RowKind, slug
+from tablewright.games.knights_and_rifles.characters.figures import BEHIND
 from tablewright.games.knights_and_rifles.characters.qualities import Quality
-from tablewright.games.knights_and_rifles.characters.sheets import BEHIND, sheet_of, stamina
+from tablewright.games.knights_and_rifles.characters.sheets import sheet_of, stamina
 from tablewright.games.knights_and_rifles.damage import timers, wounds
 from tablewright.games.knights_and_rifles.damage.restrictions import gain, release, temporary
 from tablewright.games.knights_and_rifles.hooks import EFFECTS, FACTS, SUBJECTS

@@ -1,13 +1,14 @@
 """All that a table of Knights + Rifles holds."""
 
 from enum import StrEnum
-from functools import cache
+from functools import cache, cached_property
+from typing import Any, ClassVar
 
 from msgspec import field
 
 from tablewright.engine.log import Fixed, Record, Ref, Seat, Term
 from tablewright.games.knights_and_rifles.catalogue.cast import Attack
-from tablewright.games.knights_and_rifles.catalogue.items import AnyItem
+from tablewright.games.knights_and_rifles.catalogue.items import AnyItem, Gear
 from tablewright.games.knights_and_rifles.catalogue.periods import Period
 from tablewright.games.knights_and_rifles.catalogue.shelves import ITEMS
 from tablewright.games.knights_and_rifles.characters.qualities import Quality, book_qualities
@@ -155,6 +156,14 @@ class Build(Fixed, frozen=True, dict=True):
     purse_load: float = 0
     borne_load: int = 0  # of somebody whom they carry
     traded: int = 0  # points of Wealth given for picks
+    # Each build keeps its sheet here, after the options that it was worked out for.
+    worked_out: ClassVar[tuple[Options | None, Any]] = None, None
+
+    @cached_property
+    def at_hand(self) -> list[tuple[Carried, Gear]]:
+        """What they have with them, other than weapons and armour."""
+        things = [(each, each.item) for each in self.gear if each.place is not Place.ELSEWHERE]
+        return [(each, item) for each, item in things if isinstance(item, Gear)]
 
 
 class Condition(StrEnum):
@@ -181,7 +190,11 @@ class Condition(StrEnum):
 
 
 _OUT = frozenset((Condition.DEAD, Condition.COMATOSE, Condition.UNCONSCIOUS))
-_DEAD = Condition.DEAD
+# On Python 3.11 looking a member up on its enum is slow, so those that most steps need have names of their own.
+DEAD, STUNNED, WEAKENED = Condition.DEAD, Condition.STUNNED, Condition.WEAKENED
+RESTRAINED, HANGING, OBLIVIOUS = Condition.RESTRAINED, Condition.HANGING, Condition.OBLIVIOUS
+RAMPAGING, FLEEING, RUNNING = Condition.RAMPAGING, Condition.FLEEING, Condition.RUNNING
+PRONE, COWERING, COVERED = Condition.PRONE, Condition.COWERING, Condition.COVERED
 DOWN = _OUT | {Condition.SURRENDERED}
 
 
@@ -272,8 +285,8 @@ class Stage(StrEnum):
     IMPROVING = "improving"
 
 
-# Looking a member up on its enum is slow enough to matter where every step does it.
-BUILDING, PARTY, FOES = Stage.BUILDING, Side.PARTY, Side.FOES
+BUILDING, PLAYING = Stage.BUILDING, Stage.PLAYING
+PARTY, FOES, BYSTANDERS = Side.PARTY, Side.FOES, Side.BYSTANDERS
 
 
 class Character(Record):
@@ -334,7 +347,7 @@ class Character(Record):
 
     @property
     def dead(self) -> bool:
-        return _DEAD in self.conditions
+        return DEAD in self.conditions
 
     @property
     def out(self) -> bool:
@@ -346,11 +359,14 @@ class Character(Record):
         return self.stage is not BUILDING and DOWN.isdisjoint(self.conditions)
 
     def become(self, *conditions: Condition) -> None:
-        self.conditions += [condition for condition in conditions if condition not in self.conditions]
+        for condition in conditions:
+            if condition not in self.conditions:
+                self.conditions.append(condition)
 
     def cease(self, *conditions: Condition) -> None:
-        if self.conditions:
-            self.conditions = [condition for condition in self.conditions if condition not in conditions]
+        for condition in conditions:
+            if condition in self.conditions:
+                self.conditions = [each for each in self.conditions if each != condition]
 
 
 class Go(Record):

@@ -14,7 +14,8 @@ from tablewright.games.knights_and_rifles.battle.turns import action
 from tablewright.games.knights_and_rifles.catalogue import shelves
 from tablewright.games.knights_and_rifles.catalogue.items import AnyItem, Weapon
 from tablewright.games.knights_and_rifles.catalogue.rows import RowKind
-from tablewright.games.knights_and_rifles.characters.sheets import family, sheet_of
+from tablewright.games.knights_and_rifles.characters.figures import family
+from tablewright.games.knights_and_rifles.characters.sheets import Sheet, noted, sheet_of
 from tablewright.games.knights_and_rifles.ordnance import arm_of
 from tablewright.games.knights_and_rifles.state import Campaign, Carried, Character, Place
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
@@ -54,27 +55,28 @@ def as_thrown(item: AnyItem, valor: int) -> Weapon | None:
     return replace(row, name=item.name, impact=row.impact + denser, damage=row.damage + denser)
 
 
-def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
-    sheet = sheet_of(state, who)
+@noted
+def _missiles(sheet: Sheet) -> tuple[list[tuple[Carried, Weapon]], int]:
+    """What is in hand and can be thrown, and how far the best of it goes."""
+    valor = sheet.values["valor"]
     things = [
         each
-        for each in sheet.hands
+        for each in (() if sheet.immune("ranged_attack") else sheet.hands)
         if not (isinstance(each.item, Weapon) and (each.item.ranged or each.item.kind is RowKind.SHIELD))
     ]
-    marks = attacks.marks_for(state, seat, who) if things and not sheet.immune("ranged_attack") else []
-    thrown = [
-        (each, weapon)
-        for each in things
-        if marks and (weapon := as_thrown(each.item, sheet.values["valor"])) is not None
-    ]
-    reach = max((weapon.range_for(sheet.values["valor"]) for _, weapon in thrown), default=-1)
-    if not (
-        near := [
-            each
-            for each in marks
-            if whereabouts.distance(state, who, each) <= reach and whereabouts.sees(state, who, each)
-        ]
-    ):
+    thrown = [(each, weapon) for each in things if (weapon := as_thrown(each.item, valor)) is not None]
+    return thrown, max((weapon.range_for(valor) for _, weapon in thrown), default=-1)
+
+
+def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
+    thrown, reach = _missiles(sheet_of(state, who))
+    if not thrown:
+        return []
+
+    def near(target: Character) -> bool:
+        return whereabouts.distance(state, who, target) <= reach and whereabouts.sees(state, who, target)
+
+    if not any(map(near, attacks.marks_for(state, seat, who))):
         return []
 
     def make(what: tuple[Carried, Weapon], target: Character) -> Attempt:
@@ -94,9 +96,10 @@ def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
 
     def ask() -> Form[Attempt]:
         options = [Option(each.id, each.name, (each, weapon)) for each, weapon in thrown]
+        targets = figures([*filter(near, attacks.marks_for(state, seat, who))])
         return Form(
             "",
-            {"what": OneOf("Throw what?", options, initial=options[0].id), "target": OneOf("At whom?", figures(near))},
+            {"what": OneOf("Throw what?", options, initial=options[0].id), "target": OneOf("At whom?", targets)},
             make,
             lambda attempt: None,
         )

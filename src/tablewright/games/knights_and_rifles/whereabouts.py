@@ -23,9 +23,9 @@ def unseen(state: Campaign, character: Character) -> bool:
     """Whether the players know nothing of it just now."""
     if character.secret:
         return True
-    if state.map is None or character.at is None or character.side is PARTY:
+    if character.side is PARTY or (board := state.map) is None or (at := character.at) is None or state.fog.off:
         return False
-    return not maps.in_sight(state.map, state.fog, character.at)
+    return not state.fog.watched >> at[1] * board.width + at[0] & 1
 
 
 def present(state: Campaign, seat: Seat | None) -> list[Character]:

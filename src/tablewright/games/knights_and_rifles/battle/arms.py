@@ -7,7 +7,8 @@ from tablewright.engine.questions import Option
 from tablewright.games.knights_and_rifles import maps, whereabouts
 from tablewright.games.knights_and_rifles.catalogue.items import Armour, Gear, Weapon
 from tablewright.games.knights_and_rifles.catalogue.rows import RowKind
-from tablewright.games.knights_and_rifles.characters.sheets import Arm, Sheet, sheet_for, sheet_of
+from tablewright.games.knights_and_rifles.characters.figures import Arm
+from tablewright.games.knights_and_rifles.characters.sheets import Sheet, sheet_for, sheet_of
 from tablewright.games.knights_and_rifles.damage.locations import LOCATIONS
 from tablewright.games.knights_and_rifles.hooks import CIRCUMSTANCES, EFFECTS, FACTS, SUBJECTS
 from tablewright.games.knights_and_rifles.state import Campaign, Carried, Character, Condition, Place
@@ -34,7 +35,10 @@ def usable(who: Character, sheet: Sheet, arm: Arm) -> bool:
 
 
 def reaches(state: Campaign, who: Character, arm: Arm, target: Character) -> bool:
-    metres = whereabouts.distance(state, who, target)
+    return reaches_at(state, who, arm, target, whereabouts.distance(state, who, target))
+
+
+def reaches_at(state: Campaign, who: Character, arm: Arm, target: Character, metres: int) -> bool:
     if arm.has.indirect:
         return INDIRECT_LEAST <= metres < arm.reach[1]
     return (target is who or arm.reach[0] <= metres < arm.reach[1]) and whereabouts.sees(state, who, target)

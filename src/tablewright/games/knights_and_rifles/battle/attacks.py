@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from tablewright.engine.log import Seat
@@ -11,17 +11,22 @@ from tablewright.engine.prompts import choose
 from tablewright.engine.questions import Flag, Form, OneOf, Option, Question, SomeOf
 from tablewright.games.knights_and_rifles import whereabouts
 from tablewright.games.knights_and_rifles.battle import arms, hits, turns
-from tablewright.games.knights_and_rifles.characters.sheets import UNARMED, Arm, Sheet, sheet_of
+from tablewright.games.knights_and_rifles.characters.figures import UNARMED, Arm
+from tablewright.games.knights_and_rifles.characters.sheets import Sheet, sheet_of
 from tablewright.games.knights_and_rifles.damage.locations import LOCATIONS, OF_VEHICLES, WING
 from tablewright.games.knights_and_rifles.hooks import EFFECTS
 from tablewright.games.knights_and_rifles.state import (
     BUILDING,
+    DEAD,
+    FLEEING,
     FOES,
     GM,
+    OBLIVIOUS,
     PARTY,
+    RAMPAGING,
+    STUNNED,
     Campaign,
     Character,
-    Condition,
     Go,
     Plan,
 )
@@ -50,18 +55,14 @@ def task_for(arm: Arm) -> str:
     return "unarmed-attack" if arm.slams else "ranged-attack" if arm.ranged else "melee-attack"
 
 
-def marks_for(state: Campaign, seat: Seat, who: Character) -> list[Character]:
+def marks_for(state: Campaign, seat: Seat, who: Character) -> Iterator[Character]:
     """Whom an attack is offered on. Friends can be attacked by way of the list of tasks."""
-    wild = Condition.RAMPAGING in who.conditions
-    return [
-        each
-        for each in state.cast.values()
-        if (wild or each.side is not who.side)
-        and not each.dead
-        and not each.secret
-        and each.stage is not BUILDING
-        and (seat == GM or not whereabouts.unseen(state, each))
-    ]
+    friends = None if RAMPAGING in who.conditions else who.side
+    for each in state.cast.values():
+        if each.side is friends or each.secret or each.stage is BUILDING or DEAD in each.conditions:
+            continue
+        if seat == GM or not whereabouts.unseen(state, each):
+            yield each
 
 
 def _allowance(go: Go | None, arm: Arm) -> str | None:
@@ -73,12 +74,15 @@ def _allowance(go: Go | None, arm: Arm) -> str | None:
 
 def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
     sheet, go, found = sheet_of(state, who), state.go_of(who), []
-    marks = marks_for(state, seat, who)
+    marks = [(whereabouts.distance(state, who, each), each) for each in marks_for(state, seat, who)]
     for arm in sheet.ready if marks else ():
         bursting = go is not None and go.bursting and arm.id in go.more
-        allowed = _allowance(go, arm) is not None and (bursting or arms.usable(who, sheet, arm))
-        if allowed and any(arms.reaches(state, who, arm, each) for each in marks):
-            found.append(_offer(state, seat, who, arm, marks))
+        if _allowance(go, arm) is None or not (bursting or arms.usable(who, sheet, arm)):
+            continue
+        for metres, each in marks:
+            if arms.reaches_at(state, who, arm, each, metres):
+                found.append(_offer(state, seat, who, arm, marks))
+                break
     return found
 
 
@@ -94,21 +98,21 @@ def _fellow_shooters(state: Campaign, who: Character, arm: Arm) -> list[Characte
             continue
         sheet = sheet_of(state, each)
         theirs = sheet.arms.get(arm.id)
-        free = able(state, each) and turns.fighting(each) and Condition.FLEEING not in each.conditions
+        free = able(state, each) and turns.fighting(each) and FLEEING not in each.conditions
         if free and theirs is not None and theirs.name == arm.name and arms.usable(each, sheet, theirs):
             found.append(each)
     return found
 
 
-def _offer(state: Campaign, seat: Seat, who: Character, arm: Arm, marks: list[Character]) -> Offer:
+def _offer(state: Campaign, seat: Seat, who: Character, arm: Arm, marks: list[tuple[int, Character]]) -> Offer:
     def ask() -> Form[Attempt]:
         go, options = state.go_of(who), state.options
         near = sorted(
-            (not each.standing, whereabouts.distance(state, who, each), n)
-            for n, each in enumerate(marks)
-            if arms.reaches(state, who, arm, each)
+            (not each.standing, metres, n, each)
+            for n, (metres, each) in enumerate(marks)
+            if arms.reaches_at(state, who, arm, each, metres)
         )
-        targets = [Option(marks[n].id, f"{marks[n].name}, {metres} m", marks[n], marks[n].id) for _, metres, n in near]
+        targets = [Option(each.id, f"{each.name}, {metres} m", each, each.id) for _, metres, _, each in near]
         fields: dict[str, Question[Any]] = {
             "target": OneOf("Attack whom?", targets, initial=targets[0].id if len(targets) == 1 else None)
         }
@@ -129,7 +133,7 @@ def _offer(state: Campaign, seat: Seat, who: Character, arm: Arm, marks: list[Ch
             fields["stab"] = Flag("Stab", hint="−2 to get through armour, and 2 more harm.")
         if options.hit_locations:
             low = [Option("low", "Low", hits.LOW)] if options.aim_low else []
-            fields["aim"] = OneOf("Aim at", [*low, *aims(marks)], True)
+            fields["aim"] = OneOf("Aim at", [*low, *aims([each for _, each in marks])], True)
         return Form("", fields, lambda target, **given: prepare(state, who, arm, target, given))
 
     label = "Unarmed" if arm.slams else arm.name
@@ -198,9 +202,9 @@ async def _attacked(attempt: Attempt, effect: Effect, who: Character) -> None:
     if actor.secret:
         actor.secret = False
         whereabouts.say(state, actor, " appears.")
-    who.cease(Condition.OBLIVIOUS)
+    who.cease(OBLIVIOUS)
     for each in list(state.cast.values()):
-        alarmed = Condition.OBLIVIOUS in each.conditions
+        alarmed = OBLIVIOUS in each.conditions
         timid = not each.build.valor and not each.build.thing and each.marks.get("saw_violence", -1) < state.clock
         if (
             (alarmed or timid)
@@ -209,7 +213,7 @@ async def _attacked(attempt: Attempt, effect: Effect, who: Character) -> None:
             and whereabouts.aware(each)
             and whereabouts.sees(state, each, who)
         ):
-            each.cease(Condition.OBLIVIOUS)
+            each.cease(OBLIVIOUS)
             if timid:
                 each.marks["saw_violence"] = state.clock
                 await force(state, each, "resist-fear", attempt, horror=HORROR_OF_VIOLENCE)
@@ -234,7 +238,7 @@ async def _riposte(attempt: Attempt, effect: Effect, who: Character) -> None:
     """They may attack the one who acts, at once."""
     state, foe, sheet = attempt.state, attempt.actor, sheet_of(attempt.state, who)
     ready = [arm for arm in sheet.ready if arms.usable(who, sheet, arm) and arms.reaches(state, who, arm, foe)]
-    if turns.fighting(who) and Condition.STUNNED not in who.conditions:
+    if turns.fighting(who) and STUNNED not in who.conditions:
         options: list[Option[Arm | None]] = [Option(arm.id, arm.name, arm) for arm in ready]
         options.append(Option("no", "No", None))
         arm = await choose(who.player, f"Does {who.name} strike back?", options, offer="riposte")

@@ -48,7 +48,7 @@ def moved(state: Campaign, who: Character) -> None:
         whereabouts.look_around(state)
 
 
-async def _let_fall(state: Campaign) -> None:
+def _let_fall(state: Campaign) -> None:
     for who in state.cast.values():
         if (grip := who.grip) is not None:
             borne = state.cast.get(grip.on)

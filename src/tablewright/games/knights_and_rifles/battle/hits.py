@@ -12,7 +12,8 @@ from tablewright.games.knights_and_rifles import whereabouts
 from tablewright.games.knights_and_rifles.catalogue.formulas import formula
 from tablewright.games.knights_and_rifles.catalogue.items import Feature
 from tablewright.games.knights_and_rifles.catalogue.shelves import BANDS, FALLS
-from tablewright.games.knights_and_rifles.characters.sheets import UNARMED, Arm, sheet_of
+from tablewright.games.knights_and_rifles.characters.figures import UNARMED, Arm
+from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.damage import wounds
 from tablewright.games.knights_and_rifles.damage.locations import (
     AIM_LOW,

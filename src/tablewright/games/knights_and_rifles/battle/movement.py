@@ -19,7 +19,20 @@ from tablewright.games.knights_and_rifles.hooks import EFFECTS, FACTS, SUBJECTS
 from tablewright.games.knights_and_rifles.maps import Cell, Map, Region, Scale
 from tablewright.games.knights_and_rifles.maps.squares import AROUND
 from tablewright.games.knights_and_rifles.maps.survey import FLY, SWIM, WALK
-from tablewright.games.knights_and_rifles.state import GM, PARTY, Campaign, Character, Condition, Go
+from tablewright.games.knights_and_rifles.state import (
+    COVERED,
+    COWERING,
+    GM,
+    HANGING,
+    PARTY,
+    PRONE,
+    RESTRAINED,
+    RUNNING,
+    Campaign,
+    Character,
+    Condition,
+    Go,
+)
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.checks import Grade
 from tablewright.games.knights_and_rifles.tasks.interpreter import fire, force, witness
@@ -31,7 +44,7 @@ RUNNING_FROM, STEP, FAST = 3, 2, 50
 STROLL = 4
 _LISTED = 10
 _at = attrgetter("at")
-_GROUNDED = (Condition.PRONE, Condition.COWERING, Condition.HANGING)
+_GROUNDED = frozenset((PRONE, COWERING, HANGING))
 STRIDES = ("walk", "swim", "leap", "ghost")
 
 
@@ -79,16 +92,11 @@ def ways(state: Campaign, who: Character) -> list[Way]:
     if who.aboard:
         return []
     found = [_STRIDE] if who.counts.get("stride") else []
-    upright = not conditions or all(condition not in conditions for condition in _GROUNDED)
+    upright = _GROUNDED.isdisjoint(conditions)
     if upright and (go is None or not go.moved):
         found.append(_MOVE)
     # Outdoors the move that starts a sprint may be less than a square, so the two can be made as one.
-    if (
-        go is not None
-        and not go.acted
-        and upright
-        and (Condition.RUNNING in conditions or _run_up_fits(state, who, go))
-    ):
+    if go is not None and not go.acted and upright and (RUNNING in conditions or _run_up_fits(state, who, go)):
         values = sheet_of(state, who).values
         found += [_SPRINT] if values["valor"] and not values["inconvenient"] else []
     late = state.options.late_steps and state.battle is not None and not state.battle.stepping
@@ -152,7 +160,11 @@ def _has_room(state: Campaign, seat: Seat, who: Character, way: Way) -> bool:
 
 
 def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
-    return [_offer(state, seat, who, way) for way in ways(state, who) if _has_room(state, seat, who, way)]
+    found = []
+    for way in ways(state, who):
+        if _has_room(state, seat, who, way):
+            found.append(_offer(state, seat, who, way))
+    return found
 
 
 def _offer(state: Campaign, seat: Seat, who: Character, way: Way) -> Offer:
@@ -229,7 +241,7 @@ async def travel(state: Campaign, who: Character, way: Way, goal: Cell | int, me
     if go is not None:
         go.moved, go.acted, go.halted = True, go.acted or way is _SPRINT, way is _STEP
     who.counts.pop("stride", None)
-    if Condition.RESTRAINED in who.conditions:
+    if RESTRAINED in who.conditions:
         holder = state.cast.get(who.held_by)
         result = await force(state, who, "avoid-restrainment", None, holder, sprinting=way is _SPRINT)
         if result is not None and not result.success:
@@ -250,7 +262,7 @@ async def travel(state: Campaign, who: Character, way: Way, goal: Cell | int, me
         if before and all(now > then for now, then in zip(_gaps(state, who), before, strict=False)):
             who.become(Condition.VOLTING)
     elif metres >= RUNNING_FROM and way is not _STRIDE:
-        who.become(Condition.RUNNING)
+        who.become(RUNNING)
         if metres > FAST or "speed" in who.counts or sheet_of(state, who).values["sprint"] > FAST // 2:
             who.counts["speed"] = who.counts.get("speed", 0) + metres
     if way is _SPRINT:
@@ -259,7 +271,7 @@ async def travel(state: Campaign, who: Character, way: Way, goal: Cell | int, me
 
 async def arrive(state: Campaign, who: Character, goal: Cell | int, watchful: bool = False) -> None:
     """Somebody `watchful` stops as soon as a stranger comes into sight."""
-    who.cease(Condition.COVERED)
+    who.cease(COVERED)
     who.marks.pop("set_up", None)
     who.counts.pop("concealed", None)
     if who.boons:
@@ -391,13 +403,13 @@ def _rise(attempt: Attempt, effect: Effect, who: Character) -> None:
 @SUBJECTS.add("position")
 def _positions(attempt: Attempt) -> list[Option[str]]:
     conditions = attempt.actor.conditions
-    now = next((each.value for each in (Condition.PRONE, Condition.COWERING) if each in conditions), "standing")
+    now = next((each.value for each in (PRONE, COWERING) if each in conditions), "standing")
     return [Option(each, each.title(), each) for each in ("standing", "prone", "cowering") if each != now]
 
 
 @EFFECTS.add("position")
 def _position(attempt: Attempt, effect: Effect, who: Character) -> None:
-    who.cease(Condition.PRONE, Condition.COWERING, Condition.RUNNING)
+    who.cease(PRONE, COWERING, RUNNING)
     if attempt.plan.subject != "standing":
         who.become(Condition(attempt.plan.subject))
     say(attempt.state, who, f" is {attempt.plan.subject}.", kind=Kind.DETAIL)

@@ -15,17 +15,23 @@ from tablewright.games.knights_and_rifles.damage import clock
 from tablewright.games.knights_and_rifles.hooks import AFTERWARDS, EFFECTS
 from tablewright.games.knights_and_rifles.state import (
     BUILDING,
+    BYSTANDERS,
     DOWN,
+    FLEEING,
     FOES,
     GM,
+    HANGING,
+    OBLIVIOUS,
     PARTY,
+    PLAYING,
+    RAMPAGING,
+    RUNNING,
+    STUNNED,
     Battle,
     Campaign,
     Character,
     Condition,
     Go,
-    Side,
-    Stage,
 )
 from tablewright.games.knights_and_rifles.tasks import undertaking
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
@@ -37,8 +43,8 @@ from tablewright.games.knights_and_rifles.whereabouts import say
 # After so many turns in which nobody could act, the GM is asked to go on.
 MOST_IDLE_TURNS = 20
 SLOWEST_STEPPER = 4
-_IDLE = DOWN | {Condition.OBLIVIOUS}
-_FLEETING = (Condition.RUNNING, Condition.VOLTING)
+_IDLE = DOWN | {OBLIVIOUS}
+_FLEETING = (RUNNING, Condition.VOLTING)
 
 
 def fighting(who: Character) -> bool:
@@ -52,7 +58,7 @@ def order(state: Campaign, lots: int) -> list[str]:
     """
     places = []
     for who in state.cast.values():
-        if fighting(who) and (who.lost or who.side is not Side.BYSTANDERS):
+        if fighting(who) and (who.lost or who.side is not BYSTANDERS):
             values = sheet_of(state, who).values
             eager = "can.hesitate" not in values
             rank = (
@@ -71,9 +77,11 @@ def contested(state: Campaign) -> bool:
     for who in state.cast.values():
         if who.side is PARTY:
             party = party or fighting(who)
-        elif who.side is FOES and not foes:
-            foes = fighting(who)
-    return party and foes
+        elif who.side is FOES:
+            foes = foes or fighting(who)
+        if party and foes:
+            return True
+    return False
 
 
 async def begin(state: Campaign) -> None:
@@ -93,7 +101,7 @@ async def end(state: Campaign) -> None:
     state.count("party_wins" if PARTY in standing and FOES not in standing else "battles_not_won")
     tell(Kind.EVENT, "The battle is over.")
     for who in list(state.cast.values()):
-        who.cease(*_FLEETING, Condition.FLEEING)
+        who.cease(*_FLEETING, FLEEING)
         who.marks = {mark: until for mark, until in who.marks.items() if not mark.startswith("battle_")}
         who.fired, work, who.work = {}, who.work, None
         for count in ("owes_go", "speed", "stride"):
@@ -105,7 +113,7 @@ async def end(state: Campaign) -> None:
 
 
 def may_step(state: Campaign, who: Character) -> bool:
-    able = not who.aboard and Condition.RUNNING not in who.conditions and Condition.HANGING not in who.conditions
+    able = not who.aboard and RUNNING not in who.conditions and HANGING not in who.conditions
     return able and sheet_of(state, who).values["move"] >= SLOWEST_STEPPER
 
 
@@ -141,7 +149,7 @@ async def _finish(state: Campaign, who: Character) -> None:
     if (plan := state.plans.get(who.player)) is not None and plan.actor == who.id and not plan.called:
         del state.plans[who.player]
     if who.marks.get("fled", -1) >= state.clock:
-        who.cease(Condition.FLEEING)
+        who.cease(FLEEING)
     await fire(state, who, "turn_ends")
 
 
@@ -150,17 +158,17 @@ async def _start(state: Campaign, battle: Battle, who: Character) -> bool:
     go = battle.go
     if battle.stepping:
         go.moved = go.acted = True
-        return may_step(state, who) and who.work is None and Condition.STUNNED not in who.conditions
+        return may_step(state, who) and who.work is None and STUNNED not in who.conditions
     who.cease(*_FLEETING)
     who.counts.pop("speed", None)
     if who.grip is not None:
         who.grip.tire(1)
     await fire(state, who, "turn_begins")
-    if Condition.STUNNED in who.conditions:
+    if STUNNED in who.conditions:
         await force(state, who, "resist-stun")
-    if Condition.RAMPAGING in who.conditions and not go.halted:
+    if RAMPAGING in who.conditions and not go.halted:
         await force(state, who, "resist-going-on-a-rampage")
-    if Condition.FLEEING in who.conditions:
+    if FLEEING in who.conditions:
         who.marks["fled"] = state.clock
     if who.counts.pop("owes_go", 0) or who.marks.get("idle", -1) >= state.clock or go.halted or not who.standing:
         return False
@@ -194,8 +202,13 @@ async def settle(state: Campaign, seat: Seat) -> None:
         done = who is None or (_spent(state, who, battle.go) and not (battle.stepping and not battle.go.halted))
         if done or (battle.go.acted and not contested(state)):
             await next_go(state)
+    await afterwards(state)
+
+
+async def afterwards(state: Campaign) -> None:
     for follow in AFTERWARDS:
-        await follow(state)
+        if (work := follow(state)) is not None:
+            await work
 
 
 def hand_on(state: Campaign, seat: Seat) -> None:
@@ -205,7 +218,7 @@ def hand_on(state: Campaign, seat: Seat) -> None:
 def _after(state: Campaign, seat: Seat) -> Seat:
     index = state.seats.index(seat) + 1
     for other in state.seats[index:]:
-        if (who := state.cast.get(other)) is not None and who.stage is Stage.PLAYING and who.standing:
+        if (who := state.cast.get(other)) is not None and who.stage is PLAYING and who.standing:
             return other
     return GM
 
@@ -255,8 +268,8 @@ def _surprise(attempt: Attempt, effect: Effect, who: Character) -> None:
             each.side is who.side and not each.secret and whereabouts.sees(state, attempt.actor, each)
         )
         if caught and each.standing and not each.build.thing:
-            each.cease(Condition.OBLIVIOUS)
-            each.become(Condition.STUNNED)
+            each.cease(OBLIVIOUS)
+            each.become(STUNNED)
             say(state, each, " is surprised, and stunned.", rule="heists")
 
 

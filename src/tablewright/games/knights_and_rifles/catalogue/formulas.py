@@ -7,14 +7,14 @@ import operator
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from tablewright.engine.refusals import Illegal, shown
 
 MOST_CHARACTERS, MOST_DEPTH, MOST_DICE, MOST_SIDES = 240, 12, 20, 100
 LARGEST_NUMBER, LARGEST_RESULT = 10**9, 10**12
 
-_Run: TypeAlias = Callable[[Mapping[str, int], Sequence[int]], int]
+_Run: TypeAlias = Callable[[Any, Sequence[int]], int]
 
 _TYPOGRAPHY = str.maketrans({"−": "-", "–": "-", "×": "*", "÷": "/", "≥": ">=", "≤": "<=", "≠": "!=", "\xa0": " "})
 _TOKEN = re.compile(r"\d*d\d+\b|\d+|[a-z_]\w*(?:\.[a-z_]\w*)*|[<>=!]=|\S", re.ASCII)
@@ -69,8 +69,8 @@ class _Part(NamedTuple):
 class _Parser:
     """Recursive descent, loosest first: or, and, not, a comparison, sums, products."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, reader: Callable[[str], _Run]) -> None:
+        self.text, self.reader = text, reader
         self.ahead: list[str] = ["", *reversed(_TOKEN.findall(text.translate(_TYPOGRAPHY).lower()))]
         self.names: set[str] = set()
         self.dice: list[int] = []
@@ -110,7 +110,7 @@ class _Parser:
         part = self.sum()
         if sign := self.take(*_COMPARISONS):
             compare, left, right = _COMPARISONS[sign], part.run, self.sum().run
-            return _Part(lambda values, faces: int(compare(left(values, faces), right(values, faces))))
+            return _Part(lambda values, faces: 1 if compare(left(values, faces), right(values, faces)) else 0)
         return part
 
     def sum(self) -> _Part:
@@ -155,7 +155,7 @@ class _Parser:
         if self.take("("):
             return self.call(token)
         self.names.add(token)
-        return _Part(lambda values, faces: values[token], die=bool(_EFFECT_DIE.fullmatch(token)))
+        return _Part(self.reader(token), die=bool(_EFFECT_DIE.fullmatch(token)))
 
     def close(self) -> None:
         if not self.take(")"):
@@ -212,15 +212,22 @@ def _combine(sign: str, left: _Part, right: _Part) -> _Part:
             return _Part(lambda values, faces: 1 if a(values, faces) or b(values, faces) else 0)
 
 
+def _by_index(name: str) -> _Run:
+    return lambda values, faces: values[name]
+
+
 @lru_cache(maxsize=4096)
-def formula(source: str | int) -> Formula:
-    """Compile a formula, once. A divided die or effect die rounds up, and any other division down."""
+def formula(source: str | int, reader: Callable[[str], _Run] = _by_index) -> Formula:
+    """Compile a formula, once. A divided die or effect die rounds up, and any other division down.
+
+    `reader` may give a quicker way to each name than indexing the values.
+    """
     if isinstance(source, int) and abs(source) > LARGEST_NUMBER:
         raise FormulaError("…", f"has a number above {LARGEST_NUMBER:,}")
     text = str(source)
     if len(text) > MOST_CHARACTERS:
         raise FormulaError(text[:80], f"is longer than {MOST_CHARACTERS} characters")
-    parser = _Parser(text)
+    parser = _Parser(text, reader)
     run = parser.either().run
     if parser.ahead[-1]:
         raise parser.unexpected("an operator")

@@ -1,6 +1,7 @@
 """Eras, and their early, mid and late periods. Both compare by age, not by spelling."""
 
 from enum import StrEnum
+from functools import cached_property
 
 
 class _InOrder(StrEnum):
@@ -9,17 +10,20 @@ class _InOrder(StrEnum):
     def __init__(self, _: str) -> None:
         self.order = len(type(self).__members__)
 
+    def _order_of(self, other: str) -> int:
+        return (other if isinstance(other, type(self)) else type(self)(other)).order
+
     def __lt__(self, other: str) -> bool:
-        return self.order < type(self)(other).order
+        return self.order < self._order_of(other)
 
     def __le__(self, other: str) -> bool:
-        return self.order <= type(self)(other).order
+        return self.order <= self._order_of(other)
 
     def __gt__(self, other: str) -> bool:
-        return self.order > type(self)(other).order
+        return self.order > self._order_of(other)
 
     def __ge__(self, other: str) -> bool:
-        return self.order >= type(self)(other).order
+        return self.order >= self._order_of(other)
 
 
 class Era(_InOrder):
@@ -85,6 +89,6 @@ class Period(_InOrder):
     LATE_COSMIC = "late cosmic"
     ULTIMATE = "ultimate"
 
-    @property
+    @cached_property
     def era(self) -> Era:
         return Era(self.rpartition(" ")[2])

@@ -14,9 +14,10 @@ from tablewright.engine.refusals import Illegal
 from tablewright.games.knights_and_rifles import whereabouts
 from tablewright.games.knights_and_rifles.catalogue.shelves import ANCESTRIES, EXPERTISES, WEAPONS
 from tablewright.games.knights_and_rifles.characters import legality
+from tablewright.games.knights_and_rifles.characters.figures import family
 from tablewright.games.knights_and_rifles.characters.qualities import Quality
 from tablewright.games.knights_and_rifles.characters.samples import DETERMINATION, become_sample, samples
-from tablewright.games.knights_and_rifles.characters.sheets import family, sheet_of
+from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.damage import timers
 from tablewright.games.knights_and_rifles.damage.restrictions import held_as, hold, holding, release
 from tablewright.games.knights_and_rifles.state import (

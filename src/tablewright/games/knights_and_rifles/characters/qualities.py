@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
-from functools import cache
+from functools import cache, cached_property
 
 import msgspec
 from msgspec import field
 
 from tablewright.engine.log import Fixed
+from tablewright.games.knights_and_rifles.catalogue.formulas import formula
 from tablewright.games.knights_and_rifles.tasks.records import Amount, Effect, data_files
 
 # In a list of tasks, beside ids and "trait:valor".
@@ -65,7 +66,7 @@ class Shift(Fixed, frozen=True):
     success: tuple[Effect, ...] = ()
 
 
-class Duty(Fixed, frozen=True):
+class Duty(Fixed, frozen=True, dict=True):
     """An obligation, felt as an urge or risked as a breakdown.
 
     It falls due at the events in `begins`, where `cue` is people saying that the `cue` has happened. The events in
@@ -83,6 +84,10 @@ class Duty(Fixed, frozen=True):
     takes: Amount = 0  # hours
     when: str = ""
     met: tuple[Effect, ...] = ()
+
+    @cached_property
+    def events(self) -> frozenset[str]:
+        return frozenset((*self.begins, *self.ends, self.breaks))
 
 
 class Trigger(Fixed, frozen=True):
@@ -110,7 +115,7 @@ class Need(Fixed, frozen=True):
     says: str
 
 
-class Quality(Fixed, frozen=True):
+class Quality(Fixed, frozen=True, dict=True):
     """`cost` is in picks for each level. `foci` are the choices of `focus`, or with `any_focus` only ideas.
 
     A temporary restriction is diagnosed against its `caution` and removed against its `defense`.
@@ -145,6 +150,22 @@ class Quality(Fixed, frozen=True):
     @property
     def kind(self) -> str:
         return "restriction" if self.restriction else "strength"
+
+    @cached_property
+    def abilities(self) -> list[tuple[str, Ability]]:
+        """Each under the name that formulas know it by."""
+        return [(f"immune.{it.what}", it) for it in self.blocks] + [(f"can.{it.what}", it) for it in self.grants]
+
+    @cached_property
+    def tasks(self) -> frozenset[str]:
+        """All that its bonuses and shifts name."""
+        return frozenset().union(*(each.tasks for each in self.bonuses), *(each.tasks for each in self.shifts))
+
+    @cached_property
+    def reads(self) -> frozenset[str]:
+        """The names in the formulas of its `values`."""
+        sources = (source for change in self.values for source in (change.add, change.when, change.becomes))
+        return frozenset().union(*(formula(source).names for source in sources if source))
 
 
 @cache

@@ -5,7 +5,8 @@ from msgspec.structs import replace
 from tablewright.games.knights_and_rifles import whereabouts
 from tablewright.games.knights_and_rifles.catalogue.items import Feature, Gear
 from tablewright.games.knights_and_rifles.catalogue.shelves import AILMENTS
-from tablewright.games.knights_and_rifles.characters.sheets import BEHIND, sheet_of
+from tablewright.games.knights_and_rifles.characters.figures import BEHIND
+from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.damage import wounds
 from tablewright.games.knights_and_rifles.damage.restrictions import gain
 from tablewright.games.knights_and_rifles.hooks import EFFECTS, FACTS

@@ -1,6 +1,6 @@
 """Wealth, currency and paying for things."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from msgspec.structs import replace
 
@@ -42,9 +42,13 @@ def coin_of(period: Period, expense: int) -> Currency | None:
     return max(fitting, key=lambda row: (row.divisible, row.period.order), default=known[-1] if known else None)
 
 
+@lru_cache(256)
+def _load_of(period: Period, *stacks: int) -> float:
+    return sum(coin.load for stack in stacks if (coin := coin_of(period, stack)) is not None)
+
+
 def weigh_purse(state: Campaign, who: Character) -> None:
-    coins = (coin_of(state.options.period, stack) for stack in who.purse)
-    if (load := sum(coin.load for coin in coins if coin is not None)) != who.build.purse_load:
+    if (load := _load_of(state.options.period, *who.purse)) != who.build.purse_load:
         who.build = replace(who.build, purse_load=load)
 
 

@@ -10,7 +10,10 @@ def cancel(who: Character, tag: str, held: str = "") -> None:
 
 
 def pending(who: Character, tag: str, held: str = "") -> bool:
-    return any(timer.tag == tag and timer.held == held for timer in who.timers)
+    for timer in who.timers:  # noqa: SIM110
+        if timer.tag == tag and timer.held == held:
+            return True
+    return False
 
 
 def later(state: Campaign, who: Character, wait: int, tag: str, *then: Effect, text: str = "", held: str = "") -> Timer:

@@ -3,10 +3,11 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from tablewright.engine.log import Kind
+from tablewright.engine.log import Kind, heard
 from tablewright.engine.prompts import choose
 from tablewright.engine.questions import Option
-from tablewright.games.knights_and_rifles.characters.sheets import Arm, sheet_of, stamina
+from tablewright.games.knights_and_rifles.characters.figures import Arm
+from tablewright.games.knights_and_rifles.characters.sheets import sheet_of, stamina
 from tablewright.games.knights_and_rifles.damage import timers
 from tablewright.games.knights_and_rifles.damage.locations import LIMBS, TORSO, Location
 from tablewright.games.knights_and_rifles.damage.restrictions import gain, held_as, hold, release, temporary
@@ -95,11 +96,12 @@ async def damage(
         say(state, who, f" shrugs off {amount} harm.", rule="overkill")
         return grade
     drain(state, who, amount)
-    where = f" to the {blow.location.name}" if blow.location is not None and state.options.hit_locations else ""
-    how = "" if grade is Severity.LIGHT else f", which is {grade}"
-    left = f"Stamina {stamina(state, who)}"
-    weight = Kind.DETAIL if kind is Damage.FATIGUE else Kind.EVENT
-    say(state, who, f" takes {amount} {kind}{where}{how}. {left}.", rule="damage", kind=weight)
+    if heard():
+        where = f" to the {blow.location.name}" if blow.location is not None and state.options.hit_locations else ""
+        how = "" if grade is Severity.LIGHT else f", which is {grade}"
+        left = f"Stamina {stamina(state, who)}"
+        weight = Kind.DETAIL if kind is Damage.FATIGUE else Kind.EVENT
+        say(state, who, f" takes {amount} {kind}{where}{how}. {left}.", rule="damage", kind=weight)
     if kind is not Damage.FATIGUE:
         who.cease(Condition.OBLIVIOUS)
         await _worse(state, who, kind, amount, grade, cause, blow)

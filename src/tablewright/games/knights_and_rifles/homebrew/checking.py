@@ -10,8 +10,9 @@ from tablewright.games.knights_and_rifles.catalogue import shelves
 from tablewright.games.knights_and_rifles.catalogue.entry import Fault, suggestion
 from tablewright.games.knights_and_rifles.catalogue.formulas import FormulaError, formula
 from tablewright.games.knights_and_rifles.catalogue.rows import slug
+from tablewright.games.knights_and_rifles.characters.figures import UNARMED
 from tablewright.games.knights_and_rifles.characters.qualities import EVERY_TASK, FOCUS_TASK, Quality
-from tablewright.games.knights_and_rifles.characters.sheets import UNARMED, sheet_for
+from tablewright.games.knights_and_rifles.characters.sheets import sheet_for
 from tablewright.games.knights_and_rifles.hooks import CIRCUMSTANCES, FACTS
 from tablewright.games.knights_and_rifles.state import GM, TRAITS, Build, Campaign, Character, Condition, Options, Plan
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt

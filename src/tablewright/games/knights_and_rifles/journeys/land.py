@@ -1,5 +1,9 @@
 """Temperature, air, gravity and light, and what they do to those who are out in them."""
 
+from collections.abc import Awaitable
+from functools import lru_cache
+from operator import attrgetter
+
 from tablewright.engine.dice import Throw, throw
 from tablewright.engine.log import Kind, tell
 from tablewright.games.knights_and_rifles import ailments
@@ -14,7 +18,14 @@ from tablewright.games.knights_and_rifles.characters.wealth import adjust
 from tablewright.games.knights_and_rifles.damage import timers, wounds
 from tablewright.games.knights_and_rifles.hooks import AFTERWARDS, EFFECTS, FACTS, TIME_PASSED, listener
 from tablewright.games.knights_and_rifles.journeys import living
-from tablewright.games.knights_and_rifles.state import GM, Campaign, Character, Condition, Side, Stage
+from tablewright.games.knights_and_rifles.state import (
+    BUILDING,
+    GM,
+    PARTY,
+    WEAKENED,
+    Campaign,
+    Character,
+)
 from tablewright.games.knights_and_rifles.tasks import circumstances
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.interpreter import amount_of, force, roll_dice
@@ -35,10 +46,12 @@ RADIATION = {
     "high": (3, "minute"),
     "very high": (7, "minute"),
 }
+_gravity = attrgetter("gravity")
 _AIR, _EXPOSURE = "air", "exposure"
 _AFTERNOON, _DAYLIGHT = range(12, 18), range(6, 21)
 
 
+@lru_cache(256)
 def temperature(land: Land, warmth: int = 0, hour: int = 10) -> Temperature:
     seasons = shelves.ENVIRONMENTS[f"seasons/{land.seasons}"]
     swing = 0 if land.latitude is Latitude.EQUATOR else seasons.inland if land.inland else seasons.coast
@@ -71,9 +84,10 @@ def gravity_on(state: Campaign, who: Character) -> Environment | None:
     key = state.world.land.gravity
     if not key or who.build.thing or sheet_of(state, who).can("gravity") >= _RESISTED_FROM.get(key, 9):
         return None
-    tents = (item for _, item in carried(who, Use.CAMPING) if Feature.SEALED_SHELTER in item.features)
-    if who.marks.get("camped", -1) >= state.clock and state.options.period >= Period.MID_GRAVITIC and any(tents):
-        return None
+    if who.marks.get("camped", -1) >= state.clock and state.options.period >= Period.MID_GRAVITIC:
+        tents = carried(who, Use.CAMPING)
+        if any(Feature.SEALED_SHELTER in item.features for _, item in tents):
+            return None
     return shelves.ENVIRONMENTS[f"gravities/{key}"]
 
 
@@ -141,8 +155,8 @@ async def _exposure(attempt: Attempt, effect: Effect, who: Character) -> None:
             )
         if row.poison and not any(held.focus == row.poison for held in who.build.qualities):
             await ailments.expose(state, who, shelves.AILMENTS[f"poisons/{row.poison}"], attempt)
-        if row.weakens and Condition.WEAKENED not in who.conditions and not attempt.sheet.immune("weakened"):
-            who.become(Condition.WEAKENED)
+        if row.weakens and WEAKENED not in who.conditions and not attempt.sheet.immune("weakened"):
+            who.become(WEAKENED)
         if row.prevents_action:
             who.marks["idle"] = state.clock + TURN
         for key, when in row.forces.items():
@@ -174,8 +188,8 @@ def _hostile(state: Campaign) -> bool:
 
 def _weigh(state: Campaign, who: Character) -> None:
     row, needs = gravity_on(state, who), state.world.needs.get(who.id)
-    old = shelves.ENVIRONMENTS.get(needs.gravity) if needs is not None else None
-    if row is not old:
+    if (row.id if row is not None else "") != (felt := needs.gravity if needs is not None else ""):
+        old = shelves.ENVIRONMENTS.get(felt)
         for each, sign in ((old, -1), (row, 1)):
             for name, change in (
                 ()
@@ -186,14 +200,19 @@ def _weigh(state: Campaign, who: Character) -> None:
         state.world.needs_of(who.id).gravity = row.id if row is not None else ""
 
 
-async def settle_in(state: Campaign) -> None:
+def _feel_the_place(state: Campaign) -> Awaitable[None] | None:
+    world = state.world
+    if (hostile := _hostile(state)) or world.land.radiation or any(map(_gravity, world.needs.values())):
+        return _settle_in(state, hostile)
+    return None
+
+
+async def _settle_in(state: Campaign, hostile: bool) -> None:
     """Newcomers feel the place too."""
-    hostile, land = _hostile(state), state.world.land
-    if not hostile and not land.radiation and not any(needs.gravity for needs in state.world.needs.values()):
-        return
-    for who in [
-        each for each in state.cast.values() if not each.dead and not each.secret and each.stage is not Stage.BUILDING
-    ]:
+    land = state.world.land
+    for who in list(state.cast.values()):
+        if who.secret or who.stage is BUILDING or who.dead:
+            continue
         _weigh(state, who)
         if land.radiation and not who.build.thing and not timers.pending(who, "radiation"):
             timers.later(state, who, UNITS[RADIATION[land.radiation][1]], "radiation", Effect("irradiate"))
@@ -210,13 +229,17 @@ async def _hours_pass(state: Campaign, since: int) -> None:
     if world.warmth is not None and state.clock // HOUR != since // HOUR:
         show_temperature(state)
     for who in list(state.cast.values()) if world.land.atmosphere else ():
-        if who.side is Side.PARTY and not crew.enclosed(state, who):
+        if who.side is PARTY and not crew.enclosed(state, who):
             world.needs_of(who.id).used[_AIR] = used(state, who, _AIR) + elapsed
+
+
+def _off_balance(state: Campaign, who: Character) -> bool:
+    return bool(state.world.land.gravity) and not who.aboard
 
 
 async def _unsteady(attempt: Attempt, cause: str) -> None:
     state, who = attempt.state, attempt.actor
-    row = gravity_on(state, who) if state.world.land.gravity and not who.aboard else None
+    row = gravity_on(state, who)
     if row is not None and cause in row.forces.get("avoid-falling", ""):
         result = await force(state, who, "avoid-falling", attempt)
         if row.key == "zero" and result is not None and not result.success:
@@ -224,7 +247,7 @@ async def _unsteady(attempt: Attempt, cause: str) -> None:
             say(state, who, f" drifts off at {2 * face} m a turn.", rule="climate")
 
 
-@listener("moved")
+@listener("moved", when=_off_balance)
 async def _moved(attempt: Attempt) -> None:
     go = attempt.state.go_of(attempt.actor)
     await _unsteady(
@@ -235,7 +258,7 @@ async def _moved(attempt: Attempt) -> None:
     )
 
 
-@listener("attacks")
+@listener("attacks", when=_off_balance)
 async def _recoil(attempt: Attempt) -> None:
     arm = attempt.cause.arm if attempt.cause is not None else None
     if arm is None or not (arm.facts["rocket"] or arm.has.destroyer or "Laser" in arm.name):
@@ -259,7 +282,7 @@ def change_land(state: Campaign, new: Land) -> None:
 
 
 TIME_PASSED.append(_hours_pass)
-AFTERWARDS.append(settle_in)
+AFTERWARDS.append(_feel_the_place)
 FACTS.update(
     surroundings=_surroundings,
     overlooked=lambda attempt: (

@@ -13,7 +13,15 @@ from tablewright.games.knights_and_rifles.characters.wealth import adjust, take_
 from tablewright.games.knights_and_rifles.damage import timers
 from tablewright.games.knights_and_rifles.damage.restrictions import gain, held_as, release
 from tablewright.games.knights_and_rifles.hooks import CIRCUMSTANCES, EFFECTS, FACTS, TIME_PASSED, listener
-from tablewright.games.knights_and_rifles.state import Boon, Campaign, Carried, Character, Place, Side, Stage
+from tablewright.games.knights_and_rifles.state import (
+    BUILDING,
+    PARTY,
+    Boon,
+    Campaign,
+    Carried,
+    Character,
+    Place,
+)
 from tablewright.games.knights_and_rifles.tasks import circumstances
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.effects import FOR_EVER
@@ -34,8 +42,8 @@ def party(state: Campaign) -> list[Character]:
     return [
         each
         for each in state.cast.values()
-        if each.side is Side.PARTY
-        and not (each.dead or each.secret or each.build.thing or each.stage is Stage.BUILDING or "animal" in each.marks)
+        if each.side is PARTY
+        and not (each.dead or each.secret or each.build.thing or each.stage is BUILDING or "animal" in each.marks)
     ]
 
 
@@ -138,23 +146,23 @@ async def _in_the_wild(state: Campaign, who: Character, needs: Needs) -> None:
         await force(state, who, "resist-thirst", days=needs.dry)
 
 
-@listener("day_ends")
+def _tracked(state: Campaign, who: Character) -> bool:
+    return state.world.land.upkeep is not Upkeep.UNTRACKED
+
+
+@listener("day_ends", when=_tracked)
 async def _day_ends(attempt: Attempt) -> None:
     state, who, upkeep = attempt.state, attempt.actor, attempt.state.world.land.upkeep
-    if upkeep is not Upkeep.UNTRACKED and any(each is who for each in party(state)):
+    if any(each is who for each in party(state)):
         needs = state.world.needs_of(who.id)
         if state.clock - needs.ate >= _SHORTEST_DAY:
             needs.ate = state.clock
             await (_in_the_wild if upkeep is Upkeep.WILD else _in_town)(state, who, needs)
 
 
-@listener("before_task")
+@listener("before_task", when=_tracked)
 async def _lies_down(attempt: Attempt) -> None:
-    if (
-        attempt.cause is not None
-        and attempt.cause.task.id == "sleep"
-        and attempt.state.world.land.upkeep is not Upkeep.UNTRACKED
-    ):
+    if attempt.cause is not None and attempt.cause.task.id == "sleep":
         attempt.state.world.needs_of(attempt.actor.id).woke = attempt.state.clock + duration(attempt.cause)
 
 
@@ -256,7 +264,7 @@ FACTS.update(
 def _camp(attempt: Attempt, effect: Effect, who: Character) -> None:
     """Their side sleeps at `amount`. A good camp is shelter."""
     state, add = attempt.state, attempt.value(effect.amount)
-    for each in party(state) if who.side is Side.PARTY else [who]:
+    for each in party(state) if who.side is PARTY else [who]:
         each.boons = [boon for boon in each.boons if boon.name != "the camp"] + [
             Boon("the camp", add, ("sleep",), state.clock + DAY)
         ] * bool(add)

@@ -1,7 +1,7 @@
 """What the players have seen, and the part of a map that they may be sent."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from hashlib import sha256
 
 from msgspec.structs import replace
@@ -24,33 +24,36 @@ from tablewright.games.knights_and_rifles.maps.survey import surveyed
 MASKED = "masked-"
 
 
-class Fog(Fixed, frozen=True):
+class Fog(Fixed, frozen=True, dict=True):
     """The squares that the party has ever seen, and sees now, as bits in hexadecimal. `off` shows it everything."""
 
     seen: str = "0"
     now: str = "0"
     off: bool = False
 
+    @cached_property
+    def ever(self) -> int:
+        return int(self.seen, 16)
 
-@lru_cache(1024)
-def _bits(digits: str) -> int:
-    return int(digits, 16)
+    @cached_property
+    def watched(self) -> int:
+        return int(self.now, 16)
 
 
 def seen_squares(board: Map, fog: Fog) -> int:
-    return (1 << board.width * board.height) - 1 if fog.off else _bits(fog.seen)
+    return (1 << board.width * board.height) - 1 if fog.off else fog.ever
 
 
 def watched_squares(board: Map, fog: Fog) -> int:
-    return (1 << board.width * board.height) - 1 if fog.off else _bits(fog.now)
+    return (1 << board.width * board.height) - 1 if fog.off else fog.watched
 
 
 def in_sight(board: Map, fog: Fog, cell: Cell) -> bool:
-    return fog.off or bool(_bits(fog.now) >> cell[1] * board.width + cell[0] & 1)
+    return fog.off or bool(fog.watched >> cell[1] * board.width + cell[0] & 1)
 
 
 def has_seen(board: Map, fog: Fog, cell: Cell) -> bool:
-    return fog.off or bool(_bits(fog.seen) >> cell[1] * board.width + cell[0] & 1)
+    return fog.off or bool(fog.ever >> cell[1] * board.width + cell[0] & 1)
 
 
 def look(board: Map, fog: Fog, eyes: Iterable[Cell]) -> Fog:
@@ -58,19 +61,19 @@ def look(board: Map, fog: Fog, eyes: Iterable[Cell]) -> Fog:
     now = 0
     for cell in eyes:
         now |= survey.field(cell, shut) & survey.charted
-    seen = _bits(fog.seen) | now
+    seen = fog.ever | now
     if survey.solid:
         # Seen at a slant, each solid square hides the next one's centre, though its face is plain to see.
         width, open_ground = board.width, now & ~survey.solid
         first_column = survey.first_column
         sideways = (open_ground << 1 & ~first_column) | (open_ground & ~first_column) >> 1
         seen |= (sideways | open_ground << width | open_ground >> width) & survey.solid
-    return Fog(f"{seen:x}", f"{now:x}", fog.off)
+    return fog if (seen, now) == (fog.ever, fog.watched) else Fog(f"{seen:x}", f"{now:x}", fog.off)
 
 
 def revealed(board: Map, fog: Fog, cells: Iterable[Cell], shown: bool = True) -> Fog:
     squares = as_bits(cells, board.width, board.height)
-    return replace(fog, seen=f"{_bits(fog.seen) | squares if shown else _bits(fog.seen) & ~squares:x}")
+    return replace(fog, seen=f"{fog.ever | squares if shown else fog.ever & ~squares:x}")
 
 
 def known(board: Map, fog: Fog) -> Map:
@@ -85,7 +88,7 @@ def masked(picture: str) -> str:
     return MASKED + sha256(picture.encode()).hexdigest()[:12]
 
 
-@lru_cache(256)
+@lru_cache(128)
 def _known(board: Map, seen: int) -> Map:
     width, height = board.width, board.height
     secret = tuple(door.line for door in board.doors if door.secret)
@@ -99,7 +102,7 @@ def _known(board: Map, seen: int) -> Map:
     return Map(board.name, width, height, ground, board.scale, walls, doors, labels, masked(board.picture))
 
 
-@lru_cache(256)
+@lru_cache(128)
 def _seen_of(
     width: int, ground: str, walls: tuple[Wall, ...], secret: tuple[Line, ...], seen: int
 ) -> tuple[str, tuple[Wall, ...]]:

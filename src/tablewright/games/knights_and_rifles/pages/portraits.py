@@ -6,7 +6,8 @@ from typing import NamedTuple
 from tablewright.engine.log import working
 from tablewright.games.knights_and_rifles.catalogue import measures
 from tablewright.games.knights_and_rifles.characters import legality
-from tablewright.games.knights_and_rifles.characters.sheets import Arm, Sheet, sheet_of, stamina
+from tablewright.games.knights_and_rifles.characters.figures import Arm
+from tablewright.games.knights_and_rifles.characters.sheets import Sheet, sheet_of, stamina
 from tablewright.games.knights_and_rifles.characters.wealth import coin_of
 from tablewright.games.knights_and_rifles.damage.restrictions import temporary
 from tablewright.games.knights_and_rifles.damage.timers import time_of_day

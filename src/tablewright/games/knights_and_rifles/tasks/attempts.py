@@ -1,18 +1,19 @@
 """A task in the doing, and the facts about it that formulas can read."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import lru_cache
 
 from tablewright.games.knights_and_rifles import whereabouts
 from tablewright.games.knights_and_rifles.catalogue.formulas import formula
-from tablewright.games.knights_and_rifles.characters.sheets import Arm, sheet_of
+from tablewright.games.knights_and_rifles.characters.figures import FROM_QUALITIES, Arm
+from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.hooks import CHARACTER_FACTS, FACTS
-from tablewright.games.knights_and_rifles.state import Campaign, Character, Condition, Held, Options, Plan
+from tablewright.games.knights_and_rifles.state import OBLIVIOUS, Campaign, Character, Condition, Held, Options, Plan
 from tablewright.games.knights_and_rifles.tasks.records import Amount, Task
 
 # The task of an attempt that only answers an event.
 NO_TASK, _NO_PLAN = Task("", ""), Plan("", "")
-_FROM_THE_SHEET = ("has.", "can.", "immune.")
+_CONDITIONS = frozenset(Condition)
 
 
 class Attempt(dict[str, int]):
@@ -32,7 +33,8 @@ class Attempt(dict[str, int]):
         plan: Plan | None = None,
         cause: "Attempt | None" = None,
     ) -> None:
-        self.state, self.actor, self.task, self.targets, self.cause = state, actor, task, targets, cause
+        self.state, self.actor, self.task = state, actor, task
+        self.targets, self.cause = targets, cause
         self.plan = plan = plan or (_NO_PLAN if task is NO_TASK else Plan(actor.id, task.id))
         self.sheet = sheet_of(state, actor)
         self.target = targets[0] if targets else None
@@ -53,7 +55,7 @@ class Attempt(dict[str, int]):
         if isinstance(amount, int):
             return amount
         try:
-            return formula(amount).run(self, ())
+            return _compiled(amount)(self, ())
         except (ZeroDivisionError, KeyError, IndexError):
             return formula(amount)(self)
 
@@ -65,10 +67,9 @@ class Attempt(dict[str, int]):
 def _about(name: str) -> Callable[[Campaign, Character], int]:
     if name in CHARACTER_FACTS:
         return CHARACTER_FACTS[name]
-    if name in Condition.__members__.values():
-        condition = Condition(name)
-        return lambda state, who: condition in who.conditions
-    if name.startswith(_FROM_THE_SHEET):
+    if name in _CONDITIONS:
+        return lambda state, who: name in who.conditions
+    if name.startswith(FROM_QUALITIES):
         return lambda state, who: sheet_of(state, who).values.get(name, 0)
     kind, _, what = name.partition(".")
     if kind == "marked":
@@ -84,7 +85,17 @@ def _about(name: str) -> Callable[[Campaign, Character], int]:
     return lambda state, who: sheet_of(state, who).values[name]
 
 
-@cache
+@lru_cache(4096)
+def _compiled(source: str) -> Callable[[Attempt, Sequence[int]], int]:
+    return formula(source, _fact).run
+
+
+def _fact(name: str) -> Callable[[Attempt, Sequence[int]], int]:
+    read = _reader(name)
+    return lambda attempt, faces: attempt[name] if name in attempt else read(attempt)
+
+
+@lru_cache(4096)
 def _reader(name: str) -> Callable[[Attempt], int]:
     """With no target, weapon or cause, the facts about it are 0."""
     if name in FACTS:
@@ -101,6 +112,8 @@ def _reader(name: str) -> Callable[[Attempt], int]:
     if kind == "task":
         key = rest.replace("_", "-")
         return lambda attempt: attempt.task.id == key or attempt.task.sort == key
+    if name in _CONDITIONS and name not in CHARACTER_FACTS:
+        return lambda attempt: name in attempt.actor.conditions
     read = _about(rest if kind in ("target", "highest", "lowest") else name)
     if kind == "target":
         return lambda attempt: read(attempt.state, attempt.target) if attempt.target is not None else 0
@@ -115,7 +128,7 @@ def _values(state: Campaign, who: Character) -> dict[str, int]:
 
 
 def unwary(state: Campaign, who: Character) -> bool:
-    return Condition.OBLIVIOUS in who.conditions or not whereabouts.aware(who)
+    return OBLIVIOUS in who.conditions or not whereabouts.aware(who)
 
 
 def exhausted(state: Campaign, who: Character) -> bool:

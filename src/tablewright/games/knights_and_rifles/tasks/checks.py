@@ -23,7 +23,7 @@ class Grade(StrEnum):
         return "failure" if self is Grade.FAILURE else f"{self} success"
 
 
-_FAILURE = Grade.FAILURE
+_FAILURE, DECISIVE = Grade.FAILURE, Grade.DECISIVE
 
 
 class Result(NamedTuple):
@@ -62,7 +62,7 @@ class Check(Struct, frozen=True):
         if self.downgrade or not decisive:
             return QUALIFIED
         e = high if self.perfect else low
-        return Result(Grade.DECISIVE, min(e, max(1, self.bonus)) if self.limit_effect else e)
+        return Result(DECISIVE, min(e, max(1, self.bonus)) if self.limit_effect else e)
 
 
 @lru_cache(4096)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Awaitable, Iterable, Sequence
 
 from tablewright.engine.dice import Throw, throw
 from tablewright.engine.log import Kind, heard
@@ -15,17 +15,17 @@ from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.hooks import EFFECTS, LISTENERS
 from tablewright.games.knights_and_rifles.state import (
     GM,
+    STUNNED,
     Campaign,
     Character,
-    Condition,
     Held,
     Mode,
     Plan,
     Rerolls,
     Roll,
 )
-from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
-from tablewright.games.knights_and_rifles.tasks.checks import FAILED, QUALIFIED, Grade, Result
+from tablewright.games.knights_and_rifles.tasks.attempts import NO_TASK, Attempt
+from tablewright.games.knights_and_rifles.tasks.checks import DECISIVE, FAILED, QUALIFIED, Result
 from tablewright.games.knights_and_rifles.tasks.reckoning import (
     Reckoning,
     applying,
@@ -34,18 +34,18 @@ from tablewright.games.knights_and_rifles.tasks.reckoning import (
     reckon,
     rolled,
 )
-from tablewright.games.knights_and_rifles.tasks.records import Amount, Effect, Sort, Who
+from tablewright.games.knights_and_rifles.tasks.records import BOTH, CAUSE, MITIGATION, SELF, Amount, Effect
 from tablewright.games.knights_and_rifles.whereabouts import say
 
 # Tasks that force each other stop here, so that no table's own records can go round for ever.
 DEEPEST, MOST_CONSEQUENCES = 24, 3000
 
 
-async def roll_dice(
+def roll_dice(
     state: Campaign, who: Character, label: str, sides: tuple[int, ...], hidden: bool = False
-) -> tuple[int, ...]:
+) -> Awaitable[tuple[int, ...]]:
     to = (GM,) if hidden else whereabouts.readers(state, who)
-    return await throw(Throw(GM if hidden else who.player, f"{who.name}, {label}", sides, to))
+    return throw(Throw(GM if hidden else who.player, f"{who.name}, {label}", sides, to))
 
 
 async def amount_of(attempt: Attempt, amount: Amount, who: Character, label: str) -> int:
@@ -89,12 +89,12 @@ async def _roll(attempt: Attempt, reckoning: Reckoning) -> Result:
     state, actor, check = attempt.state, attempt.actor, reckoning.check
     hidden, title = attempt.plan.hidden, attempt.title
     aimed: tuple[str | Character, ...] = ()
-    if len(attempt.targets) == 1 and attempt.target is not actor and attempt.task.sort is not Sort.MITIGATION:
+    if len(attempt.targets) == 1 and attempt.target is not actor and attempt.task.sort is not MITIGATION:
         aimed = (" on ", attempt.targets[0])
     if check.hopeless:
         say(state, actor, f": {title}", *aimed, " cannot succeed.", rule="rank-zero", hidden=hidden)
         return FAILED
-    public = not hidden and whereabouts.readers(state, actor, *attempt.targets) is None
+    shown = attempt.cause is None and not hidden and whereabouts.readers(state, actor, *attempt.targets) is None
     while True:
         faces = await roll_dice(state, actor, title, (6, 6), hidden)
         result, score = check.read(faces), faces[0] + faces[1] + check.bonus
@@ -103,11 +103,12 @@ async def _roll(attempt: Attempt, reckoning: Reckoning) -> Result:
             words = f": {title}", *aimed, f". {score} against {check.target}: {result.grade.label}{die}."
             kind = Kind.EVENT if attempt.cause is None else Kind.DETAIL
             say(state, actor, *words, kind=kind, rule="tasks", working=reckoning.working, hidden=hidden)
-        if public and attempt.cause is None:
+        if shown:
             on = attempt.targets[0].id if aimed else ""
             state.latest = Roll(actor.id, title, faces, score, check.target, result.grade, result.e, on)
-        wanted = actor.rerolls is Rerolls.ALWAYS or (actor.rerolls is Rerolls.FAILURES and not result.success)
-        if not actor.determination or not wanted or hidden or check.bonus + 12 < check.target:
+        if not actor.determination or hidden or check.bonus + 12 < check.target:
+            return result
+        if not (actor.rerolls is Rerolls.ALWAYS or (actor.rerolls is Rerolls.FAILURES and not result.success)):
             return result
         if not await determined(state, actor, f"may roll {title} again", "Roll again", "Keep this roll", False):
             return result
@@ -139,9 +140,10 @@ async def perform(attempt: Attempt) -> Result:
     state, actor, task = attempt.state, attempt.actor, attempt.task
     members = joined(attempt) if attempt.plan.members else []
     if (
-        task.id.startswith("avoid-")
+        actor.conditions
+        and task.id.startswith("avoid-")
         and not attempt.plan.called
-        and (actor.out or Condition.STUNNED in actor.conditions)
+        and (actor.out or STUNNED in actor.conditions)
     ):
         say(state, actor, f" is in no state to {task.name.lower()}.", rule="helpless")
         result = FAILED
@@ -165,21 +167,23 @@ async def perform(attempt: Attempt) -> Result:
 async def conclude(attempt: Attempt, result: Result, own_part: bool = False) -> None:
     """Apply an outcome. The other members of a group check take only their `own_part` of it."""
     task, state, actor = attempt.task, attempt.state, attempt.actor
-    attempt["e"], attempt["decisive"], attempt["failed"] = result.e, result.grade is Grade.DECISIVE, not result.success
-    effects = task.failure if not result.success else (task.decisive if result.e else task.qualified) + task.success
+    success = result.success
+    attempt["e"], attempt["decisive"], attempt["failed"] = result.e, result.grade is DECISIVE, not success
+    effects = task.failure if not success else (task.decisive if result.e else task.qualified) + task.success
     effects += task.always
     if own_part:
-        effects = tuple(effect for effect in effects if effect.who is Who.SELF and effect.do != "open")
-    await apply(attempt, effects)
-    if result.success:
+        effects = tuple(effect for effect in effects if effect.who is SELF and effect.do != "open")
+    if effects:
+        await apply(attempt, effects)
+    if success:
         for held, shift in attempt.sheet.lines(task).shifts:
             attempt.held = held
             if shift.success and (not shift.when or attempt.value(shift.when)):
                 await apply(attempt, shift.success)
         attempt.held = None
-    if task.trait and task.sort is not Sort.MITIGATION and "location" not in attempt:
-        await fire(state, actor, "succeeded" if result.success else "failed", attempt)
-        await witness(state, actor, "saw_success" if result.success else "saw_failure", attempt)
+    if task.trait and task.sort is not MITIGATION and "location" not in attempt:
+        await fire(state, actor, "succeeded" if success else "failed", attempt)
+        await witness(state, actor, "saw_success" if success else "saw_failure", attempt)
 
 
 async def apply(attempt: Attempt, effects: Iterable[Effect]) -> None:
@@ -188,13 +192,13 @@ async def apply(attempt: Attempt, effects: Iterable[Effect]) -> None:
             if effect.do == "all":
                 await apply(attempt, effect.otherwise)
             continue
-        if effect.who is Who.SELF:
+        if effect.who is SELF:
             whom: Sequence[Character] = (attempt.actor,)
-        elif effect.who is Who.CAUSE:
+        elif effect.who is CAUSE:
             whom = () if attempt.cause is None else (attempt.cause.actor,)
         else:
             whom = attempt.targets
-            if effect.who is Who.BOTH and not any(each is attempt.actor for each in whom):
+            if effect.who is BOTH and not any(each is attempt.actor for each in whom):
                 whom = (attempt.actor, *whom)
         for who in whom:
             if (work := EFFECTS[effect.do](attempt, effect, who)) is not None:
@@ -223,7 +227,7 @@ async def force(
     """A task that somebody must roll at once. None if there is no roll to make."""
     if (task := state.task(key)) is None or who.dead or _runaway(cause):
         return None
-    if who.build.thing and task.trait != ("valor",) and task.sort is Sort.MITIGATION:
+    if who.build.thing and task.trait != ("valor",) and task.sort is MITIGATION:
         return None
     plan = Plan(who.id, key, given=given)
     if cause is not None:
@@ -234,9 +238,10 @@ async def force(
 def answering(state: Campaign, who: Character, cause: Attempt | None, held: Held | None, **given: int) -> Attempt:
     """The setting in which an event's effects are read. Its target is the other party to the cause."""
     other = None if cause is None else cause.target if cause.actor is who else cause.actor
-    attempt = Attempt(state, who, targets=() if other is None else (other,), cause=cause)
+    attempt = Attempt(state, who, NO_TASK, () if other is None else (other,), None, cause)
     attempt.held = held
-    attempt.update(given)
+    if given:
+        attempt.update(given)
     return attempt
 
 
@@ -244,21 +249,24 @@ async def fire(
     state: Campaign, who: Character, event: str, cause: Attempt | None = None, only: str = "", **given: int
 ) -> None:
     """Something has happened to `who`. `only` is the key of the one strength or restriction that it concerns."""
-    if listeners := LISTENERS.get(event):
-        about = answering(state, who, cause, None, **given)
-        for listen in listeners:
-            about.sheet = sheet_of(state, who)
+    about = None
+    for concerns, listen in LISTENERS.get(event, ()):
+        if concerns is None or concerns(state, who):
+            if about is None:
+                about = answering(state, who, cause, None, **given)
+            else:
+                about.sheet = sheet_of(state, who)
             await listen(about)
     sheet = sheet_of(state, who)
     if event not in sheet.events or _runaway(cause):
         return
     for held, trigger in sheet.triggers.get(event, ()):
-        if not who.dead and only in ("", held.key) and trigger.mode in ("", held.mode):
+        if not who.dead and (not only or only == held.key) and trigger.mode in ("", held.mode):
             attempt = answering(state, who, cause, held, **given)
             if not trigger.when or attempt.value(trigger.when):
                 await apply(attempt, trigger.effects)
     for held, duty in sheet.duties:
-        if not who.dead and only in ("", held.key):
+        if (event == "met" or event in duty.events) and not who.dead and (not only or only == held.key):
             await oblige(answering(state, who, cause, held, **given), held, duty, event)
 
 

@@ -22,7 +22,17 @@ from tablewright.games.knights_and_rifles.state import GM, TRAITS, Campaign, Cha
 from tablewright.games.knights_and_rifles.tasks import circumstances
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.reckoning import duration, forecast, reckon, rolled
-from tablewright.games.knights_and_rifles.tasks.records import MINUTE, Sort, Task, Whom, book_tasks, in_units, ticks
+from tablewright.games.knights_and_rifles.tasks.records import (
+    MINUTE,
+    MITIGATION,
+    NOBODY,
+    Sort,
+    Task,
+    Whom,
+    book_tasks,
+    in_units,
+    ticks,
+)
 from tablewright.games.knights_and_rifles.tasks.undertaking import able, attempt_of, objection, undertake
 from tablewright.games.knights_and_rifles.whereabouts import say
 
@@ -124,7 +134,7 @@ def _picking(state: Campaign, seat: Seat, who: Character | None) -> Form[Plan]:
         assert who is not None
         if not targets and task.whom is Whom.ANYONE:
             targets = [who]
-        keys = [] if task.whom is Whom.NOBODY else [each.id for each in targets]
+        keys = [] if task.whom is NOBODY else [each.id for each in targets]
         return Plan(who.id, task.id, keys, haste=_usual_haste(state, task, targets), called="who" in fields)
 
     def check(plan: Plan) -> None:
@@ -137,7 +147,7 @@ def _picking(state: Campaign, seat: Seat, who: Character | None) -> Form[Plan]:
         for _ in range(_TRIES):
             task = state.task(rng.choice(usual)) if rng.random() < _USUALLY else rng.choice(menu).value
             assert task is not None
-            targets = [] if task.whom is Whom.NOBODY else [rng.choice(cast)]
+            targets = [] if task.whom is NOBODY else [rng.choice(cast)]
             plan = Plan("", task.id, haste=_usual_haste(state, task, targets), called=who is None)
             attempt = Attempt(state, who or actor, task, targets, plan)
             if objection(attempt) is None and not _too_long(attempt):
@@ -181,7 +191,7 @@ def follow_ups(state: Campaign, seat: Seat, who: Character, keys: Sequence[str])
     for key in keys if opening is not None else ():
         assert opening is not None
         task = state.task(key)
-        targets = [] if task is None or task.whom is Whom.NOBODY else opening.targets
+        targets = [] if task is None or task.whom is NOBODY else opening.targets
         plan = Plan(who.id, key, list(targets), opening.subject, {"prior_e": opening.e} if opening.e else {})
         attempt = attempt_of(state, plan, seat != GM)
         if attempt is not None:
@@ -315,7 +325,7 @@ def plan_offers(state: Campaign, seat: Seat) -> list[Offer]:
     ]
     if seat == GM and actor.seat and whereabouts.readers(state, *attempt.targets) is None:
         offers.append(Offer("hand_over", f"Let {actor.name} roll it", hand_over, weight=0.3))
-    return offers if plan.called and seat != GM and task.sort is Sort.MITIGATION else [*offers, cancel]
+    return offers if plan.called and seat != GM and task.sort is MITIGATION else [*offers, cancel]
 
 
 def adjusting(state: Campaign, seat: Seat) -> Offer:

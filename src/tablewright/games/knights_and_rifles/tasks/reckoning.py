@@ -2,23 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from tablewright.engine.log import Term, total, working
 from tablewright.engine.odds import Chance, Forecast, percent
 from tablewright.games.knights_and_rifles.characters.qualities import Bonus, Turn
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_for
 from tablewright.games.knights_and_rifles.hooks import FORECASTS
-from tablewright.games.knights_and_rifles.state import TRAITS, Boon, Condition, Held, Mode
+from tablewright.games.knights_and_rifles.state import TRAITS, WEAKENED, Boon, Held, Mode
 from tablewright.games.knights_and_rifles.tasks import circumstances
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt, exhausted
 from tablewright.games.knights_and_rifles.tasks.checks import Check, Grade, odds_of
-from tablewright.games.knights_and_rifles.tasks.records import TURN, Sort, in_units, ticks
+from tablewright.games.knights_and_rifles.tasks.records import MITIGATION, TURN, in_units, ticks
 
+_UP, _DOWN, _FAILURE, _DECISIVE = Turn.UP, Turn.DOWN, Turn.FAILURE, Turn.DECISIVE
 _WEAKENED, _EXHAUSTED = Term(-1, "weakened"), Term(-1, "exhausted")
 
 
-class Reckoning(NamedTuple):
+class Reckoning(Struct):
     """`lines` are added to the dice, the rank first. `against` adds up to the target number."""
 
     lines: list[Term]
@@ -47,7 +49,7 @@ def applying(attempt: Attempt, bonuses: Sequence[tuple[Held, Bonus, str]]) -> It
 def boons_for(attempt: Attempt) -> list[Boon]:
     """A boon for any task waits for one that is chosen, and not merely suffered."""
     task, now = attempt.task, attempt.state.clock
-    chosen = task.sort is not Sort.MITIGATION and "location" not in attempt
+    chosen = task.sort is not MITIGATION and "location" not in attempt
     return [
         boon
         for boon in attempt.actor.boons
@@ -98,12 +100,12 @@ def _own(attempt: Attempt) -> tuple[list[Term], list[Term], bool]:
             lines += [
                 Term(value(bonus.add), f"their {held.quality.name}") for held, bonus in applying(attempt, incoming)
             ]
-    if Condition.WEAKENED in actor.conditions:
+    if WEAKENED in actor.conditions:
         lines.append(_WEAKENED)
     if actor.lost and exhausted(attempt.state, actor):
         lines.append(_EXHAUSTED)
     for held, duty in sheet.duties:
-        felt = held.mode is Mode.URGE and task.id not in duty.spares
+        felt = (duty.urge_when or actor.due) and held.mode is Mode.URGE and task.id not in duty.spares
         if felt and (value(duty.urge_when) if duty.urge_when else held.key in actor.due):
             lines.append(Term(-1, f"urge of {held.quality.name}"))
     if actor.boons:
@@ -167,12 +169,12 @@ def reckon(attempt: Attempt) -> Reckoning:
     check = Check(
         total(lines),
         total(against),
-        hopeless or Turn.FAILURE in turns or bool(task.hopeless and attempt.value(task.hopeless)),
-        Turn.DECISIVE in turns,
+        hopeless or _FAILURE in turns or bool(task.hopeless and attempt.value(task.hopeless)),
+        _DECISIVE in turns,
         plan.perfect or bool(task.perfect and attempt.value(task.perfect)),
-        options.overskill and task.sort is not Sort.MITIGATION and bool(attempt.value(task.overskill)),
-        Turn.UP in turns or Turn.DECISIVE in turns,
-        Turn.DOWN in turns,
+        options.overskill and task.sort is not MITIGATION and bool(attempt.value(task.overskill)),
+        _UP in turns or _DECISIVE in turns,
+        _DOWN in turns,
         options.limit_effect,
     )
     return Reckoning(lines, against, check)

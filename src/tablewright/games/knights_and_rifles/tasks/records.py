@@ -71,6 +71,9 @@ class Who(StrEnum):
     CAUSE = "cause"  # whoever set off the event
 
 
+MITIGATION, NOBODY, SELF, BOTH, CAUSE = Sort.MITIGATION, Whom.NOBODY, Who.SELF, Who.BOTH, Who.CAUSE
+
+
 class Effect(Fixed, frozen=True):
     """One step of an outcome. `do` names a kind in `hooks.EFFECTS`, which says what the other fields mean to it."""
 

@@ -6,13 +6,16 @@ from tablewright.engine.refusals import Illegal
 from tablewright.games.knights_and_rifles import whereabouts
 from tablewright.games.knights_and_rifles.damage import clock
 from tablewright.games.knights_and_rifles.hooks import SUBJECTS
-from tablewright.games.knights_and_rifles.state import Campaign, Character, Condition, Plan
+from tablewright.games.knights_and_rifles.state import STUNNED, Campaign, Character, Plan
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.checks import FAILED
 from tablewright.games.knights_and_rifles.tasks.interpreter import conclude, fire, perform
 from tablewright.games.knights_and_rifles.tasks.reckoning import duration
-from tablewright.games.knights_and_rifles.tasks.records import MINUTE, TURN, Sort, Whom, in_units
+from tablewright.games.knights_and_rifles.tasks.records import MINUTE, MITIGATION, NOBODY, TURN, Whom, in_units
 from tablewright.games.knights_and_rifles.whereabouts import say
+
+_MOST_TARGETS = {NOBODY: 0, Whom.OTHER: 1, Whom.ANYONE: 1, Whom.GROUP: 99, Whom.MAYBE: 99}
+_TARGETED = (Whom.OTHER, Whom.GROUP, Whom.ANYONE)
 
 
 def attempt_of(state: Campaign, plan: Plan, as_player: bool = False) -> Attempt | None:
@@ -20,9 +23,10 @@ def attempt_of(state: Campaign, plan: Plan, as_player: bool = False) -> Attempt 
     actor, task = state.cast.get(plan.actor), state.task(plan.task)
     if actor is None or task is None:
         return None
-    targets = [target for key in plan.targets if (target := state.cast.get(key)) is not None]
-    if as_player:
-        targets = [target for target in targets if not whereabouts.unseen(state, target)]
+    targets = []
+    for key in plan.targets:
+        if (target := state.cast.get(key)) is not None and not (as_player and whereabouts.unseen(state, target)):
+            targets.append(target)
     if task.subject == "trait" and plan.subject:
         task = replace(task, trait=(plan.subject,))
     return Attempt(state, actor, task, targets, plan)
@@ -30,37 +34,40 @@ def attempt_of(state: Campaign, plan: Plan, as_player: bool = False) -> Attempt 
 
 def able(state: Campaign, who: Character) -> bool:
     """Whether they can begin a task at all."""
-    busy = Condition.STUNNED in who.conditions or who.work is not None or who.marks.get("idle", -1) >= state.clock
+    busy = STUNNED in who.conditions or who.work is not None or who.marks.get("idle", -1) >= state.clock
     return who.standing and not busy
 
 
 def objection(attempt: Attempt) -> Illegal | None:
     """Why the task cannot be tried. It settles the plan's subject where that is still open."""
-    task, plan, actor, targets = attempt.task, attempt.plan, attempt.actor, attempt.targets
-
-    def refuse(problem: str) -> Illegal:
-        return Illegal(f"{task.name}: {problem}.", f"task:{task.id}")
-
-    if actor.dead or (task.sort is not Sort.MITIGATION and not able(attempt.state, actor)):
+    task, actor = attempt.task, attempt.actor
+    if actor.dead if task.sort is MITIGATION else not able(attempt.state, actor):
         return Illegal(f"{actor.name} is in no state to do that.", "states")
+    problem = _problem(attempt)
+    return None if problem is None else Illegal(f"{task.name}: {problem}.", f"task:{task.id}")
+
+
+def _problem(attempt: Attempt) -> str | None:
+    task, plan, actor, targets, whom = attempt.task, attempt.plan, attempt.actor, attempt.targets, attempt.task.whom
     if attempt.sheet.immune(task.id.replace("-", "_")):
-        return refuse(f"a restriction of {actor.name}'s forbids it")
-    if len(targets) > (0 if task.whom is Whom.NOBODY else 99 if task.whom in (Whom.GROUP, Whom.MAYBE) else 1):
-        return refuse("it takes no target" if task.whom is Whom.NOBODY else "it takes one target")
-    if not targets and task.whom in (Whom.OTHER, Whom.GROUP, Whom.ANYONE):
-        return refuse("choose a target")
-    if task.whom is not Whom.ANYONE and any(target is actor for target in targets):
-        return refuse("choose somebody else")
+        return f"a restriction of {actor.name}'s forbids it"
+    if len(targets) > _MOST_TARGETS[whom]:
+        return "it takes no target" if whom is NOBODY else "it takes one target"
+    if not targets and whom in _TARGETED:
+        return "choose a target"
+    for target in targets:
+        if target is actor and whom is not Whom.ANYONE:
+            return "choose somebody else"
     if task.subject:
         choices = [option.value for option in SUBJECTS[task.subject](attempt)]
         if not choices:
-            return refuse(f"there is no {task.subject}")
+            return f"there is no {task.subject}"
         if plan.subject not in choices:
             plan.subject = choices[0]
             attempt.arm = attempt.sheet.arms.get(plan.subject)
     for need in task.requires:
         if not attempt.value(need.holds):
-            return refuse(need.says)
+            return need.says
     return None
 
 
@@ -72,7 +79,7 @@ def immediate_follow_ups(state: Campaign, who: Character) -> list[str]:
 async def undertake(attempt: Attempt) -> None:
     """In battle, a task of more than a turn goes on until it is finished. One that the GM calls for takes no turn."""
     state, actor, plan = attempt.state, attempt.actor, attempt.plan
-    if attempt.task.sort is Sort.MITIGATION:
+    if attempt.task.sort is MITIGATION:
         await perform(attempt)
         return
     actor.opening = None

@@ -150,6 +150,8 @@ def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
             for each in state.cast.values()
             if "sluggishness" in each.build.printed and each is not who and not each.aboard
         ]
+        if not rides:
+            return []
         rides = [
             each
             for each in rides
@@ -206,16 +208,12 @@ def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
     return found
 
 
-@listener("moved")
+@listener("moved", when=lambda state, who: who.aboard)
 async def _ridden(attempt: Attempt) -> None:
     """A rider who charges takes the mount along."""
     who = attempt.actor
-    if who.aboard and (ride := ride_of(attempt.state, who)) is not None and driver_of(attempt.state, ride) is who:
+    if (ride := ride_of(attempt.state, who)) is not None and driver_of(attempt.state, ride) is who:
         ride.at, ride.along = who.at, who.along
-
-
-async def _afterwards(state: Campaign) -> None:
-    keep_together(state)
 
 
 def keep_together(state: Campaign) -> None:
@@ -337,4 +335,4 @@ FACTS.update(
     }
 )
 CHARACTER_FACTS["depth"] = lambda state, who: max(0, -who.height) if who.aboard or who.helm is not None else 0
-AFTERWARDS.append(_afterwards)
+AFTERWARDS.append(keep_together)

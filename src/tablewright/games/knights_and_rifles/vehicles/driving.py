@@ -283,7 +283,7 @@ def finish_turn(state: Campaign, vehicle: Character, helm: Helm) -> None:
     helm.pending = 0
 
 
-@listener("turn_begins")
+@listener("turn_begins", when=lambda state, who: who.aboard or "sluggishness" in who.build.printed)
 async def _regain_control(attempt: Attempt) -> None:
     state, who = attempt.state, attempt.actor
     if who.aboard and (driven := _driven(attempt)) is not None and driven[1].wild and driven[1].driver == who.id:
@@ -292,11 +292,11 @@ async def _regain_control(attempt: Attempt) -> None:
         go.moved = True
 
 
-@listener("failed")
+@listener("failed", when=lambda state, who: who.aboard)
 async def _fumble(attempt: Attempt) -> None:
     """A task that fails at the reins or the wheel puts control at risk."""
     cause = attempt.cause
-    if attempt.actor.aboard and cause is not None and cause.task.group != "riding" and attempt.state.battle is not None:
+    if cause is not None and cause.task.group != "riding" and attempt.state.battle is not None:
         ride = crew.ride_of(attempt.state, attempt.actor)
         if ride is not None and attempt["steering"] and (ride.helm is None or ride.helm.speed):
             await keep_control(cause, ride)

@@ -18,7 +18,8 @@ from tablewright.games.knights_and_rifles.catalogue import shelves
 from tablewright.games.knights_and_rifles.catalogue.items import Ammo, Feature, Weapon
 from tablewright.games.knights_and_rifles.catalogue.periods import Era, Period
 from tablewright.games.knights_and_rifles.catalogue.rows import RowKind
-from tablewright.games.knights_and_rifles.characters.sheets import Arm, family, sheet_of
+from tablewright.games.knights_and_rifles.characters.figures import Arm, family
+from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.hooks import FACTS, SUBJECTS, listener
 from tablewright.games.knights_and_rifles.state import Campaign, Character
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
