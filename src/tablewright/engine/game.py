@@ -69,6 +69,10 @@ class Game(Generic[State]):
         """What `seat` may begin while no action is suspended. These may await people and dice."""
         raise NotImplementedError
 
+    def any_action(self, state: State, seat: Seat, rng: Random) -> Offer | None:
+        """For random play: one of `actions`, where drawing it is cheaper than listing them. Else None."""
+        return None
+
     def seen_by(self, state: State, seat: Seat | None) -> object:
         """All that `seat` may know; None is a spectator."""
         raise NotImplementedError

@@ -160,6 +160,13 @@ class Match(Generic[State]):
             return Move(offers[0].id) if (offers := self._turn_offers(seat)) else self._advice(seat, rng)
         return self._advice(seat, rng)
 
+    def any_move(self, seat: Seat, rng: Random) -> Move:
+        """A random move, the same that `rush` would make."""
+        game, state = self.game, self.state
+        if not self.suspended and not game.owed(state, seat) and (offer := game.any_action(state, seat, rng)):
+            return Move(offer.id, offer.question.sample(rng))
+        return random_move(self.moves(seat), rng)
+
     def _advice(self, seat: Seat, rng: Random) -> Move:
         known = self.imagine(seat, rng.getrandbits(32)) if self.game.conceals(self.state) else self
         return self.game.advise(known.state, seat, known.moves(seat), rng)
@@ -204,6 +211,7 @@ class Match(Generic[State]):
         """
         runner, game, face, entries = self._runner, self.game, self._cup.face, Unread()
         taken: list[str] = []
+        draws = type(game).any_action is not Game.any_action
         token, collecting = pending.set(entries), gc.isenabled()
         # Steps make a great many short-lived objects and few cycles, so collecting those can wait.
         gc.disable()
@@ -212,9 +220,10 @@ class Match(Generic[State]):
                 if not (waiting := self.waiting) or (until is not None and game.chapter(runner.state) > until):
                     break
                 seat = waiting[int(rng.random() * len(waiting))]
-                turn = game.actions(runner.state, seat) if runner.request is None else runner.turn_offers(seat)
-                owed = game.owed(runner.state, seat)
-                offer = random_offer([*turn, *owed] if owed else turn, rng)
+                idle, owed = runner.request is None, game.owed(runner.state, seat)
+                if not (draws and idle and not owed and (offer := game.any_action(runner.state, seat, rng))):
+                    turn = game.actions(runner.state, seat) if idle else runner.turn_offers(seat)
+                    offer = random_offer([*turn, *owed] if owed else turn, rng)
                 value = None if offer.ask is None else offer.question.draw(rng)
                 runner.rush(seat, offer, bool(owed) and any(one is offer for one in owed), value, face)
                 taken.append(offer.id)

@@ -13,7 +13,7 @@ from zlib import crc32
 
 from tablewright.engine.log import Seat
 from tablewright.engine.match import Match
-from tablewright.engine.offers import Move, Offer, random_move
+from tablewright.engine.offers import Move, Offer
 from tablewright.engine.refusals import Illegal, shown
 from tablewright.lab.search import LEVELS, Level, think
 
@@ -22,7 +22,7 @@ LARGEST_FILE = 1_000_000
 
 
 def _random(match: Match[Any], seat: Seat, rng: Random) -> Move:
-    return random_move(match.moves(seat), rng)
+    return match.any_move(seat, rng)
 
 
 def _rules(match: Match[Any], seat: Seat, rng: Random) -> Move:

@@ -17,9 +17,9 @@ from tablewright.engine.questions import Flag, Form, Json, OneOf, Option, Questi
 from tablewright.engine.refusals import Illegal
 from tablewright.games.drowned_earth import dodging, forecasts, movement, skills, templates
 from tablewright.games.drowned_earth.abilities import Knack
-from tablewright.games.drowned_earth.deeds import Deed, Play, objection
+from tablewright.games.drowned_earth.deeds import Deed, Play, furthest, objection
 from tablewright.games.drowned_earth.movement import STYLE_OF, Style, plan, way
-from tablewright.games.drowned_earth.placing import spot, where
+from tablewright.games.drowned_earth.placing import bearing, spot, where
 from tablewright.games.drowned_earth.profiles import REVEAL, Weapon
 from tablewright.games.drowned_earth.ruler import Ruler
 from tablewright.games.drowned_earth.state import (
@@ -100,8 +100,8 @@ def _blink(ruler: Ruler, model: Model, name: str, most: int) -> Offer:
         route, prone = Route(model.at, (jump,)), model.stance is PRONE
         return Play(ruler.battle, ruler, model, MOVE, None, route, (most, most), prone, blinks=True)
 
-    ideas = partial(dodging.round_about, ruler, model, most)
-    question = partial(where, ruler, f"Jump where, within {inches(most)}?", ideas, check, "skills")
+    ideas, label = partial(dodging.round_about, ruler, model, most), f"Jump where, within {inches(most)}?"
+    question = partial(where, ruler, label, ideas, check, "skills", partial(bearing, model.at))
     return Offer("blink", name, planned, question, rule="skills", forecast=lambda at: foresee(planned(at)))
 
 
@@ -119,9 +119,13 @@ def moves(ruler: Ruler, model: Model, nests: bool) -> Iterator[Offer]:
         label, rule = ("Dismount", "cavalry") if model.mounted else ("Crawl or dive", "movement")
         form = partial(_manoeuvre, ruler, model, styles)
         yield Offer("manoeuvre", label, same, form, rule=rule, weight=0.3, forecast=foresee)
-    if movement.may_remount(battle, model) and any(movement.destinations(ruler, model, Style.REMOUNT)):
+    if (
+        model.partner
+        and movement.may_remount(battle, model)
+        and any(movement.destinations(ruler, model, Style.REMOUNT))
+    ):
         yield _path_offer(ruler, model, "remount", "Remount")
-    if battle.scenario is Scenario.COURIERS and any(movement.destinations(ruler, model, Style.LEAVE)):
+    if battle.scenario is Scenario.COURIERS and movement.may_leave(ruler, model):
         yield _path_offer(ruler, model, "leave", "Leave the table")
     if battle.kits and not model.grounded and (source := skills.rule(battle, model, Knack.BLINK_MOVE)):
         yield _blink(ruler, model, source.ability.name, source.effect.amount * INCH)
@@ -178,9 +182,10 @@ def attack(still: Play, id: str, weapon: Weapon, dice: int = 2) -> Iterator[Offe
             )
         return
     options = []
-    for foe in ruler.foes_within(model, (weapon.range[1] + 1 if weapon.range else weapon.reach + 2) * INCH):
-        deed = Deed(model, act, weapon, foe, dice=dice)
-        if (foe.stealthed or weapon is not REVEAL) and objection(still, deed) is None:
+    for foe in ruler.foes_within(model, furthest(weapon)):
+        if (weapon is REVEAL and not foe.stealthed) or not ruler.may_see(model, foe):
+            continue
+        if objection(still, deed := Deed(model, act, weapon, foe, dice=dice)) is None:
             options.append(Option(foe.id, foe.name, Play(battle, ruler, model, act, deed), spot=foe.id))
 
     def why_not(id: str | int) -> Illegal | None:

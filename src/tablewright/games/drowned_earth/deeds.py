@@ -73,6 +73,11 @@ class Deed(Struct, eq=False):
         return self.weapon.name + (f" at {self.target.name}" if self.target else "")
 
 
+def furthest(weapon: Weapon) -> int:
+    """Somewhat more than any gap that it can attack across."""
+    return (weapon.range[1] + 1 if weapon.range else weapon.reach + 2) * INCH
+
+
 class Harm(Struct):
     """Wounds waiting to land together, and who dealt Damage to whom."""
 
@@ -166,7 +171,7 @@ class Play(Struct, eq=False):
         assert self.route is not None and self.battle.action is not None
         self.route = self.battle.action.route = self.route.cut(along)
         self.length, self._paces, self._views = self.route.length, None, {}
-        self._poses, self.battle.action.stops = {}, {n: self.route.point(n) for n in self.stops}
+        self._poses, self.battle.action.stops = {}, self.route.points(self.stops)
 
     def has_reacted(self, model: Model) -> bool:
         return model in self.answered or model in self.blinkers
@@ -196,10 +201,11 @@ class Play(Struct, eq=False):
         return under and skills.rule(self.battle, self.actor, Knack.SUBMERGE) is not None
 
     def may_reach(self, deed: Deed) -> bool:
-        """False if a direct shot is certainly out of range at every point."""
-        if deed.target is None or deed.weapon is None or deed.weapon.range is None or deed.weapon.template:
+        """False if a direct attack is certainly out of range at every point. A blow may answer one with Reach."""
+        weapon, figure = deed.weapon, self.ruler.figure
+        if deed.target is None or weapon is None or weapon.template or (self.own and self.own.act is FIGHT):
             return True
-        return self.gap(deed.model, deed.target, 0) <= (deed.weapon.range[1] + 1) * INCH + self.length
+        return self.ruler.gap(figure(deed.model), figure(deed.target)) <= furthest(weapon) + self.length
 
     def touch(self, one: Model, other: Model, along: int) -> bool:
         """Brushing past on the way is not contact."""
@@ -220,8 +226,9 @@ class Play(Struct, eq=False):
         return [m for m in foes if self.touch(model, m, along)]
 
     def in_view(self, watcher: Model, along: int) -> bool:
-        seen = self.ruler.sees(self.pose(watcher, along), self.pose(self.actor, along)) and not self._submerged(along)
-        return seen or self.touch(watcher, self.actor, along)
+        if self.ruler.sees(self.pose(watcher, along), self.pose(self.actor, along)) and not self._submerged(along):
+            return True
+        return self.touch(watcher, self.actor, along)
 
     def glimpses(self, watcher: Model) -> Iterator[int]:
         """The paces at which it sees or touches the active model."""

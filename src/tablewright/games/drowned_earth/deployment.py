@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from array import array
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import islice, repeat
 from random import Random
 from typing import Any
 
@@ -57,21 +58,27 @@ def characters(battle: Battle, seat: Seat) -> list[Model]:
     return [model for model in battle.crew(seat) if model.card.type == "character"]
 
 
-@lru_cache(maxsize=512)
-def _places(areas: tuple[Area, ...], radius: int, seed: str) -> list[tuple[int, int]]:
+@lru_cache(maxsize=64)
+def _places(areas: tuple[Area, ...], radius: int) -> list[Spot]:
     places = []
     for area in areas:
         xs = [*range(area.left + radius, area.right - radius, 130), area.right - radius]
         ys = [*range(area.top + radius, area.bottom - radius, 130), area.bottom - radius]
-        places += [(x, y) for x in xs for y in ys if zones.holds(area, x, y, radius)]
-    Random(seed).shuffle(places)
+        places += [(x, y, 0) for x in xs for y in ys if zones.holds(area, x, y, radius)]
     return places
+
+
+@lru_cache(maxsize=1024)
+def _shuffled(count: int, seed: str) -> Sequence[int]:
+    order = list(range(count))
+    Random(seed).shuffle(order)
+    return array("H", order)
 
 
 def _spread(zone: Zone, radius: int, seed: str) -> Iterator[tuple[str, Spot]]:
     """Places all over a zone, in an order that depends only on `seed`."""
-    for x, y in _places(tuple(zone.areas), radius, seed):
-        yield "", (x, y, 0)
+    places = _places(tuple(zone.areas), radius)
+    return zip(repeat(""), map(places.__getitem__, _shuffled(len(places), seed)))
 
 
 def _address(ruler: Ruler, at: Spot) -> str:
@@ -87,7 +94,7 @@ def deploying(ruler: Ruler, model: Model, task: Task) -> Somewhere:
         there = figure.moved(at)
         if at[2]:
             raise Illegal(f"Models deploy at ground level, and that spot is {inches(at[2])} up.", "deployment")
-        inside = any(zones.holds(area, at[0], at[1], figure.radius) for area in zone.areas)
+        inside = [area for area in zone.areas if zones.holds(area, at[0], at[1], figure.radius)]
         if not inside or (zone.on_edge and min(ruler.to_edge(there, edge) for edge in range(4)) > _ON_EDGE):
             raise Illegal(f"{model.name}'s whole base must be {zone.name}.", "deployment")
         for name, thing, least in berths:

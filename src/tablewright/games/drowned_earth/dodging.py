@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from tablewright.engine.log import Kind, tell
 from tablewright.engine.offers import Offer, Role
@@ -14,7 +15,7 @@ from tablewright.games.drowned_earth import skills
 from tablewright.games.drowned_earth.abilities import Knack
 from tablewright.games.drowned_earth.damage import put
 from tablewright.games.drowned_earth.placing import Somewhere, bearing, spot, where
-from tablewright.games.drowned_earth.ruler import Ruler
+from tablewright.games.drowned_earth.ruler import Ruler, legal
 from tablewright.games.drowned_earth.state import INCH, Model, Spot, inches
 from tablewright.games.drowned_earth.terrain import PRONE, STANDING, Figure, Stance, Ways
 from tablewright.games.drowned_earth.terrain.footing import COMPASS
@@ -22,11 +23,12 @@ from tablewright.games.drowned_earth.witness import enquire
 
 
 def round_about(ruler: Ruler, model: Model, *reaches: int) -> Iterator[tuple[str, Spot]]:
+    """Those that `bearing` is enough to name come without a name."""
     x, y, z = model.at
     for reach in reaches:
         for i, j in COMPASS:
             for at in ruler.surfaces(round(x + i * (reach - 2)), round(y + j * (reach - 2)), z)[:1]:
-                yield bearing(model.at, at) + f", {inches(reach)}" * (len(reaches) > 1), at
+                yield f"{bearing(model.at, at)}, {inches(reach)}" if len(reaches) > 1 else "", at
     yield "Here", model.at
 
 
@@ -62,14 +64,17 @@ async def _hop(model: Model, question: Somewhere, check: Callable[[Spot], tuple[
         Offer("dodge_move", f"Move {model.name}", go, lambda: question, rule="dodge"),
         Offer("pass", "Stay put", lambda: False, role=Role.PASS),
     ]
-    return question.possible and bool(await decide(model.seat, lambda: offers))
+    # Most often it may stay where it is, which is the quickest place to check.
+    possible = any(legal(iter([("", model.at)]), check)) or question.possible
+    return possible and bool(await decide(model.seat, lambda: offers))
 
 
 async def blink(ruler: Ruler, model: Model, most: int) -> bool:
     if ruler.battle.options.companion:
         return await _by_hand(ruler, model, f"{inches(most)}, through anything")
+    ideas, naming = partial(round_about, ruler, model, most), partial(bearing, model.at)
     check, label = jump_to(ruler, model, most), f"Where does {model.name} jump to, within {inches(most)}?"
-    return await _hop(model, where(ruler, label, lambda: round_about(ruler, model, most), check, "skills"), check)
+    return await _hop(model, where(ruler, label, ideas, check, "skills", naming), check)
 
 
 async def dodge_move(ruler: Ruler, model: Model, nailed: bool, foe: Model | None = None) -> bool:
@@ -99,8 +104,9 @@ async def dodge_move(ruler: Ruler, model: Model, nailed: bool, foe: Model | None
             raise Illegal(f"That takes a {route.dynamic}, and only Nailed It allows one in a Dodge.", "dodge")
         if route.length > (limit := limit - INCH if route.dynamic else limit):
             raise Illegal(f"That path is {inches(route.length)} long, and this Dodge allows {inches(limit)}.", "dodge")
-        return route.end, ruler.check_rest(model, route.end)
+        return route.end, stance if route.end == at else ruler.check_rest(model, route.end)
 
     reaches = [most + hugging, most] if hugging else [most]
     label = f"Where does {model.name} Dodge to, within {inches(most)}?"
-    return await _hop(model, where(ruler, label, lambda: round_about(ruler, model, *reaches), check, "dodge"), check)
+    ideas = partial(round_about, ruler, model, *reaches)
+    return await _hop(model, where(ruler, label, ideas, check, "dodge", partial(bearing, model.at)), check)

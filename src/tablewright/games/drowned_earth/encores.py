@@ -60,7 +60,10 @@ def _pack(battle: Battle, model: Model) -> list[Model]:
 
 async def play_out(play: Play) -> None:
     """An action of the active model, with all that skills hang on it."""
-    battle, pack = play.battle, _pack(play.battle, play.actor)
+    if not (battle := play.battle).kits:
+        await sequence.resolve(play)
+        return
+    pack = _pack(battle, play.actor)
     await sequence.resolve(play)
     await _free_shots(battle, play.dodged)
     for model in pack:
@@ -88,8 +91,9 @@ def orders(battle: Battle, model: Model) -> Iterator[Offer]:
 
 
 def crew_rule(battle: Battle, seat: Seat, knack: Knack) -> list[tuple[Model, skills.Held[Rule]]]:
-    crew = battle.standing(seat) if seat in battle.kits else []
-    return [(model, source) for model in crew if (source := skills.rule(battle, model, knack))]
+    if seat not in battle.kits:
+        return []
+    return [(model, source) for model in battle.standing(seat) if (source := skills.rule(battle, model, knack))]
 
 
 async def regroup(battle: Battle, seat: Seat) -> None:
@@ -125,4 +129,4 @@ async def chain(battle: Battle, model: Model, ready: list[Model]) -> list[str]:
         first = ready and skills.rule(battle, model, Knack.CHAIN_ACTIVATION)
         return [one.id for one in ready if first and skills.rule(battle, one, Knack.CHAIN_ACTIVATION)]
 
-    return await enquire(battle, model.seat, linked) if battle.kits else []
+    return await enquire(battle, model.seat, linked)

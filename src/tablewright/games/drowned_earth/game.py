@@ -56,6 +56,13 @@ class DrownedEarth(Game[Battle]):
             offer.run = partial(turns.step, state, offer.run)
         return offers
 
+    def any_action(self, state: Battle, seat: Seat, rng: Random) -> Offer | None:
+        if state.agenda or seat != state.mover:
+            return None
+        offer = activation.any_offer(state, seat, rng)
+        offer.run = partial(turns.step, state, offer.run)
+        return offer
+
     def waiting(self, state: Battle) -> Sequence[Seat]:
         if not state.agenda:
             return [state.mover]

@@ -40,14 +40,12 @@ from tablewright.games.drowned_earth.terrain import (
     Gait,
     Route,
     Stance,
-    plainly,
 )
 from tablewright.games.drowned_earth.trials import attempt
 from tablewright.games.drowned_earth.witness import enquire, told
 
 EDGE_SLACK = 25  # how near to the edge a base must be brought to leave by it
 _WAYPOINTS = 12
-_RAMBLES = 10  # tries at a random move, before one of the sensible ones is taken
 
 
 class Style(StrEnum):
@@ -116,17 +114,20 @@ def blows(play: Play, along: int) -> list[Deed]:
 def plan(ruler: Ruler, model: Model, style: Style, path: Sequence[Position] | Route) -> Play:
     """The sequence that this path would begin, or `Illegal`."""
     battle, charging = ruler.battle, style is _CHARGING
-    allowed = pace(battle, model, style)
+    own = speed(battle, model, style)
+    allowed = pace(battle, model, style) if battle.kits else own
     if not isinstance(route := path, Route):
         through = charging and skills.rule(battle, model, Knack.CHARGE_THROUGH) is not None
-        route = ruler.route(model, cast("Sequence[Spot]", route), allowed, style.crawls, charging, through=through)
+        route = ruler.route(
+            model, cast("Sequence[Spot]", route), allowed, style in _CRAWLING, charging, through=through
+        )
     if route.length > (limit := allowed[0 if route.restricted else 1]):
         why = "crawling or swimming holds it to" if route.restricted else "its Speed allows"
         raise Illegal(f"That path is {inches(route.length)} long, and {why} {inches(limit)}.", "movement")
     if model.profile.agility is None and route.dynamic:
         raise Illegal(f"{model.name} has no Agility, so it cannot {route.dynamic}.", "dynamic")
     act = CHARGE if charging else MOVE
-    play = Play(battle, ruler, model, act, None, route, speed(battle, model, style), style.ends_prone)
+    play = Play(battle, ruler, model, act, None, route, own, style in _ENDING_PRONE)
     play.dismounts, play.remounts, play.leaves = style is _DISMOUNTING, style is _REMOUNTING, style is _LEAVING
     if style not in _AIMED:
         return play
@@ -182,12 +183,15 @@ def destinations(ruler: Ruler, model: Model, style: Style, first: int = 0) -> It
     return legal(_ideas(ruler, model, style, first), lambda at: plan(ruler, model, style, [at]))
 
 
+def may_leave(ruler: Ruler, model: Model) -> bool:
+    gap = ruler.to_edge(ruler.figure(model), ruler.battle.sides[other(model.seat)].edge or 0)
+    return gap <= speed(ruler.battle, model, _LEAVING)[1] and any(destinations(ruler, model, _LEAVING))
+
+
 def _ramble(ruler: Ruler, model: Model, style: Style, rng: Random) -> list[Spot] | None:
     allowed = pace(ruler.battle, model, style)
-    for _ in range(_RAMBLES):
-        if (route := ruler.ramble(model, rng, allowed, style.crawls)) is None:
-            continue
-        if plainly(route, allowed):
+    for route, plain in ruler.rambles(model, rng, allowed, style in _CRAWLING):
+        if plain:
             return [route.end]
         # With waypoints where it leaves the surface and where it lands, little is left to search for.
         path = [*route.flight, route.end] if route.start[2] != route.end[2] else [route.end]
@@ -275,7 +279,7 @@ async def _dynamic(play: Play, gait: Gait) -> Result:
         if source and await choose(model.seat, f"{source.bearer.name} gives a leg up", ways, offer="boost") == "boost":
             skills.use(battle, source, source.bearer)
             return Result.PASS
-    facts = {Fact.MOVEMENT, Fact(gait.value)}
+    facts = {Fact.MOVEMENT, Fact(gait)}
     await boons.consider(play, model.seat, "movement", [(model, facts)])
     result = await attempt(battle, model, Attribute.AGILITY, gait)
     if result is Result.FEAT:
@@ -343,9 +347,10 @@ async def travel(play: Play) -> tuple[Figure, int]:
     battle, ruler, model, route = play.battle, play.ruler, play.actor, play.route
     assert route is not None
     figure, go = ruler.figure(model), play.length
-    result = await _dynamic(play, route.dynamic) if route.dynamic else None
-    play.blundered = result is Result.BLUNDER
-    play.harm.add(battle.models[model.partner] if model.mounted else model, play.blundered)
+    result = await _dynamic(play, gait) if (gait := route.dynamic) else None
+    if result and result is Result.BLUNDER:
+        play.blundered = True
+        play.harm.add(battle.models[model.partner] if model.mounted else model, 1)
     if battle.options.companion:
         return await _travel_by_hand(play, result)
     if play.blinks:

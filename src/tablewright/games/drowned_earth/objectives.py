@@ -51,7 +51,8 @@ def errands(ruler: Ruler, model: Model) -> Iterator[Errand]:
 
         return Errand(id, label, spot, run, battle.scenario)
 
-    couriers, laden = battle.scenario is Scenario.COURIERS, battle.carried(model)
+    couriers = battle.scenario is Scenario.COURIERS
+    laden = battle.carried(model) if couriers else []
     for marker in battle.markers.values():
         if not ruler.at_marker(model, marker):
             continue

@@ -121,11 +121,11 @@ class Menu:
 
     def _legal(self, kind: Deed) -> Iterator[Deed]:
         play, model, weapon = self.play, self.model, kind.weapon
+        if weapon and not play.may_reach(kind):
+            return
         if kind.act is FIGHT and weapon and not weapon.reach and not (play.own and play.own.act is FIGHT):
             # Without Reach, a blow needs the contact that only the end of a path can have.
             paces: Iterable[int] = play.paces[-1:]
-        elif weapon and not play.may_reach(kind):
-            return
         else:
             paces = play.paces if model is play.actor else play.glimpses(model)
         for along in paces:
@@ -206,6 +206,17 @@ def break_stealth(play: Play, model: Model) -> None:
         templates.reveal(model)
 
 
+def _announce(play: Play, deed: Deed, verb: str) -> None:
+    model = deed.model
+    rule = "reactions" if model is not play.actor else "firefight" if play.act in (MOVE, INTERACT) else "sequence"
+    point = f", {inches(deed.along)} along the path" if play.measured and play.act is not CHARGE else ""
+    tell(Kind.EVENT, model.ref, f" {verb}: {deed.label}{point}.", by=model.seat, rule=rule)
+    if model is not play.actor and play.own is not None and play.opposes(deed, play.own):
+        odds = forecasts.attack(play, play.own)
+        sums = (*(f"{chance.label}: {percent(chance.chance)}" for chance in odds.chances), *odds.working)
+        tell(Kind.DETAIL, play.actor.ref, f" now has {odds.headline}.", rule="opposed", working=sums)
+
+
 async def declare(play: Play, deed: Deed) -> None:
     battle, model = play.battle, deed.model
     if deed.template and deed.aim is None and not battle.options.companion:
@@ -220,18 +231,14 @@ async def declare(play: Play, deed: Deed) -> None:
         play.reactions.append(deed)
         play.answered.append(model)
         verb = "reacts"
-    rule = "reactions" if model is not play.actor else "firefight" if play.act in (MOVE, INTERACT) else "sequence"
-    point = f", {inches(deed.along)} along the path" if play.measured and play.act is not CHARGE else ""
-    tell(Kind.EVENT, model.ref, f" {verb}: {deed.label}{point}.", by=model.seat, rule=rule)
-    if model is not play.actor and play.own is not None and play.opposes(deed, play.own) and heard():
-        odds = forecasts.attack(play, play.own)
-        sums = (*(f"{chance.label}: {percent(chance.chance)}" for chance in odds.chances), *odds.working)
-        tell(Kind.DETAIL, play.actor.ref, f" now has {odds.headline}.", rule="opposed", working=sums)
+    if heard():
+        _announce(play, deed, verb)
     assert battle.action is not None
     at, target = play.pose(play.actor, deed.along).at, deed.target.id if deed.target else ""
     battle.action.declared.append(Declared(model.id, deed.act, deed.label, at, target, deed.aim))
     break_stealth(play, model)
-    await boons.on_attack(play, deed)
+    if battle.kits:
+        await boons.on_attack(play, deed)
 
 
 async def nest(play: Play) -> None:
@@ -266,7 +273,7 @@ async def react(play: Play) -> None:
                 menu.forget()
         waiting = [menu for menu in menus if not play.has_reacted(menu.model) and menu.possible]
         offers = [menu.offer(f"react:{menu.model.id}", menu.model.name, "reactions") for menu in waiting]
-        for offer in tricks.reactions(play, crew):
+        for offer in tricks.reactions(play, crew) if battle.kits else ():
             offer.run = partial(trick, offer.run)
             offers.append(offer)
         return offers
@@ -279,7 +286,7 @@ async def react(play: Play) -> None:
 
 async def firefight(play: Play) -> None:
     actor = play.actor
-    if play.own or not play.reactions or play.act not in (MOVE, INTERACT):
+    if play.own or play.act not in (MOVE, INTERACT):
         return
     if (menu := Menu(play, actor, [reaction.model for reaction in play.reactions])).possible:
         offers = [menu.offer("firefight", "Firefight, for 1 AP", "firefight"), _decline("Let them")]

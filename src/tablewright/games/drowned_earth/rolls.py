@@ -52,9 +52,10 @@ class Rolled(NamedTuple):
 
 
 def clamp(number: int) -> int:
-    return min(9, max(1, number))
+    return 1 if number < 1 else 9 if number > 9 else number
 
 
+@lru_cache(maxsize=2048)
 def read(faces: tuple[int, ...], target: int, narrative_feats: bool = False) -> Rolled:
     """`faces` are the Attribute Die and then the Feat Die. An Attribute Die alone only passes or fails."""
     high = max((face for face in faces if face <= target), default=0)

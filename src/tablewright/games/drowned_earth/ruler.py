@@ -13,6 +13,7 @@ from tablewright.games.drowned_earth import terrain
 from tablewright.games.drowned_earth.profiles import Template
 from tablewright.games.drowned_earth.state import INCH, MARKER_RADIUS, Battle, Marker, Model, Spot
 from tablewright.games.drowned_earth.terrain import (
+    STANDING,
     Crowd,
     Fall,
     Figure,
@@ -29,6 +30,7 @@ from tablewright.games.drowned_earth.terrain.footing import around
 
 Shape = terrain.Cloud | Teardrop
 _KEPT = 64  # routes, while a player tries one place after another
+_RAMBLES = 40  # tries at a random move
 
 # The players' taps, forecasts and replays search for the same ways again and again.
 _find_route = lru_cache(maxsize=64)(terrain.find_route)
@@ -51,11 +53,14 @@ class Ruler:
         self._solid = [self.figures[m.id] for m in self.models if m.wounds and not m.stealthed]
         self._crowds: dict[tuple[str, bool, bool], Crowd] = {}
         self._touching: dict[str, list[Model]] = {}
-        self._ranges: dict[str, list[tuple[int, Model]]] = {}
+        self._ranges: dict[str, dict[str, int]] = {}
         self._sights: dict[tuple[Figure, Figure, int], Sight] = {}
         self._seen: dict[tuple[Figure, Figure], bool] = {}
         self._routes: dict[tuple[str, tuple[Spot, ...], Speed, bool, bool, bool], Route] = {}
         self._headings: dict[tuple[str, int, Speed, bool], tuple[str, Route] | None] = {}
+        # The last random move, whose end is known to have room.
+        self._arrival: tuple[Route, Stance] | None = None
+        self._points: tuple[Route | None, dict[int, Spot]] = None, {}
         self._trail: tuple[Route | None, Sequence[int], Trail] | None = None
 
     def again(self, moved: Mapping[str, Figure] | None = None) -> Self:
@@ -70,12 +75,16 @@ class Ruler:
     def gap(self, one: Figure, other: Figure) -> int:
         return terrain.distance(one, other)
 
-    def foes_within(self, model: Model, reach: int) -> list[Model]:
+    def ranges(self, model: Model) -> dict[str, int]:
+        """The gap to each enemy."""
         if (ranges := self._ranges.get(model.id)) is None:
             figure, figures, seat = self.figure(model), self.figures, model.seat
-            ranges = [(self.gap(figure, figures[foe.id]), foe) for foe in self.models if foe.seat != seat]
+            ranges = {foe.id: self.gap(figure, figures[foe.id]) for foe in self.models if foe.seat != seat}
             self._ranges[model.id] = ranges
-        return [foe for gap, foe in ranges if gap <= reach]
+        return ranges
+
+    def foes_within(self, model: Model, reach: int) -> list[Model]:
+        return [self.battle.models[id] for id, gap in self.ranges(model).items() if gap <= reach]
 
     def range_to(self, figure: Figure, spot: Spot) -> int:
         return terrain.distance_to(figure, spot)
@@ -122,8 +131,14 @@ class Ruler:
     def sees(self, viewer: Figure, target: Figure) -> bool:
         """`sight(...).seen`, at a fraction of the cost."""
         if (seen := self._seen.get((viewer, target))) is None:
-            seen = self._seen[viewer, target] = terrain.sees(self.table, viewer, target, self._solid)
+            # A trail allows for a model's full height, so one that keeps low may be ruled out yet.
+            hidden = target.stance is not STANDING and terrain.walled(self.table, viewer, target)
+            seen = self._seen[viewer, target] = not hidden and terrain.sees(self.table, viewer, target, self._solid)
         return seen
+
+    def may_see(self, viewer: Model, target: Model) -> bool:
+        """False only if it certainly neither sees nor touches the target."""
+        return not terrain.walled(self.table, self.figure(viewer), self.figure(target), scan=True)
 
     def hidden(self, model: Model) -> bool:
         foes = [foe for foe in self.models if foe.seat != model.seat and foe.wounds and not foe.inert]
@@ -133,7 +148,8 @@ class Ruler:
         """Those of `paces` at which `watcher` may see or touch the mover. At the rest it certainly does neither."""
         if (known := self._trail) is None or known[0] is not route or known[1] is not paces:
             figure = self.figure(mover)
-            known = self._trail = route, paces, Trail(figure, list(map(route.point, paces)) if route else [figure.at])
+            spots = list(map(self.points(route, paces).__getitem__, paces)) if route else [figure.at]
+            known = self._trail = route, paces, Trail(figure, spots)
         return map(paces.__getitem__, terrain.unwalled(self.table, self.figure(watcher), known[2]))
 
     def sees_spot(self, viewer: Figure, spot: Spot) -> bool:
@@ -226,22 +242,34 @@ class Ruler:
         found = self._headings[key]
         return found and (found[0], found[1].end)
 
-    def ramble(self, model: Model, rng: Random, speed: Speed, crawl: bool = False) -> Route | None:
-        """One try at a random straight move."""
-        route = terrain.ramble(self.table, self.figure(model), rng, speed, self.crowd(model), crawl)
-        if route and terrain.plainly(route, speed):
-            self._routes[model.id, (route.end,), speed, crawl, False, False] = route
-        return route
+    def rambles(self, model: Model, rng: Random, speed: Speed, crawl: bool = False) -> Iterator[tuple[Route, bool]]:
+        """Random straight moves, each with whether it is certain to be the `route` to its end."""
+        figure, crowd = self.figure(model), self.crowd(model)
+        for _ in range(_RAMBLES):
+            if found := terrain.ramble(self.table, figure, rng, speed, crowd, crawl):
+                route, stance = found
+                if plain := terrain.plainly(route, speed):
+                    self._routes[model.id, (route.end,), speed, crawl, False, False] = route
+                    self._arrival = route, stance
+                yield route, plain
 
     def toward(self, model: Model, spot: Spot, speed: Speed) -> Route | None:
         """As much of the straight way as one move covers."""
         return terrain.advance(self.table, self.figure(model), spot, speed, self.crowd(model))
+
+    def points(self, route: Route, alongs: Sequence[int]) -> dict[int, Spot]:
+        """At least the spots at these distances along a route."""
+        if self._points[0] is not route or not all(map(self._points[1].__contains__, alongs)):
+            self._points = route, route.points(alongs)
+        return self._points[1]
 
     def on_route(self, model: Model, route: Route, along: int) -> Figure:
         return terrain.figure_at(self.table, self.figure(model), route, along)
 
     def stop(self, model: Model, route: Route, allowance: int, charging: bool = False) -> Stop:
         """A move that is cut short against an enemy ends an inch from it."""
+        if self._arrival and self._arrival[0] is route and allowance == route.length:
+            return Stop(route.end, allowance, self._arrival[1])
         figure, crowd = self.figure(model), self.crowd(model, charging and allowance >= route.length)
         stop = terrain.stop(self.table, figure, route, allowance, crowd)
         if stop.airborne or not (touched := terrain.touched(figure.moved(route.point(allowance)), crowd.shunned)):

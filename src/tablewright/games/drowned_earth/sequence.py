@@ -1,7 +1,7 @@
 """Declare, Test, Apply: one action with everything that answers it."""
 
 from tablewright.engine.dice import roll
-from tablewright.engine.log import Kind, tell
+from tablewright.engine.log import Kind, heard, tell
 from tablewright.engine.prompts import choose
 from tablewright.engine.questions import Option
 from tablewright.games.drowned_earth import (
@@ -47,23 +47,26 @@ async def resolve(play: Play) -> None:
     await _declare(play)
     end, fall = await movement.travel(play) if play.route else (play.ruler.figure(actor), 0)
     arrived = play.reached == play.length and not play.blundered
-    await tricks.slip_away(play, end, arrived)
-    await _commit(play, arrived)
-    dodgers = await _test(play)
-    await aftershocks.follow_through(play)
+    dodgers: list[Deed] = []
+    if play.deeds or play.errand or battle.kits:
+        await tricks.slip_away(play, end, arrived)
+        await _commit(play, arrived)
+        dodgers = await _test(play)
+        await aftershocks.follow_through(play)
     # The moves are made before the last Armour Rolls, since those depend on where the dodgers go.
     _move(play, end, arrived)
-    dodged = await _dodge(play, dodgers, play.leaves and arrived)
+    dodged = await _dodge(play, dodgers, play.leaves and arrived) if dodgers else {}
     for deed in play.deeds:
         if deed.shape is not None:
             await templates.burst(play, deed, dodged)
-    for model in aftershocks.slips(play, [deed.model for deed in dodgers]):
+    for model in aftershocks.slips(play, [deed.model for deed in dodgers]) if play.landed else ():
         if not (model is actor and play.leaves and arrived):
             play.dodged += [model] * await dodging.dodge_move(ruler_of(battle), model, False, _foe(play, model))
     for shock in play.shocks:
         await shock()
-    faller = battle.models[actor.partner] if actor.mounted else actor
-    play.harm.add(faller, (await damage.wounds_from(battle, faller, fall)).wounds)
+    if fall:
+        faller = battle.models[actor.partner] if actor.mounted else actor
+        play.harm.add(faller, (await damage.wounds_from(battle, faller, fall)).wounds)
     await _apply(play, commands, arrived)
     battle.action, battle.said = None, {}
     for model in battle.models.values() if battle.kits else ():
@@ -94,7 +97,7 @@ async def _dodge(play: Play, dodgers: list[Deed], gone: bool) -> dict[str, Spot]
 
 async def _declare(play: Play) -> None:
     actor, route = play.actor, play.route
-    stops = {along: route.point(along) for along in play.stops} if route else {}
+    stops = play.ruler.points(route, play.stops) if route else {}
     play.battle.action = Action(actor.id, play.act, route, stops)
     if play.dismounts and not play.measured:
         play.separation = play.length
@@ -108,15 +111,17 @@ async def _declare(play: Play) -> None:
     elif play.errand:
         tell(Kind.EVENT, actor.ref, f" Interacts: {play.errand.label}.", by=actor.seat, rule=play.errand.rule)
         reactions.break_stealth(play, actor)
-    elif route:
+    elif route and heard():
         far = inches(play.length) if play.measured else f"up to {inches(play.speed[not route.restricted])}"
         words = f" {'jumps' if play.blinks else 'moves'} {far}{f', with a {route.dynamic}' if route.dynamic else ''}."
         tell(Kind.EVENT, actor.ref, words, by=actor.seat, rule="dynamic" if route.dynamic else "movement")
     if play.nests:
         await reactions.nest(play)
     await reactions.react(play)
-    await reactions.firefight(play)
-    await boons.on_defence(play)
+    if play.reactions:
+        await reactions.firefight(play)
+    if play.battle.kits:
+        await boons.on_defence(play)
 
 
 async def _commit(play: Play, arrived: bool) -> None:
@@ -282,7 +287,8 @@ async def _apply(play: Play, commands: bool, arrived: bool) -> None:
             actor.seat, f"Can {actor.name} jump again? Needing {actor.profile.agility}", D10, rule="skills"
         )
         actor.grounded = face > (actor.profile.agility or 0)
-    await suffer(battle, play.harm)
-    await damage.stun(play)
+    if play.harm.wounds or play.hits:
+        await suffer(battle, play.harm)
+        await damage.stun(play)
     if play.remounts and arrived and actor.conscious and battle.models[actor.partner].conscious:
         cavalry.remount(battle, actor)

@@ -429,7 +429,7 @@ class Battle(Record):
 
     def standing(self, seat: Seat) -> list[Model]:
         """The Conscious models of one side, apart from loose vehicles."""
-        return [m for m in self.models.values() if m.seat == seat and m.conscious and not m.inert]
+        return [m for m in self.models.values() if m.seat == seat and m.wounds and m.place is _ON_TABLE and not m.inert]
 
     def present(self) -> list[Model]:
         return [model for model in self.models.values() if model.place is _ON_TABLE]

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from functools import partial
 
+from msgspec import Struct, field
+
 from tablewright.engine.dice import Throw, throw
-from tablewright.engine.log import Kind, Seat, Term, tell, total, working
+from tablewright.engine.log import Kind, Seat, Term, heard, tell, total, working
 from tablewright.engine.offers import Offer
 from tablewright.engine.prompts import window
 from tablewright.games.drowned_earth import skills
@@ -26,8 +27,7 @@ _FACTS = {
 }
 
 
-@dataclass(eq=False)
-class Trial:
+class Trial(Struct, eq=False):
     """`purpose` is what the table calls it: "shot", "leap", "First Aid"."""
 
     battle: Battle
@@ -129,7 +129,7 @@ async def roll_together(*trials: Trial) -> None:
 
     if any(map(_may_reroll, trials)):
         await window("Re-rolls", lambda: SEATS, rerolls, passing=lambda seat: "Keep the dice")
-    for trial in trials:
+    for trial in trials if heard() else ():
         words = f"'s {trial.purpose}: {trial.rolled.result.label}."
         tell(Kind.DETAIL, trial.model.ref, words, by=trial.model.seat, rule="test", working=(trial.working,))
 

@@ -123,7 +123,7 @@ def _blinks(play: Play, model: Model) -> Iterator[Offer]:
 
 def reactions(play: Play, crew: Sequence[Model]) -> Iterator[Offer]:
     """Each gives the Reaction to declare, if there is one."""
-    for model in crew if play.battle.kits else ():
+    for model in crew:
         if model.ap and not play.has_reacted(model):
             yield from _blinks(play, model)
             if model.melee_weapons and not play.ruler.engaged(model):

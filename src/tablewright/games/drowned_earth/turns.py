@@ -1,9 +1,9 @@
 """The Turn: initiative, who activates next, and Cleanup."""
 
 from collections.abc import Callable
-from inspect import isawaitable
+from types import CoroutineType
 
-from tablewright.engine.log import Kind, Seat, counted, tell
+from tablewright.engine.log import Kind, Seat, counted, heard, tell
 from tablewright.engine.prompts import choose
 from tablewright.engine.questions import Option
 from tablewright.games.drowned_earth import damage, deployment, encores, skills
@@ -11,6 +11,8 @@ from tablewright.games.drowned_earth.abilities import Knack
 from tablewright.games.drowned_earth.deeds import Harm
 from tablewright.games.drowned_earth.scenarios import RULES, finish, suffer
 from tablewright.games.drowned_earth.state import SEATS, Battle, Chore, Model, Scenario, Task, other
+
+_SKIRMISH = Scenario.SKIRMISH
 
 
 def ready(battle: Battle, seat: Seat) -> list[Model]:
@@ -24,7 +26,8 @@ def may_pass(battle: Battle, seat: Seat) -> bool:
 
 def activate(battle: Battle, model: Model) -> None:
     battle.active, model.activated, battle.chain = model.id, True, []
-    tell(Kind.DETAIL, model.ref, f" activates with {model.ap} AP.", by=model.seat, rule="turn")
+    if heard():
+        tell(Kind.DETAIL, model.ref, f" activates with {model.ap} AP.", by=model.seat, rule="turn")
 
 
 def spend_pass_token(battle: Battle, seat: Seat) -> None:
@@ -43,7 +46,7 @@ async def end_activation(battle: Battle) -> None:
     for one in battle.models.values() if battle.kits else ():
         one.shots, one.boons = 0, []
     battle.active, battle.commanding, battle.mover = "", False, model.seat
-    battle.chain = await encores.chain(battle, model, ready(battle, model.seat))
+    battle.chain = await encores.chain(battle, model, ready(battle, model.seat)) if battle.kits else []
     if not battle.chain:
         hand_over(battle)
 
@@ -102,7 +105,7 @@ async def _cleanup(battle: Battle) -> None:
 
 
 def _wiped_out(battle: Battle) -> bool:
-    return battle.scenario is Scenario.SKIRMISH and not all(battle.standing(seat) for seat in SEATS)
+    return battle.scenario is _SKIRMISH and not all(battle.standing(seat) for seat in SEATS)
 
 
 async def carry_on(battle: Battle) -> None:
@@ -134,7 +137,7 @@ async def carry_on(battle: Battle) -> None:
 async def step(battle: Battle, run: Callable[..., object], *answer: object) -> None:
     """One offer, and all that follows from it unasked."""
     battle.busy = True
-    if isawaitable(result := run(*answer)):
+    if isinstance(result := run(*answer), CoroutineType):
         await result
     await carry_on(battle)
     battle.busy, battle.said = False, {}

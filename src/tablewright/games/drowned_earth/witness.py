@@ -96,6 +96,9 @@ class Witness(Ruler):
     def sees(self, viewer: Figure, target: Figure) -> bool:
         return True
 
+    def may_see(self, viewer: Model, target: Model) -> bool:
+        return True
+
     def hidden(self, model: Model) -> bool:
         return True
 

@@ -23,7 +23,7 @@ from tablewright.games.drowned_earth.terrain.footing import (
     touched,
     touching,
 )
-from tablewright.games.drowned_earth.terrain.horizon import Trail, unwalled
+from tablewright.games.drowned_earth.terrain.horizon import Trail, unwalled, walled
 from tablewright.games.drowned_earth.terrain.paths import Gait, Route, Stop, Stretch, figure_at, stop
 from tablewright.games.drowned_earth.terrain.pieces import (
     CLIMBING,
@@ -119,5 +119,6 @@ __all__ = [
     "touched",
     "touching",
     "unwalled",
+    "walled",
     "write_table",
 ]

@@ -1,13 +1,13 @@
 """How a table compares with the book's advice. It warns, and never refuses."""
 
-from collections.abc import Iterable, Iterator
-from itertools import product, repeat
-from math import ceil, floor
+from collections.abc import Callable, Iterable, Iterator
+from itertools import product
+from math import ceil, floor, hypot
 
 from tablewright.games.drowned_earth.terrain.pieces import INCH, Kind, Table
 from tablewright.games.drowned_earth.terrain.survey import Box, survey
 
-Square = tuple[int, int]
+Squares = int  # a bit for each square inch, row by row
 Lane = tuple[int, int, int, int]
 
 EYE = 141  # a standing person's
@@ -16,28 +16,36 @@ OPEN = 7  # the side, in inches, of the smallest open square that is too big
 CORNER = 600
 
 
-def squares(table: Table, boxes: Iterable[Box], margin: int = 0) -> set[Square]:
+def squares(table: Table, boxes: Iterable[Box], margin: int = 0) -> Squares:
     """The square inches of the table whose middles lie under any of these."""
-    found: set[Square] = set()
+    found, columns, rows, width, grown = 0, table.width // INCH, table.depth // INCH, float(table.width), float(margin)
     for box in boxes:
         deep = box.reach(margin)[1]
-        rows = range(max(0, int(box.y - deep) // INCH), min(table.depth // INCH, int(box.y + deep) // INCH + 1))
-        for j in rows:
-            if span := box.clip(50, j * INCH + 50, table.width, 0, margin):
-                first, last = ceil(span[0] * table.width / INCH), floor(span[1] * table.width / INCH)
-                found.update(zip(range(max(first, 0), min(last + 1, table.width // INCH)), repeat(j)))
+        for j in range(max(0, int(box.y - deep + 49) // INCH), min(rows, int(box.y + deep - 49) // INCH + 1)):
+            if span := box.clip(50.0, j * 100.0 + 50.0, width, 0.0, grown):
+                first, end = ceil(span[0] * width / 100.0), floor(span[1] * width / 100.0) + 1
+                first, end = first if first > 0 else 0, end if end < columns else columns
+                if first < end:
+                    found |= (1 << end) - (1 << first) << j * columns
     return found
 
 
-def share(table: Table, covered: set[Square]) -> float:
-    return len(covered) / ((table.width // INCH) * (table.depth // INCH))
+def patch(table: Table, columns: range, rows: range) -> Squares:
+    row = (1 << columns.stop) - (1 << columns.start)
+    return sum(row << j * (table.width // INCH) for j in rows)
 
 
-def open_patches(table: Table, cover: set[Square]) -> Iterator[Square]:
+def share(table: Table, covered: Squares) -> float:
+    return covered.bit_count() / ((table.width // INCH) * (table.depth // INCH))
+
+
+def open_patches(table: Table, cover: Callable[[], Squares]) -> Iterator[tuple[int, int]]:
     """The north-west squares of patches with nothing to hide behind. `cover` may grow meanwhile."""
-    for i, j in product(range(table.width // INCH - OPEN + 1), range(table.depth // INCH - OPEN + 1)):
-        if cover.isdisjoint(product(range(i, i + OPEN), range(j, j + OPEN))):
+    columns, corner, covered = table.width // INCH, patch(table, range(OPEN), range(OPEN)), cover()
+    for i, j in product(range(columns - OPEN + 1), range(table.depth // INCH - OPEN + 1)):
+        if not covered >> (j * columns + i) & corner:
             yield i, j
+            covered = cover()
 
 
 def lanes(table: Table) -> list[Lane]:
@@ -46,9 +54,18 @@ def lanes(table: Table) -> list[Lane]:
     return [(a, 0, b, table.depth) for a, b in product(xs, xs)] + [(0, a, table.width, b) for a, b in product(ys, ys)]
 
 
-def blocks(box: Box, lane: Lane) -> bool:
-    x, y, u, v = lane
-    return box.kind.solid and box.bottom < EYE < box.top and box.clip(x, y, u - x, v - y) is not None
+def at_eye_level(boxes: Iterable[Box]) -> list[Box]:
+    return [box for box in boxes if box.bottom < EYE < box.top and box.kind.solid]
+
+
+def blocker(walls: list[Box], lane: Lane) -> Box | None:
+    x, y, dx, dy = float(lane[0]), float(lane[1]), float(lane[2] - lane[0]), float(lane[3] - lane[1])
+    length = hypot(dx, dy)
+    for box in walls:
+        u, v, span = box.disc
+        if abs((u - x) * dy - (v - y) * dx) < span * length and box.clip(x, y, dx, dy):
+            return box
+    return None
 
 
 def advice(table: Table) -> list[str]:
@@ -61,11 +78,11 @@ def advice(table: Table) -> list[str]:
     water = share(table, squares(table, (box for box in boxes if box.kind is Kind.WATER)))
     if water < 1 / 4:
         notes.append(f"Water covers {water:.0%} of the table. Aim for a quarter or more.")
-    if patch := next(open_patches(table, squares(table, standing, 50)), None):
-        x, y = (side + OPEN // 2 for side in patch)
+    if bare := next(open_patches(table, lambda: squares(table, standing, 50)), None):
+        x, y = (side + OPEN // 2 for side in bare)
         notes.append(f"The ground around {x} east, {y} south has no cover for more than 6 by 6.")
-    walls = [box for box in standing if box.kind.solid and box.bottom < EYE < box.top]
-    if lane := next((lane for lane in lanes(table) if not any(blocks(box, lane) for box in walls)), None):
+    walls = at_eye_level(standing)
+    if lane := next((lane for lane in lanes(table) if not blocker(walls, lane)), None):
         x, y, u, v = (value // INCH for value in lane)
         notes.append(f"A model at {x} east, {y} south sees clear across to {u} east, {v} south.")
     towers: list[Box] = []

@@ -1,13 +1,23 @@
 """A seeded table: a few blocks of a city, with a river through its streets and the jungle moving in."""
 
 from functools import lru_cache
-from itertools import combinations, product
+from itertools import chain, combinations
 from math import atan2, degrees, hypot
 from random import Random
 from typing import NamedTuple
 
 from tablewright.games.drowned_earth.terrain import buildings
-from tablewright.games.drowned_earth.terrain.advice import OPEN, blocks, lanes, open_patches, share, squares
+from tablewright.games.drowned_earth.terrain.advice import (
+    EYE,
+    OPEN,
+    at_eye_level,
+    blocker,
+    lanes,
+    open_patches,
+    patch,
+    share,
+    squares,
+)
 from tablewright.games.drowned_earth.terrain.buildings import DECK, STOREY
 from tablewright.games.drowned_earth.terrain.pieces import INCH, Kind, Piece, Table
 from tablewright.games.drowned_earth.terrain.survey import Box, heading
@@ -15,6 +25,7 @@ from tablewright.games.drowned_earth.terrain.survey import Box, heading
 PLAZA = 170  # kept clear and dry around the centre, for a marker
 DRY_CORNER = 750
 STREET = 240  # the narrowest, which just takes the widest base
+_WARD, _WARD_MARGIN = 400, 140  # plots are listed by the squares of this size that they come so near to
 _FIRST = ("Sunken", "Heron", "Tidewater", "Mangrove", "Old", "Lantern", "Silt", "Eel", "Green", "Broken")
 _SECOND = ("Quarter", "Exchange", "Terraces", "Wharf", "Arcade", "Crossing", "Market", "Yards", "Gardens")
 
@@ -32,17 +43,14 @@ USUAL = Mix()
 
 def _apart(one: Box, other: Box, gap: int) -> bool:
     """Whether a side of either box has all of the other at least `gap` beyond it."""
-    dx, dy = other.x - one.x, other.y - one.y
-    if hypot(dx, dy) < min(one.half_length, one.half_width) + min(other.half_length, other.half_width) + gap:
-        return False
-    for i, j in ((one.cos, one.sin), (-one.sin, one.cos), (other.cos, other.sin), (-other.sin, other.cos)):
-        spread = sum(
-            box.half_length * abs(box.cos * i + box.sin * j) + box.half_width * abs(box.cos * j - box.sin * i)
-            for box in (one, other)
-        )
-        if abs(dx * i + dy * j) >= spread + gap:
-            return True
-    return False
+    (x, y, c, s, length, width), (u, v, i, j, long, wide) = one.plan, other.plan
+    dx, dy, with_it, against = u - x, v - y, abs(c * i + s * j), abs(c * j - s * i)
+    return (
+        abs(dx * c + dy * s) >= length + long * with_it + wide * against + gap
+        or abs(dy * c - dx * s) >= width + long * against + wide * with_it + gap
+        or abs(dx * i + dy * j) >= long + length * with_it + width * against + gap
+        or abs(dy * i - dx * j) >= wide + length * against + width * with_it + gap
+    )
 
 
 class City:
@@ -52,57 +60,74 @@ class City:
         self.grain = rng.choice((-1, 1)) * rng.randint(8, 35)  # the direction of the streets
         self.pieces: list[Piece] = []
         self.plots: list[Box] = []
+        self.wards: dict[tuple[int, int], list[Box]] = {}
 
-    def fits(self, piece: Piece, gap: int, border: int) -> bool:
+    def claim(self, piece: Piece, gap: int, border: int) -> Box | None:
+        """Make it a plot, if it fits."""
         box = Box(piece)
-        wide, deep = box.reach()
-        if not (
-            border + wide <= box.x <= self.width - border - wide
-            and border + deep <= box.y <= self.depth - border - deep
-        ):
-            return False
-        near = (
-            other
-            for other in self.plots
-            if hypot(other.x - box.x, other.y - box.y) < box.span + other.span + 1.42 * gap
-        )
-        return box.outside(self.width / 2, self.depth / 2) > PLAZA and all(_apart(box, other, gap) for other in near)
+        (x, y, span), (wide, deep) = box.disc, box.reach()
+        if not (border + wide <= x <= self.width - border - wide and border + deep <= y <= self.depth - border - deep):
+            return None
+        if box.outside(self.width / 2, self.depth / 2) <= PLAZA:
+            return None
+        span += 1.42 * gap
+        # Whatever is in the way is most likely to be in its own ward.
+        for other in chain(self.wards.get((piece.x // _WARD, piece.y // _WARD), ()), self.plots):
+            u, v, size = other.disc
+            if hypot(u - x, v - y) < span + size and not _apart(box, other, gap):
+                return None
+        self.plots.append(box)
+        wide, deep = box.reach(_WARD_MARGIN)
+        for i in range(int(x - wide) // _WARD, int(x + wide) // _WARD + 1):
+            for j in range(int(y - deep) // _WARD, int(y + deep) // _WARD + 1):
+                self.wards.setdefault((i, j), []).append(box)
+        return box
+
+    def crowded(self, x: int, y: int, clear: int) -> bool:
+        """Whether a place is plainly too near a plot."""
+        plots = self.plots if clear > _WARD_MARGIN else self.wards.get((x // _WARD, y // _WARD), ())
+        p, q, room = float(x), float(y), float(clear)
+        for other in plots:
+            u, v, span = other.disc
+            if -room - span < u - p < span + room and abs(v - q) < span + room * 1.42 and other.outside(p, q) < room:
+                return True
+        return False
 
     def spot(self, clear: int, border: int) -> tuple[int, int] | None:
         """Somewhere at random, unless it is plainly too near a plot or the edge."""
-        x, y = self.anywhere()
-        if not (border <= x <= self.width - border and border <= y <= self.depth - border):
-            return None
-        for other in self.plots:
-            if abs(other.x - x) < other.span + clear and other.outside(x, y) < clear:
-                return None
-        return x, y
+        x, y = at = self.anywhere()
+        inside = border <= x <= self.width - border and border <= y <= self.depth - border
+        return at if inside and not self.crowded(x, y, clear) else None
 
     def tries(self, area: int) -> int:
         """How often to look for a plot. The usual number all but fills the table, so fewer must be far fewer."""
         density = self.mix.terrain * self.mix.blocking / (USUAL.terrain * USUAL.blocking)
         return round(self.width * self.depth // area * min(3, density**4))
 
+    def between(self, least: int, most: int) -> int:
+        """`randint`, at a third of the cost."""
+        count = most - least + 1
+        while (drawn := self.rng.getrandbits(count.bit_length())) >= count:
+            pass
+        return least + drawn
+
     def turn(self) -> int:
-        return (self.grain + 90 * self.rng.randrange(4) + self.rng.randint(-4, 4)) % 360
+        return (self.grain + 90 * self.between(0, 3) + self.between(-4, 4)) % 360
 
     def anywhere(self) -> tuple[int, int]:
         return int(self.rng.random() * self.width), int(self.rng.random() * self.depth)
 
     def site(self, x: float, y: float, largest: int) -> Piece | None:
-        size = self.rng.randint(460, largest), self.rng.randint(420, largest - 40)
+        size = self.between(460, largest), self.between(420, largest - 40)
         piece = Piece(Kind.RUIN, max(0, round(x)), max(0, round(y)), *size, STOREY, turn=self.turn())
-        if not self.fits(piece, STREET, 220):
-            return None
-        self.plots.append(Box(piece))
-        return piece
+        return piece if self.claim(piece, STREET, 220) else None
 
     def build(self) -> None:
         rng = self.rng
         towers, first = rng.choice((3, 3, 4)), rng.randrange(360)
         for number in range(towers):
             for _ in range(40):
-                (i, j), out = heading(first + number * 360 // towers + rng.randint(-8, 8)), rng.uniform(0.25, 0.31)
+                (i, j), out = heading(first + number * 360 // towers + self.between(-8, 8)), rng.uniform(0.25, 0.31)
                 if site := self.site(self.width * (0.5 + i * out), self.depth * (0.5 + j * out), 620):
                     self.pieces += buildings.shell(rng, site, 2)
                     break
@@ -121,10 +146,9 @@ class City:
         for _ in range(self.tries(30_000)):
             if (at := self.spot(STREET + 110, 260)) is None:
                 continue
-            size = rng.randint(260, 400), rng.randint(220, 320)
+            size = self.between(260, 400), self.between(220, 320)
             site = Piece(Kind.RUIN, *at, *size, rng.choice((200, 250, STOREY)), turn=self.turn())
-            if self.fits(site, STREET, 150):
-                self.plots.append(Box(site))
+            if self.claim(site, STREET, 150):
                 self.pieces += [site] if rng.random() < 0.5 else buildings.corner(rng, site)
 
     def bridge(self) -> None:
@@ -148,14 +172,15 @@ class City:
 
     def flood(self) -> None:
         rng, width, depth = self.rng, self.width, self.depth
-        wet: set[tuple[int, int]] = set()
-        pools: list[Piece] = []
+        wet = 0
+        pools: list[tuple[Piece, Box]] = []
         # Each edge's deployment zone stays three quarters dry, so that no side has to start by swimming.
         columns, rows = range(width // INCH), range(depth // INCH)
         strips = (columns[:4], rows), (columns[-4:], rows), (columns, rows[:4]), (columns, rows[-4:])
-        zones = [set(product(*strip)) for strip in strips]
+        zones = [patch(self.bare, *strip) for strip in strips]
 
         def pour(x: float, y: float, length: int, breadth: int, turn: int) -> bool:
+            nonlocal wet
             if not (0 <= x <= width and 0 <= y <= depth):
                 return False
             box = Box(piece := Piece(Kind.WATER, round(x), round(y), length, breadth, turn=turn % 360))
@@ -164,10 +189,10 @@ class City:
             if any(box.outside(u, v) < DRY_CORNER for u in (0, width) for v in (0, depth)):
                 return False
             more = squares(self.bare, [box])
-            if any(len(zone & wet) + len(zone & more - wet) > len(zone) // 4 for zone in zones):
+            if any((zone & (wet | more)).bit_count() > zone.bit_count() // 4 for zone in zones):
                 return False
-            pools.append(piece)
-            wet.update(more)
+            pools.append((piece, box))
+            wet |= more
             return True
 
         # Canals run with the streets, and branch from each other at right angles.
@@ -177,72 +202,75 @@ class City:
                 break
             x, y = map(float, self.anywhere())
             if pools and attempt % 8:
-                source = Box(rng.choice(pools[-3:]))
+                source = rng.choice(pools[-3:])[1]
                 x, y = source.world(rng.choice((-0.8, 0.8)) * source.half_length, 0)
-            turn, length = self.turn(), rng.randint(800, 1500)
+            turn, length = self.turn(), self.between(800, 1500)
             i, j = heading(turn)
             x, y = x + i * (length / 2 - 150), y + j * (length / 2 - 150)
-            if (int(x) // INCH, int(y) // INCH) not in wet:
-                pour(x, y, length, rng.randint(300, 520), turn)
-        self.pieces[:0] = pools
+            column, row = int(x) // INCH, int(y) // INCH
+            if not (column in columns and row in rows and wet >> row * len(columns) + column & 1):
+                pour(x, y, length, self.between(300, 520), turn)
+        self.pieces[:0] = [piece for piece, _ in pools]
 
-    def drop(self, piece: Piece, gap: int) -> bool:
-        if not self.fits(piece, gap, 30):
-            return False
-        self.plots.append(Box(piece))
-        self.pieces.append(piece)
-        return True
+    def drop(self, piece: Piece, gap: int) -> Box | None:
+        if box := self.claim(piece, gap, 30):
+            self.pieces.append(piece)
+        return box
 
     def close_lanes(self) -> None:
-        rng, walls = self.rng, [Box(p) for p in self.pieces if p.kind.solid]
+        rng, walls = self.rng, at_eye_level([Box(p) for p in self.pieces if p.bottom < EYE < p.top])
         for lane in lanes(self.bare):
-            if wall := next((wall for wall in walls if blocks(wall, lane)), None):
+            if wall := blocker(walls, lane):
                 # The next lane lies beside this one, so the same wall probably closes it.
-                walls.remove(wall)
-                walls.insert(0, wall)
+                if wall is not walls[0]:
+                    walls.remove(wall)
+                    walls.insert(0, wall)
                 continue
             x, y, u, v = lane
             for attempt in range(120):
                 along, square = rng.uniform(0.03, 0.97), 0 if y == 0 else 90
-                size, turn = rng.randint(200, 360) if attempt < 60 else 120, (square + self.grain) % 360
-                at = round(x + (u - x) * along), round(y + (v - y) * along)
-                piece = Piece(Kind.WALL, *at, size, 45, rng.choice((180, 220, 260)), turn=turn)
-                if self.drop(piece, 170 if attempt < 90 else 0):
-                    walls.insert(0, Box(piece))
+                size, turn = self.between(200, 360) if attempt < 60 else 120, (square + self.grain) % 360
+                at, top = (round(x + (u - x) * along), round(y + (v - y) * along)), 180 + 40 * self.between(0, 2)
+                gap = 170 if attempt < 90 else 0
+                if self.crowded(*at, (gap + 22) * 7 // 10):
+                    continue
+                if wall := self.drop(Piece(Kind.WALL, *at, size, 45, top, turn=turn), gap):
+                    walls.insert(0, wall)
                     break
 
     def litter(self, x: int, y: int) -> Piece:
         rng = self.rng
         # The usual table has all the buildings that fit, so any more that blocks sight comes as stumps of ruins.
         if self.mix.blocking > USUAL.blocking and rng.random() < (self.mix.blocking - USUAL.blocking) / 25:
-            return Piece(Kind.RUIN, x, y, rng.randint(160, 260), rng.randint(120, 180), 220, turn=self.turn())
-        kind, length, width, top = rng.choice(
-            (
-                (Kind.CRATE, rng.randint(120, 220), 110, rng.choice((80, 100, 140))),
-                (Kind.WALL, rng.randint(200, 320), 40, 90),
-                (Kind.FOLIAGE, rng.randint(200, 340), rng.randint(160, 240), rng.choice((120, 180))),
-                (Kind.FOLIAGE, rng.randint(200, 340), rng.randint(160, 240), 220),
-            )
-        )
-        return Piece(kind, x, y, length, width, top, turn=rng.randrange(180))
+            return Piece(Kind.RUIN, x, y, self.between(160, 260), self.between(120, 180), 220, turn=self.turn())
+        between = self.between
+        kind, length, width, top = (
+            (Kind.CRATE, between(120, 220), 110, (80, 100, 140)[between(0, 2)]),
+            (Kind.WALL, between(200, 320), 40, 90),
+            (Kind.FOLIAGE, between(200, 340), between(160, 240), (120, 180)[between(0, 1)]),
+            (Kind.FOLIAGE, between(200, 340), between(160, 240), 220),
+        )[between(0, 3)]
+        return Piece(kind, x, y, length, width, top, turn=self.between(0, 179))
 
     def overgrow(self) -> None:
-        rng = self.rng
-        covered = squares(self.bare, (Box(p) for p in self.pieces if p.kind is not Kind.WATER), 50)
+        rng, bare, wanted = self.rng, self.bare, self.mix.terrain / 100 - 0.02
+        cover = squares(bare, [Box(p) for p in self.pieces if not p.kind.flat], 50)
+        rubble = squares(bare, [Box(p) for p in self.pieces if p.kind is Kind.ROUGH], 50)
+        enough = share(bare, cover | rubble) >= wanted
         for _ in range(1000):
-            if share(self.bare, covered) >= self.mix.terrain / 100 - 0.02:
+            if enough:
                 break
             if (at := self.spot(80, 100)) is None:
                 continue
             piece = self.litter(*at)
-            if self.drop(piece, 130 if piece.kind.solid else 0):
-                covered |= squares(self.bare, [Box(piece)], 50)
-        cover = squares(self.bare, (Box(p) for p in self.pieces if not p.kind.flat), 50)
-        for i, j in open_patches(self.bare, cover):
+            if box := self.drop(piece, 130 if piece.kind.solid else 0):
+                cover |= squares(bare, [box], 50)
+                enough = share(bare, cover | rubble) >= wanted
+        for i, j in open_patches(bare, lambda: cover):  # noqa: B023 (it is meant to see the changes)
             for _ in range(40):
                 piece = self.litter(*((side + 1) * INCH + rng.randrange((OPEN - 2) * INCH) for side in (i, j)))
-                if self.drop(piece, 130 if piece.kind.solid else -100):
-                    cover |= squares(self.bare, [Box(piece)], 50)
+                if box := self.drop(piece, 130 if piece.kind.solid else -100):
+                    cover |= squares(bare, [box], 50)
                     break
 
 

@@ -95,7 +95,7 @@ def describe(table: Table, spot: Spot) -> str:
 
 
 def obstacle(near: Nearby, figure: Figure, x: float, y: float, z: float) -> Box | None:
-    reach, head = figure.radius - SLACK, z + figure.height
+    reach, head = float(figure.radius - SLACK), z + figure.height
     for box in near.solids:
         if box.top > z and box.bottom < head and box.outside(x, y) < reach:
             return box
@@ -148,8 +148,9 @@ def _rest(table: Table, figure: Figure, spot: Spot, crowd: Crowd) -> Stance | st
         (u, v, w), apart = other.at, radius + other.radius - SLACK
         if -apart < x - u < apart and hypot(x - u, y - v) < apart and -other.height < w - z < figure.height:
             return "Another model is in the way there."
-    if crowd.shunned and touched(figure.moved(spot), crowd.shunned):
-        return "Only a Charge may end in contact with an enemy."
+    for other in crowd.shunned:
+        if abs(x - other.at[0]) <= radius + other.radius + SLACK and in_contact(figure.moved(spot), other):
+            return "Only a Charge may end in contact with an enemy."
     if not z:
         return SWIMMING if near.water and afloat(near, radius, x, y) else STANDING
     if supported(near, x, y, z):

@@ -1,6 +1,6 @@
 """A declared path, as stretches of each kind of movement, and where a model stops on it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -101,6 +101,11 @@ class Route(Fixed, frozen=True):
                 return stretch.point(along) if along > 0 else stretch.start
             along -= stretch.length
         return self.end
+
+    def points(self, alongs: Sequence[int]) -> dict[int, Spot]:
+        """The `point` for each of several distances, none beyond the end."""
+        point = self.stretches[0].point if len(self.stretches) == 1 else self.point
+        return {along: point(along) if along else self.start for along in alongs}
 
     def cut(self, along: int) -> "Route":
         """As far as that point."""

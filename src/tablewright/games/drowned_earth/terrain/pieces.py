@@ -37,16 +37,20 @@ class Kind(StrEnum):
     @property
     def flat(self) -> bool:
         """Whether it is an area of the ground, with no height."""
-        return self is Kind.ROUGH or self is Kind.WATER
+        return self in _FLAT
 
     @property
     def solid(self) -> bool:
         """Whether it stops models and bullets."""
-        return not self.flat and self is not Kind.FOLIAGE
+        return self not in _SOFT
 
     @property
     def noun(self) -> str:
         return {Kind.IMPASSABLE: "sheer rock", Kind.ROUGH: "rough ground"}.get(self, self.value)
+
+
+_FLAT = frozenset((Kind.ROUGH, Kind.WATER))
+_SOFT = _FLAT | {Kind.FOLIAGE}
 
 
 class Piece(Fixed, frozen=True):
@@ -62,9 +66,10 @@ class Piece(Fixed, frozen=True):
     turn: Annotated[int, Meta(ge=0, lt=360)] = 0
 
     def __post_init__(self) -> None:
-        if self.kind.flat and (self.top or self.bottom):
-            raise ValueError(f"{self.kind.noun} lies on the ground, so it has no top or bottom")
-        if not self.kind.flat and self.top <= self.bottom:
+        if self.kind in _FLAT:
+            if self.top or self.bottom:
+                raise ValueError(f"{self.kind.noun} lies on the ground, so it has no top or bottom")
+        elif self.top <= self.bottom:
             raise ValueError(f"the top of the {self.kind.noun} must be above its bottom")
 
 

@@ -19,9 +19,11 @@ from tablewright.games.drowned_earth.terrain.pieces import (
     Spot,
     Table,
 )
-from tablewright.games.drowned_earth.terrain.survey import Box, Span, clip_circle, survey
+from tablewright.games.drowned_earth.terrain.survey import Box, Span, Survey, clip_circle, survey
 
 Eye = tuple[float, float, float]
+# From (x, y) along a unit vector for some length, to a target of some radius.
+Fan = tuple[float, float, float, float, float, float]
 _SLIVER = 0.01
 
 
@@ -46,9 +48,6 @@ class Sight(NamedTuple):
         return " ".join(parts) or "In the open: no terrain hides any of the target."
 
 
-_SEEN = Sight(True)
-
-
 def extent(figure: Figure) -> tuple[int, int]:
     """The heights between which a model can be seen. A climber's base lies against the face."""
     z = figure.at[2]
@@ -59,7 +58,7 @@ def extent(figure: Figure) -> tuple[int, int]:
 
 def eye_of(figure: Figure) -> Eye:
     x, y, z = figure.at
-    return x, y, z + figure.height * 0.9 if figure.stance is STANDING else extent(figure)[1]
+    return float(x), float(y), z + figure.height * 0.9 if figure.stance is STANDING else float(extent(figure)[1])
 
 
 def _eyes(viewer: Figure, toward: Spot) -> list[Eye]:
@@ -98,35 +97,89 @@ def _without(parts: list[Span], shadow: Span) -> list[Span]:
     return left
 
 
-def _across(boxes: list[Box], x: float, y: float, i: float, j: float, length: float, radius: float) -> list[Box]:
-    """The boxes that may meet a fan from (x, y) that is `radius` wide either way at its end, the nearest first."""
+def _across(index: Survey, bits: int, fan: Fan, own: float = 0.0) -> list[Box]:
+    """Which of some pieces may meet a fan that is `own` wide either way at its start, the nearest first."""
     met: list[tuple[float, int, Box]] = []
-    flare, offset = radius / length, x * j - y * i
-    for box in boxes:
+    (x, y, i, j, length, radius), boxes = fan, index.boxes
+    flare, offset, widest = radius / length, x * j - y * i, radius + own
+    while bits:
+        box = boxes[bits.bit_length() - 1]
+        bits ^= box.bit
         u, v, span = box.disc
-        if (aside := abs(u * j - v * i - offset)) < span + radius:
+        if (aside := abs(u * j - v * i - offset)) < span + widest:
             _, _, c, s, long, wide = box.plan
             with_it, against = abs(c * i + s * j), abs(c * j - s * i)
-            clear = aside - long * against - wide * with_it
+            clear = aside - long * against - wide * with_it - own
             if clear < radius:
-                along, deep = (u - x) * i + (v - y) * j, long * with_it + wide * against
+                along, deep = (u - x) * i + (v - y) * j, long * with_it + wide * against + own
                 if along - deep < length and clear < (along + deep) * flare + 1.0:
-                    met.append((along - deep, len(met), box))
+                    met.append((along - deep, box.bit, box))
     if len(met) < 2:
         return [met[0][2]] if met else []
     met.sort()
     return [entry[2] for entry in met]
 
 
-def _between(others: Sequence[Figure], ids: tuple[str | None, str], line: tuple[float, ...]) -> list[Figure]:
+def _between(others: Sequence[Figure], ids: tuple[str | None, str], fan: Fan) -> list[Figure]:
     """The models, but for those with these ids, that stand near a line of sight."""
-    (x, y, i, j, length, radius), found = line, []
+    (x, y, i, j, length, radius), found = fan, []
     for other in others:
         (p, q, _), size = other.at, other.radius
         u, v = p - x, q - y
         if abs(u * j - v * i) < size + radius and other.id not in ids and -size < u * i + v * j < length + size:
             found.append(other)
     return found
+
+
+def _fan(x: float, y: float, target: Figure) -> Fan:
+    dx, dy, radius = target.at[0] - x, target.at[1] - y, float(target.radius)
+    length = hypot(dx, dy)
+    return (x, y, dx / length, dy / length, length, radius) if length else (x, y, 1.0, 0.0, 1.0, radius)
+
+
+def _strips(fan: Fan, target: Figure) -> list[tuple[float, float]]:
+    """The way to each: the middle, the two edges, the two between, and for a model that lies flat its near edge."""
+    x, y, i, j, length, radius = fan
+    dx, dy, i, j = target.at[0] - x, target.at[1] - y, i * radius, j * radius
+    p, q, r, s = j * 0.97, i * 0.97, j * 0.5, i * 0.5
+    strips = [(dx, dy), (dx + p, dy - q), (dx - p, dy + q), (dx + r, dy - s), (dx - r, dy + s)]
+    if target.stance is not STANDING and length > radius:
+        strips.append((dx - q, dy - p))
+    return strips
+
+
+def _in_the_way(index: Survey, fan: Fan, eye: float, target: Figure, whole: Span, own: float = 0.0) -> int:
+    (u, v, _), (low, high) = target.at, whole
+    near = index.along(fan[0], fan[1], u, v, fan[5] + own)
+    return near & index.reaching(eye if eye < low else low, eye if eye > high else high)
+
+
+def _unhidden(solids: list[Box], eye: Eye, dx: float, dy: float, whole: Span) -> tuple[list[Span], Box | None, bool]:
+    """What the terrain leaves of a strip, the first piece that hides any of it, and whether that hides it all."""
+    (x, y, z), parts, first = eye, [whole], None
+    for box in solids:
+        if span := box.clip(x, y, dx, dy):
+            if not box.bottom and box.top >= z and box.top >= whole[1]:
+                return [], first or box, not first
+            if _meets(parts, shadow := _shadow(span, box.bottom, box.top, z)):
+                first = first or box
+                if not (parts := _without(parts, shadow)):
+                    return parts, first, first is box
+    return parts, first, False
+
+
+def _unscreened(
+    between: list[Figure], eye: Eye, dx: float, dy: float, parts: list[Span], screens: dict[str, float]
+) -> list[Span]:
+    """What models leave of those parts. Each that hides any goes into `screens`, with its distance."""
+    (x, y, z), left = eye, parts
+    for other in between:
+        p, q, bottom = other.at
+        span = clip_circle(x - p, y - q, dx, dy, other.radius)
+        if span and _meets(parts, shadow := _shadow(span, bottom, extent(other)[1], z)):
+            screens[other.id] = hypot(x - p, y - q) - other.radius
+            left = _without(left, shadow)
+    return left
 
 
 def look_from(
@@ -137,51 +190,20 @@ def look_from(
     clouds: Sequence[Cloud] = (),
     with_base: bool = False,
     viewer: str | None = None,
-    glance: bool = False,
 ) -> Sight:
-    """A `glance` ends as soon as any of the target is seen, so only `seen` can be relied on."""
-    x, y, z = float(eye[0]), float(eye[1]), float(eye[2])
-    (u, v, w), radius, stance = target.at, float(target.radius), target.stance
-    dx, dy = u - x, v - y
-    length = hypot(dx, dy)
-    i, j, length = (dx / length, dy / length, length) if length else (1.0, 0.0, 1.0)
-    low, high = extent(target)
-    whole = float(w if with_base else low), float(high)
-    index = survey(table)
-    near = index.within(x, y, u, v, radius) & index.reaching(z if z < whole[0] else whole[0], z if z > high else high)
-    solids = _across(index.listed(near & index.solid), x, y, i, j, length, radius)
-    foliage = [] if glance else _across(index.listed(near & index.foliage), x, y, i, j, length, radius)
-    line, between = (x, y, i, j, length, radius), None
-    hard, soft = "", "water" if stance is SWIMMING else ""
-    i, j = i * radius, j * radius
-    # The middle first, then the edges, and then what is left.
-    p, q = j * 0.97, i * 0.97
-    strips = [(dx, dy), (dx + p, dy - q), (dx - p, dy + q), (dx + j / 2, dy - i / 2), (dx - j / 2, dy + i / 2)]
-    if stance is not STANDING and length > radius:
-        strips.append((dx - q, dy - p))
+    (x, y, z), (low, high), index = eye, extent(target), survey(table)
+    fan, whole = _fan(x, y, target), (float(target.at[2] if with_base else low), float(high))
+    near = _in_the_way(index, fan, z, target, whole)
+    solids, foliage = _across(index, near & index.solid, fan), _across(index, near & index.foliage, fan)
+    between = _between(others, (viewer, target.id), fan)
+    hard, soft = "", "water" if target.stance is SWIMMING else ""
     seen = smoke = False
     screens: dict[str, float] = {}
-    for dx, dy in strips:
-        parts: list[Span] = [whole]
-        for box in solids:
-            if (span := box.clip(x, y, dx, dy)) and _meets(parts, shadow := _shadow(span, box.bottom, box.top, z)):
-                hard = hard or box.noun
-                if not (parts := _without(parts, shadow)):
-                    break
-        if not (unscreened := parts):
+    for dx, dy in _strips(fan, target):
+        parts, hider, _ = _unhidden(solids, eye, dx, dy, whole)
+        hard = hard or (hider.noun if hider else "")
+        if not parts or not (unscreened := _unscreened(between, eye, dx, dy, parts, screens)):
             continue
-        if between is None:
-            between = _between(others, (viewer, target.id), line)
-        for other in between:
-            p, q, bottom = other.at
-            span = clip_circle(x - p, y - q, dx, dy, other.radius)
-            if span and _meets(parts, shadow := _shadow(span, bottom, extent(other)[1], z)):
-                screens[other.id] = hypot(x - p, y - q) - other.radius
-                unscreened = _without(unscreened, shadow)
-        if not unscreened:
-            continue
-        if glance:
-            return _SEEN
         seen = True
         for box in () if soft else foliage:
             if (span := box.clip(x, y, dx, dy)) and _meets(unscreened, _shadow(span, box.bottom, box.top, z)):
@@ -211,9 +233,29 @@ def look(
 
 def sees(table: Table, viewer: Figure, target: Figure, others: Sequence[Figure] = ()) -> bool:
     """`look(...).seen`, without working out the cover."""
-    for eye in _eyes(viewer, target.at):
-        if look_from(table, eye, target, others, viewer=viewer.id, glance=True).seen:
-            return True
+    (x, y, z), (low, high), index = eye_of(viewer), extent(target), survey(table)
+    fan, whole = _fan(x, y, target), (float(low), float(high))
+    # One list of pieces serves for all its eyes. The margin allows for their fans being turned a little.
+    own = 0.0 if viewer.stance is STANDING else viewer.radius * (1.0 + fan[5] / fan[4])
+    solids = _across(index, _in_the_way(index, fan, z, target, whole, own) & index.solid, fan, own)
+    for eye in _eyes(viewer, target.at) if own else ((x, y, z),):
+        if own:
+            fan = _fan(eye[0], eye[1], target)
+        strips, between = _strips(fan, target), None
+        # The edges first, since a model that comes into view shows one of them.
+        strips[0], strips[2] = strips[2], strips[0]
+        wall = None
+        for dx, dy in strips:
+            parts, hider, alone = _unhidden(solids, eye, dx, dy, whole)
+            if parts:
+                if between is None:
+                    between = _between(others, (viewer.id, target.id), fan)
+                if not between or _unscreened(between, eye, dx, dy, parts, {}):
+                    return True
+            elif alone and hider is wall and (dx, dy) == strips[1]:
+                del strips[2:5]  # a piece is convex, so one that hides both edges hides all between them
+            elif hider and alone:
+                wall, solids = hider, solids if hider is solids[0] else [hider, *solids]
     return False
 
 

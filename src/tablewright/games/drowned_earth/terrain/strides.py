@@ -122,6 +122,14 @@ class Line:
         """Where the base first touches a piece."""
         return self.spans([box], self.figure.radius)[0][0]
 
+    def wall(self) -> Box | None:
+        """Something on the line that is too high to step over, at the level of its start."""
+        z = self.start[2]
+        for _, _, box in self.brushed:
+            if box.top > z + STEP and box.bottom < z + self.figure.height:
+                return box
+        return None
+
     def _surface(self, along: float, z: int) -> int:
         """The highest surface there that a model at height z could step or drop to."""
         best = 0

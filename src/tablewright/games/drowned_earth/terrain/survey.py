@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from tablewright.games.drowned_earth.terrain.pieces import Kind, Piece, Table
 
-CELL = 25
+CELL = 40
 _TABLES = 64  # how many indexes a busy server keeps
 _KEPT = 400  # how many answers an index remembers
 Span = tuple[float, float]
@@ -55,14 +55,13 @@ class Box:
     )
 
     def __init__(self, piece: Piece, number: int = 0) -> None:
-        self.kind, self.x, self.y, self.top, self.bottom = piece.kind, piece.x, piece.y, piece.top, piece.bottom
-        self.half_length, self.half_width = piece.length / 2, piece.width / 2
-        self.cos, self.sin = heading(piece.turn)
-        self.span = hypot(self.half_length, self.half_width)
+        x, y, length, width = float(piece.x), float(piece.y), piece.length / 2, piece.width / 2
+        self.kind, self.x, self.y = piece.kind, piece.x, piece.y
+        self.top, self.bottom, self.bit = piece.top, piece.bottom, 1 << number
+        self.cos, self.sin = c, s = heading(piece.turn)
+        self.half_length, self.half_width, self.span = length, width, hypot(length, width)
         self.scalable, self.noun = piece.kind is not _IMPASSABLE, _NOUNS[piece.kind]
-        self.plan = float(self.x), float(self.y), self.cos, self.sin, self.half_length, self.half_width
-        self.disc = float(self.x), float(self.y), self.span
-        self.angle, self.bit = atan2(self.sin, self.cos), 1 << number
+        self.plan, self.disc, self.angle = (x, y, c, s, length, width), (x, y, self.span), atan2(s, c)
 
     def outside(self, x: float, y: float) -> float:
         """The least margin that takes in the point; negative inside."""
@@ -172,6 +171,16 @@ class Survey:
         self._last = cells - 1
         self._west, self._east = _axis([(box.x - dx, box.x + dx) for box, dx, _ in spreads], cells)
         self._north, self._south = _axis([(box.y - dy, box.y + dy) for box, _, dy in spreads], cells)
+        # The same along the diagonals, at half scale.
+        rising, falling = [], []
+        for box in boxes:
+            x, y, c, s, length, width = box.plan
+            p, q = abs(c + s) / 2, abs(c - s) / 2
+            middle, spread = (x + y) / 2, length * p + width * q
+            rising.append((middle - spread, middle + spread))
+            middle, spread = (x - y + self._side) / 2, length * q + width * p
+            falling.append((middle - spread, middle + spread))
+        self._rising, self._falling = _axis(rising, cells), _axis(falling, cells)
         self._z = _axis([(box.bottom, box.top) for box in boxes], cells)
         kinds = dict.fromkeys(Kind, 0)
         for box in boxes:
@@ -196,6 +205,18 @@ class Survey:
             & self._north[0 if lower < 0 else lower if lower < last else last]
             & self._south[0 if upper < 0 else upper if upper < last else last]
         )
+
+    def along(self, x0: float, y0: float, x1: float, y1: float, margin: float) -> int:
+        """At least the pieces that come within `margin` of the line between two points."""
+        if (x0 < x1) == (y0 < y1):
+            (begun, unfinished), one, other = self._falling, x0 - y0 + self._side, x1 - y1 + self._side
+        else:
+            (begun, unfinished), one, other = self._rising, x0 + y0, x1 + y1
+        if one > other:
+            one, other = other, one
+        low, high = floor(one - 1.42 * margin) // (2 * CELL), floor(other + 1.42 * margin) // (2 * CELL)
+        found = self.within(x0, y0, x1, y1, margin)
+        return found & begun[high] & unfinished[low] if low >= 0 and high <= self._last else found
 
     def reaching(self, low: float, high: float) -> int:
         """At least the pieces with a top as high as `low` and a bottom as low as `high`."""

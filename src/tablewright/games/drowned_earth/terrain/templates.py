@@ -66,7 +66,7 @@ def caught(table: Table, template: Cloud | Teardrop, figure: Figure) -> Sight | 
             return None
         # A base may touch a wall, and its edge must not count as being through it.
         (u, v, w), (x, y, _) = template.tip, template.firer.at
-        origin = u + (x - u) * 0.05, v + (y - v) * 0.05, w + BURST
+        origin = u + (x - u) * 0.05, v + (y - v) * 0.05, float(w + BURST)
     sight = look_from(table, origin, figure)
     if sight.seen:
         return sight
