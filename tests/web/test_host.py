@@ -1,7 +1,9 @@
-"""What only the host may do: replace a link, and delete the table."""
+"""What only the host may do: invite, replace a link, and delete the table."""
+
+import re
 
 from tests.hosting.pages import Page
-from tests.hosting.tables import accept, browser, refusal, story
+from tests.hosting.tables import accept, browser, here, refusal, story
 from tests.hosting.test_storage import sql
 from tests.servers import Player
 
@@ -40,3 +42,13 @@ def test_deleted_table_leaves_no_row_and_spares_the_others(server):
     for name in ("steps", "devices", "pictures"):
         assert sql(server.data, f"SELECT * FROM {name} WHERE table_id = ?", ann.table) == []
     other.do("table.chat", "Still here")
+
+
+def test_the_link_for_an_empty_seat_comes_before_those_that_replace_a_bot(server):
+    with browser(server) as laptop:
+        page = laptop.post("/tables", data={"game": "change", "seats": 2, "company": "bots"})
+        command = {"key": "add-a-seat", "version": 0, "offer": "table.add_seat", "answer": "open"}
+        laptop.post(f"{here(page)}/commands", json=command).raise_for_status()
+        labels = re.findall(r'<label for="link-\d">(.*)</label>', laptop.post(f"{here(page)}/invitations").text)
+    assert (labels[0], labels[2]) == ("Group 3", "Watch")
+    assert "in place of the bot" in labels[1]

@@ -175,11 +175,11 @@ async def invitations(request: AnyRequest, table_id: FromPath[str], own: FromQue
             raise Forbidden("Only the host can invite.")
         if table.room.serial != serial:
             table.record()
-        codes = [qr_code(way.url) for way in ways]
+        bots = {seat for seat, chair in table.room.chairs.items() if chair.bot}
+        ways.sort(key=lambda way: (way.seat is None, way.seat in bots))
+        codes = [(way, qr_code(way.url), way.seat in bots) for way in ways]
         local = not access.settings_of(request).key
-        return render(
-            table, caller, "dialogs/invitations.html", ways=zip(ways, codes, strict=True), own=own, local=local
-        )
+        return render(table, caller, "dialogs/invitations.html", ways=codes, own=own, local=local)
 
     return await access.club_of(request).change(table_id, work)
 

@@ -100,3 +100,11 @@ def test_the_objectives_show_a_grudge_to_its_owner_alone():
     match = tablewright.new("drowned-earth", seed=2, demo=True, options={"scenario": "grudge_match"})
     shown = [PAGES.panel(scene_of(match, seat), "objectives", {}).count("Grudge Target") for seat in ("red", None)]
     assert shown == [1, 0]
+
+
+def test_a_guest_can_change_to_any_ready_made_crew(server):
+    files = server.http.get("/crews/drowned-earth/ready").raise_for_status().json()
+    assert set(files) == {"Lamplighters", "Reed Stalkers", "Rust Barons", "Mire Choir"}
+    match = tablewright.new("drowned-earth", seed=1, options={"scenario": "skirmish"})
+    match.play("blue", "own_crew", files["Mire Choir"])
+    assert match.state.sides["blue"].name == "Mire Choir"

@@ -345,3 +345,10 @@ def test_facilities_go_with_a_seized_hex():
     match.play("p2", "seize", job(match, "Third Picket"))
     roll(match, "p2")
     assert (match.state.hexes["A24"].claims, match.state.hexes["A24"].facilities[0].seat) == (["p2"], "p2")
+
+
+def test_the_form_for_terms_says_which_roll_it_is_for():
+    match = turn()
+    match.play("p1", "work", {"job": job(match), "aim": "Drain the ditch", "trade": "Utility"})
+    (terms,) = (offer for offer in match.offers("p4") if offer.id == "rule")
+    assert "Trowel Crew: Drain the ditch" in terms.hint

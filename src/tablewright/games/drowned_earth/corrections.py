@@ -170,9 +170,7 @@ def offers(battle: Battle, seat: Seat) -> list[Offer]:
         return [
             *[Offer("set_table", "Use my own table", partial(_own_table, battle), table, Role.CORRECTION)] * on_screen,
             fix("house_rules", "Set house rules", _set_rules, lambda: muster.house_rules(battle.options)),
-            Offer(
-                "own_crew", "Use my own crew", partial(_own_crew, battle, seat), paste, Role.CORRECTION, rule="crews"
-            ),
+            Offer("own_crew", "Change my crew", partial(_own_crew, battle, seat), paste, Role.CORRECTION, rule="crews"),
         ]
     if battle.busy or battle.agenda or battle.winners is not None:
         return []

@@ -380,9 +380,13 @@ def offers(battle: Battle, seat: Seat) -> list[Offer]:
             async def begin() -> None:
                 battle.agenda[0] = Task(Chore.LETTER, await roll_off(battle))
 
-            return [Offer("initiative", "Roll for initiative", begin, rule="turn")]
+            hint = "" if battle.turn else "Agree on the crews and the table first: this roll fixes them."
+            return [Offer("initiative", "Roll for initiative", begin, hint=hint, rule="turn")]
         case Chore.LETTER:
-            sides = [Option("b", "Player B, who activates first", seat), Option("a", "Player A", other(seat))]
+            sides = [
+                Option("b", "Player B, who activates first", seat),
+                Option("a", "Player A, who activates second", other(seat)),
+            ]
             return asked("letter", OneOf("You rolled lower. Which will you be?", sides), partial(_assign, battle))
         case Chore.COURIER:
             question = OneOf("Who is your Courier?", [Option(m.id, m.name, m) for m in characters(battle, seat)])
@@ -394,10 +398,18 @@ def offers(battle: Battle, seat: Seat) -> list[Offer]:
         case Chore.EDGE:
             width, depth = battle.table.width, battle.table.depth
             edges = {n: zones.EDGES[n].title() for n in range(4) if (width, depth)[n % 2] == max(width, depth)}
-            return asked("edge", OneOf("Which edge is yours?", labelled(edges)), partial(_take_edge, battle, seat))
+            return asked(
+                "edge",
+                OneOf("Which edge is yours?", labelled(edges), hint="North is at the top."),
+                partial(_take_edge, battle, seat),
+            )
         case Chore.CORNER:
             corners = labelled({n: zones.CORNERS[n].capitalize() for n in _corners(battle, seat)})
-            return asked("corner", OneOf("Which corner is yours?", corners), partial(_take_corner, battle, seat))
+            return asked(
+                "corner",
+                OneOf("Which corner is yours?", corners, hint="North is at the top."),
+                partial(_take_corner, battle, seat),
+            )
         case Chore.PARTY if party := _party(battle, seat):
             guide, kin = party
             company = SomeOf(f"Who infiltrates with {guide.name}?", [Option(m.id, m.name, m.id) for m in kin], most=4)

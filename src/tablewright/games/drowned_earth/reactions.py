@@ -272,7 +272,7 @@ async def react(play: Play) -> None:
             for menu in menus:
                 menu.forget()
         waiting = [menu for menu in menus if not play.has_reacted(menu.model) and menu.possible]
-        offers = [menu.offer(f"react:{menu.model.id}", menu.model.name, "reactions") for menu in waiting]
+        offers = [menu.offer(f"react:{menu.model.id}", f"React: {menu.model.name}", "reactions") for menu in waiting]
         for offer in tricks.reactions(play, crew) if battle.kits else ():
             offer.run = partial(trick, offer.run)
             offers.append(offer)

@@ -167,7 +167,7 @@ def leader_offers(war: War, debt: Debt) -> list[Offer]:
     refusal = Illegal("The squad's leader must be one of its lieutenants.", "rank")
     question = OneOf("Whom does the squad choose?", among(lieutenants or war.members), why_not=lambda _: refusal)
     hint = "" if lieutenants else "The squad should have a lieutenant and has none. You may name anybody."
-    return [Offer("leader", "Squad leader", partial(_lead, war), lambda: question, hint=hint, rule="rank")]
+    return [Offer("leader", "Name the leader", partial(_lead, war), lambda: question, hint=hint, rule="rank")]
 
 
 def _unrelated(war: War) -> dict[str, str]:

@@ -43,7 +43,7 @@ def clear(pc: Character, lines: Sequence[Line]) -> None:
             pc.marks.remove(line)
         pc.temporary.pop(line, None)
     if lines:
-        tell(Kind.EVENT, pc.ref, f" is no longer {in_words([line.label for line in lines])}.", rule="healing")
+        tell(Kind.EVENT, pc.ref, f" clears {in_words([line.label for line in lines])}.", rule="healing")
 
 
 def patients(war: War) -> Iterator[Character]:

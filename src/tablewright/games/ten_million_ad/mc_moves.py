@@ -55,7 +55,7 @@ def narrate_offer(war: War, hard: bool) -> Offer:
             damage.harm(war, victim, harm)
 
     def fields() -> Fields:
-        move: OneOf[str] = OneOf("Your move", labelled(names), initial="reveal", why_not=_too_early)
+        move: OneOf[str] = OneOf("Which move?", labelled(names), initial="reveal", why_not=_too_early)
         found: Draft = {"move": move, "words": _seen()}
         if hard:
             found["victim"] = OneOf("Is anybody hurt, other than by an attack?", among(war.members), optional=True)
@@ -239,7 +239,7 @@ def _plan_offer(war: War) -> Offer:
 
     def fields() -> Fields:
         secret = prose("What is it? Only you see this.", "A gunship lifts off.", optional=False, readers=[MC])
-        return {"move": OneOf("Your move", labelled(kinds), initial="commit"), "secret": secret, "words": _seen()}
+        return {"move": OneOf("Which move?", labelled(kinds), initial="commit"), "secret": secret, "words": _seen()}
 
     return FormOffer(
         "plan", "In secret", plan, fields, hint="It cannot be withdrawn.", verb="Write it down", rule="plans"

@@ -60,7 +60,7 @@ def bond_offers(war: War, debt: Debt) -> list[Offer]:
         twice = Illegal("Your two statements must differ, and be about two different comrades.", "bonds")
         options = [option for option in _bonds() if option.id not in debt.items]
         return {
-            "other": OneOf("Who is X?", among(trust.strangers(war, debt.seat)), why_not=lambda _: twice),
+            "other": OneOf("Which comrade is X?", among(trust.strangers(war, debt.seat)), why_not=lambda _: twice),
             "statement": OneOf("What do you say of them?", options, why_not=lambda _: twice),
         }
 
@@ -128,7 +128,10 @@ def politics_offers(war: War, debt: Debt) -> list[Offer]:
             if names[rule.of]
         ]
         others = [Option(key, f"{name} ({of.capitalize()})", key) for of in names for key, name in names[of].items()]
-        return {"statement": OneOf("What do you say?", said), "other": OneOf("Who is X?", others, rule="politics")}
+        return {
+            "statement": OneOf("What do you say?", said),
+            "other": OneOf("Which Species or People is X?", others, rule="politics"),
+        }
 
     label = f"Politics ({debt.count} to go)"
     return [FormOffer("politics", label, say, fields, check=check, verb="Say it", rule="politics")]

@@ -64,7 +64,7 @@ def _faction_form(world: World, seat: Seat, budget: int) -> Form[tuple[str, Fact
         share = (budget + 2 - index) // 3
         fields[asset.lower()] = Number(asset, 1, budget - 2, initial=share, hint=_USES[asset], rule="factions")
     fields["leader"] = Text("Its Leader", NAME, optional=True)
-    fields["player"] = Text("Your name, for the cards", NAME, optional=True, initial=world.players[seat].name)
+    fields["player"] = Text("The player's name on its cards", NAME, optional=True, initial=world.players[seat].name)
     return Form("", fields, make, sampler=sample)
 
 

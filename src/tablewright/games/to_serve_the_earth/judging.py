@@ -31,7 +31,7 @@ async def ruling(world: World, seat: Seat, usual: T, summary: str, hint: str, fo
         return usual
     offers = [
         Offer("usual", summary, lambda: usual, hint=hint, weight=2),
-        Offer("rule", "Set the terms", lambda chosen: chosen, form, verb="Use these terms", rule="judging"),
+        Offer("rule", "Set the terms", lambda chosen: chosen, form, hint=hint, verb="Use these terms", rule="judging"),
     ]
     chosen: T = await decide(seat, lambda: offers)
     return chosen

@@ -16,6 +16,8 @@ from tablewright.games.to_serve_the_earth.state import Habit, World
 from tablewright.games.to_serve_the_earth.tray import Bid, Cast
 from tablewright.games.to_serve_the_earth.words import PHRASE, steps
 
+_BUYING = "Each Karma takes one of their Problems away. Every second one earns you a Darma."
+
 
 def tally(cast: Cast) -> str:
     return f"{counted(cast.victories, 'victory', 'victories')}, {counted(cast.kept, 'Problem')}"
@@ -96,8 +98,8 @@ async def _sell(world: World, cast: Cast, trading: bool) -> None:
         if not most:
             return []
         offers = [
-            Offer(f"offer:{count}", f"Offer {count} Karma", partial(bid, seat, Bid(count)), weight=0.3)
-            for count in sorted({1, most})
+            Offer(f"offer:{count}", f"Offer {count} Karma", partial(bid, seat, Bid(count)), hint=hint, weight=0.3)
+            for count, hint in sorted({most: "", 1: _BUYING}.items())
         ]
         haggle = partial(bargain, most)
         return [*offers, Offer("bargain", "Ask a favour", partial(bid, seat), haggle, verb="Offer", weight=0.1)]

@@ -3,9 +3,17 @@ import { dialog, open } from "./dialogs.js";
 import { address, on, page, shelf, toast } from "./page.js";
 
 const AWAY_MS = 5 * 60 * 1000;
+const PATIENCE_MS = 30 * 1000;
 const notes = shelf("localStorage");
 const wanted = () => notes.get("notify") && window.Notification?.permission === "granted";
 let up = Boolean(document.querySelector(".status.up"));
+let waiting;
+
+function bePatient() {
+  delete page.quiet;
+  clearTimeout(waiting);
+  waiting = setTimeout(() => (page.quiet = "yes"), PATIENCE_MS);
+}
 
 const remember = () => notes.set(`seen:${page.seat}`, { version: Number(page.version), at: Date.now() });
 
@@ -27,6 +35,7 @@ document.addEventListener("table:update", () => {
     note.onclick = () => window.focus();
   }
   up = now;
+  bePatient();
   if (!document.hidden) remember();
 });
 document.addEventListener("visibilitychange", () => (document.hidden ? remember() : catchUp()));

@@ -114,6 +114,20 @@ on("click", "[data-idea]", (button) => {
   changed(input);
 });
 
+on("click", "[data-nudge]", (button) => {
+  const input = document.getElementById(button.dataset.nudge);
+  input.value = Math.min(input.max, Math.max(input.min, Number(input.value) + Number(button.value)));
+  changed(input);
+});
+
+// A refusal begins with the label of the field at fault, which may have scrolled out of sight.
+export function revealFault(form, message) {
+  const labelled = (title) => title.firstChild && message.startsWith(title.firstChild.textContent.trim().replace(/\?$/, ""));
+  const titles = all(".field > :is(label[for], legend)", form).filter(labelled);
+  const [longest] = titles.sort((a, b) => b.firstChild.length - a.firstChild.length);
+  longest?.parentElement.scrollIntoView({ block: "nearest" });
+}
+
 on("click", "[data-list]", (button) => {
   button.parentElement.classList.add("listed");
   button.parentElement.querySelector("input").focus();

@@ -8,7 +8,7 @@ const board = document.querySelector("main");
 const phone = matchMedia("(max-width: 800px)");
 const tabs = shelf("sessionStorage");
 let active = null;
-let seen = "";
+let seen = null;
 let asked = 0;
 
 const inputFor = (thing) => {
@@ -59,6 +59,8 @@ function revealPickable(within = active) {
 function fold(folded) {
   dock.parentElement.classList.toggle("folded", folded);
   for (const button of all("[data-fold]")) button.textContent = folded ? "Show" : "Hide";
+  const tab = dock.querySelector("[data-move][aria-pressed=true]");
+  if (tab && !folded) tab.parentElement.scrollLeft += tab.getBoundingClientRect().left - (innerWidth - tab.offsetWidth) / 2;
 }
 
 export function refreshMoves() {
@@ -98,6 +100,8 @@ on("click", "[data-move]", (tab) => {
   tabs.set("move", (seen = active.id));
   fold(false);
   revealPickable();
+  // A button on the board may name the form that is open already.
+  if (!dock.contains(tab)) active.querySelector("input, textarea, select")?.focus();
 });
 
 // Fills in a move that the server proposes, and leaves it to be confirmed.

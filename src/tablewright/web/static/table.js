@@ -1,5 +1,5 @@
 // The table's page: applying updates, sending forms and buttons, and chat.
-import { answerOf, dress, dropDraft, prefill, restoreDraft, saveDraft } from "./answers.js";
+import { answerOf, dress, dropDraft, prefill, restoreDraft, revealFault, saveDraft } from "./answers.js";
 import { connect, send, sendLeftovers, showSeat } from "./connection.js";
 import { dialog, open } from "./dialogs.js";
 import "./absence.js";
@@ -129,7 +129,10 @@ on("submit", "form.offer", async (form, event) => {
     toast(form.closest("[data-correction]") ? "Sent to the table" : "Saved");
   } else if (!form.isConnected || (inDock ? reply.code === "stale" : !dialog.open)) toast(reply.message);
   else if (reply.code === "stale") showClash(form, reply);
-  else refuse(form.querySelector(".refusal"), reply);
+  else {
+    refuse(form.querySelector(".refusal"), reply);
+    revealFault(form, reply.message);
+  }
 });
 
 // The update can arrive before the reply, and bring the same offer back with the words just sent.
@@ -147,7 +150,14 @@ on("click", "[data-do]", async (button) => {
   if (reply.ok) dropMoveDrafts(forms);
   if (dialog.open && !(reply.ok && button.closest("[data-live]")) && !inDock) dialog.close();
   if (!reply.ok) toast(reply.message);
+  else if (button.dataset.do === "table.undo") sayUndone(reply);
 });
+
+// A phone does not show the story, where an undo is told.
+async function sayUndone({ version }) {
+  if (Number(page.version) < version) await new Promise((resolve) => document.addEventListener("table:update", resolve, { once: true }));
+  if (!dock.querySelector("[data-do^='table.withdraw:']")) toast("Undone");
+}
 
 on("click", "[data-form]", (button) => {
   afterForm = button.dataset.then;
@@ -167,7 +177,9 @@ dialog.addEventListener("filled", ({ detail }) => {
     form.before(element("p", { className: "notice" }, "This is your draft, which is not saved yet. ", discard));
   }
   dress(form);
-  form.querySelector("input[type=text], textarea")?.focus();
+  const first = form.querySelector("input[type=text], textarea");
+  first?.focus();
+  if (first?.matches("input") && first.value === first.defaultValue) first.select();
 });
 
 on("input", "form.offer", (form) => {

@@ -41,6 +41,10 @@ class DrownedEarthPages(Pages):
         battle: Battle = scene.view
         return f"{battle.scenario.label} at {battle.table.name}" if battle.table.name else ""
 
+    def situation(self, scene: Scene) -> str:
+        model = scene.view.models.get(scene.view.active)
+        return f"{model.name} has {model.ap} AP" if model else ""
+
     def appendix(self, scene: Scene) -> Sequence[Section]:
         battle: Battle = scene.view
         return [

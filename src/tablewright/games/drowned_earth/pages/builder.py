@@ -76,6 +76,12 @@ async def start(request: AnyRequest) -> dict[str, Any]:
     return {"stock": _stock(), "rivals": rivals, "abilities": library(), "collection": read_collection(shelved)}
 
 
+@get(f"{HOME}/ready")
+async def ready() -> dict[str, str]:
+    """The file of each ready-made crew, by its name."""
+    return {crew.name: crews.write_crew(crew) for crew in map(crews.shipped, crews.SHIPPED[:4])}
+
+
 @post(f"{HOME}/import", status_code=200, request_max_body_size=MOST_BYTES + 10**6)
 async def import_(request: AnyRequest) -> dict[str, Any]:
     """A form with `files`, and as `known` the collection that rosters may draw on."""
@@ -154,4 +160,4 @@ async def crew_cards(data: JSONBody[Crew]) -> Response[bytes]:
     return await paper.download(data.name, lambda: paper.sheets_pdf(find_game(GAME), cards.crew_sheets(data)))
 
 
-routes: list[ControllerRouterHandler] = [page, start, import_, judge, model, crew_file, crew_cards]
+routes: list[ControllerRouterHandler] = [page, start, ready, import_, judge, model, crew_file, crew_cards]

@@ -273,6 +273,7 @@ def _traits(state: Campaign, who: Character) -> list[Offer]:
         who.build = replace(who.build, **ranks)
         if ancestry and ancestry != who.build.ancestry:
             who.build = with_ancestry(who.build, ancestry)
+            note(state, who, f" is one of the {ANCESTRIES[ancestry].name}.")
         said = [f"{trait.title()} {rank}" for trait in TRAITS if (rank := getattr(who.build, trait))]
         note(state, who, f" has {', '.join(said) or 'no ranks'}.")
 
@@ -301,7 +302,8 @@ def _birthright(state: Campaign, who: Character) -> list[Offer]:
         note(state, who, f" is born {new.name}.")
 
     def fields() -> dict[str, Question[Any]]:
-        return {"which": OneOf("Which?", labelled({key: state.all_qualities()[key].name for key in picks}))}
+        known = state.all_qualities()
+        return {"which": OneOf("Which?", [Option(key, known[key].name, key, hint=known[key].text) for key in picks])}
 
     return (
         [edit("birthright", who, "Choose the free strength", run, fields, verb="Save", rule="picks")] if picks else []

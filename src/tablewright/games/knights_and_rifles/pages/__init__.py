@@ -235,6 +235,8 @@ class CampaignPages(Pages):
 
     def situation(self, scene: Scene) -> str:
         state: Campaign = scene.view
+        if scene.offer("ready_made") is not None:
+            return "Make a character on your sheet"
         if (acting := state.acting) is not None:
             return "" if acting.seat else f"It is {acting.name}'s turn"
         return (

@@ -76,6 +76,9 @@ class WarPages(Pages):
     def blank_sheets(self) -> Sequence[Sheet]:
         return [paper.blank()]
 
+    def situation(self, scene: Scene) -> str:
+        return "You need not wait: anybody may act" if scene.offer("survey") and scene.seat not in scene.waiting else ""
+
     def title(self, scene: Scene) -> str:
         war: War = scene.view
         return war.campaign.target if war.campaign else ""

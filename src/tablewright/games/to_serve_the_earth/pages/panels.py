@@ -21,7 +21,7 @@ _GUIDE = {
     Phase.CELEBRATION: (2, "Factions with quiet land take a free action."),
     Phase.COUNCIL: (3, "Choose this episode's story. The amber numbers count the map problems on or beside a hex."),
     Phase.CASTING: (4, "Everybody but the GM sends a robot."),
-    Phase.PLAY: (5, "Say what your robot tries. Spend Karma on your friends' Problems: every second one earns Darma."),
+    Phase.PLAY: (5, "The GM frames scenes, and players say what their robots try. Karma buys a friend's Problems."),
     Phase.CLOSING: (6, "Spend Consequences, bad and good."),
 }
 _CLUSTERS_LISTED = 5

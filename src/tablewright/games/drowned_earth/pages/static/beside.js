@@ -2,7 +2,7 @@
 import { changed } from "/static/answers.js";
 import { dialog } from "/static/dialogs.js";
 import { all, element, toast } from "/static/page.js";
-import { call, load } from "./workshop.js";
+import { ask, call, load } from "./workshop.js";
 
 dialog.addEventListener("filled", () => {
   const box = dialog.querySelector("form[data-offer=own_crew] textarea");
@@ -15,7 +15,10 @@ dialog.addEventListener("filled", () => {
   const saved = load().crews.filter((crew) => crew.models?.length).map((crew) => element("button", { type: "button", onclick: pick(crew) }, crew.name));
   const file = element("input", { type: "file", ariaLabel: "A crew file", onchange: async () => use(await file.files[0].text()) });
   const builder = element("a", { href: "/crews/drowned-earth", target: "_blank" }, "Open the crew builder");
-  box.parentElement.before(element("div", { className: "menu" }, ...saved, file, builder));
+  const choices = element("div", { className: "menu" }, ...saved);
+  box.parentElement.before(choices, element("div", { className: "menu" }, file, builder));
+  const offer = ([name, text]) => element("button", { type: "button", onclick: () => use(text) }, name);
+  ask("ready").then((crews) => choices.append(...Object.entries(crews).map(offer)), (error) => toast(error.message));
 });
 
 document.querySelector("main").addEventListener("click", ({ target }) => {
