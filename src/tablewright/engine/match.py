@@ -224,7 +224,7 @@ class Match(Generic[State]):
                 if not (draws and idle and not owed and (offer := game.any_action(runner.state, seat, rng))):
                     turn = game.actions(runner.state, seat) if idle else runner.turn_offers(seat)
                     offer = random_offer([*turn, *owed] if owed else turn, rng)
-                value = None if offer.ask is None else offer.question.draw(rng)
+                value = None if offer.ask is None else (offer.drawn or offer.question.draw)(rng)
                 runner.rush(seat, offer, bool(owed) and any(one is offer for one in owed), value, face)
                 taken.append(offer.id)
                 entries.clear()

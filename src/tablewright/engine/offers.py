@@ -29,6 +29,7 @@ class Offer(Struct):
     `writes` names the field that an edit overwrites, given the raw answer, so that two edits of it can clash.
     `weight` is how often random play picks this offer, against 1 for the others. `verb` labels the button
     that sends a filled-in form. A `unanimous` correction is the whole group's decision, even where there is a GM.
+    `drawn` gives what `question.draw` would, with the same use of `rng`, where building the question is dear.
     """
 
     id: str
@@ -43,6 +44,7 @@ class Offer(Struct):
     forecast: Callable[..., Forecast | None] | None = None
     writes: Callable[[Json], str] | None = None
     unanimous: bool = False
+    drawn: Callable[[Random], Any] | None = None
     _question: Question[Any] | None = None
 
     @property

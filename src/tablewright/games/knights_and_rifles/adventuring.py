@@ -20,8 +20,9 @@ from tablewright.games.knights_and_rifles import (
 from tablewright.games.knights_and_rifles.cast import personalities, recruits, traps
 from tablewright.games.knights_and_rifles.characters.wealth import weigh_purse
 from tablewright.games.knights_and_rifles.homebrew import forms
-from tablewright.games.knights_and_rifles.hooks import ACTIONS, AFTERWARDS, EDITS, PERSONAL
+from tablewright.games.knights_and_rifles.hooks import AFTERWARDS, EDITS, OF_THE_GM, PERSONAL
 from tablewright.games.knights_and_rifles.journeys import describing, light, travelling
+from tablewright.games.knights_and_rifles.menus import Later, Menu
 from tablewright.games.knights_and_rifles.state import BUILDING, GM, Campaign, Character
 from tablewright.games.knights_and_rifles.trade import crafting, devices, implants, shop, tools
 from tablewright.games.knights_and_rifles.vehicles import controls, crew, ftl, gunnery, hulls, placing
@@ -31,35 +32,49 @@ from tablewright.games.knights_and_rifles.world import World
 LOADED = (ammunition, breakage, fields, hulls, law, light, powers, tools)
 
 
-def _personal(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
-    go, offers = state.go_of(who), []
-    if who.aboard:
-        offers += controls.offers(state, seat, who) + gunnery.offers(state, seat, who)
-    if go is None or not go.acted:
-        offers += crew.offers(state, seat, who) + (ftl.offers(state, seat, who) if who.aboard else [])
-        if who.build.gear or state.world.flights:
-            offers += (
-                throwing.offers(state, seat, who)
-                + ordnance.offers(state, seat, who)
-                + explosions.offers(state, seat, who)
-                + ailments.offers(state, seat, who)
-            )
-    if state.battle is None and "animal" not in who.marks:
-        offers += shop.offers(state, seat, who) + crafting.offers(state, seat, who) + devices.offers(state, seat, who)
-        offers += implants.offers(state, seat, who)
-    return offers
+def _shopping(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
+    return [offer for topic in (shop, crafting, devices, implants) for offer in topic.offers(state, seat, who)]
 
 
-def _of_the_gm(state: Campaign, seat: Seat) -> list[Offer]:
-    if seat != GM:
-        return []
-    offers = [describing.describing(state), *travelling.gm_offers(state)]
-    if any(who.stage is not BUILDING for who in state.cast.values()):
-        offers += [explosions.detonating(state), ailments.exposing(state), traps.springing(state)]
+def _hazards(state: Campaign, seat: Seat, who: object) -> list[Offer]:
+    anybody = any(each.stage is not BUILDING for each in state.cast.values())
+    return [explosions.detonating(state), ailments.exposing(state), traps.springing(state)] if anybody else []
+
+
+def _fleshing_out(state: Campaign, seat: Seat, played: object) -> list[Offer]:
     who = state.played_by(GM)
-    if who is not None and not who.seat and who.build.spirit and "detailed" not in who.marks and state.battle is None:
-        offers.append(personalities.fleshing_out(state, who))
-    return offers
+    sketchy = who is not None and not who.seat and who.build.spirit and "detailed" not in who.marks
+    return [personalities.fleshing_out(state, who)] if who is not None and sketchy else []
+
+
+_BOARDING, _SHOPPING = Later(0.3, crew.offers), Later(0.47, _shopping)
+_THROWING, _SETTINGS = Later(0.1, throwing.offers), Later(0.2, ordnance.settings)
+_CHARGES, _DOSES = Later(0.05, explosions.offers), Later(0.1, ailments.offers)
+_LAND = Later(0.01, lambda state, seat, who: [describing.describing(state)])
+_HAZARDS, _FLESHING_OUT = Later(0.04, _hazards), Later(0.01, _fleshing_out)
+
+
+def _personal(state: Campaign, who: Character) -> Menu:
+    menu: Menu = []
+    if who.aboard:
+        menu += controls.offers(state, who.player, who) + gunnery.offers(state, who.player, who)
+    if (go := state.go_of(who)) is None or not go.acted:
+        menu.append(_BOARDING)
+        if who.aboard:
+            menu += ftl.offers(state, who.player, who)
+        if state.world.flights:
+            menu += _THROWING, *ordnance.chaff(state, who.player, who), _SETTINGS, _CHARGES, _DOSES
+        elif who.build.gear:
+            menu += _THROWING, _SETTINGS, _CHARGES, _DOSES
+    if state.battle is None and "animal" not in who.marks:
+        menu.append(_SHOPPING)
+    return menu
+
+
+def _of_the_gm(state: Campaign) -> Menu:
+    if state.battle is not None:
+        return [_LAND, _HAZARDS]
+    return [_LAND, *travelling.gm_offers(state), _HAZARDS, _FLESHING_OUT]
 
 
 def _edits(state: Campaign, seat: Seat) -> list[Offer]:
@@ -88,7 +103,7 @@ def known_world(state: Campaign, cast: Mapping[str, Character]) -> World:
 def _tidy(state: Campaign) -> None:
     for who in state.cast.values():
         build = who.build
-        if build.qualities and build.qualities[-1].temporary:
+        if build.with_poison and build.qualities[-1].temporary:
             ailments.wear_off(who)
         if who.purse or build.purse_load:
             weigh_purse(state, who)
@@ -97,6 +112,6 @@ def _tidy(state: Campaign) -> None:
 
 
 PERSONAL.append(_personal)
-ACTIONS.append(_of_the_gm)
+OF_THE_GM.append(_of_the_gm)
 EDITS.append(_edits)
 AFTERWARDS.append(_tidy)

@@ -168,11 +168,10 @@ def _recover(attempt: Attempt, effect: Effect, who: Character) -> None:
 
 def wear_off(who: Character) -> None:
     """What came with a poison goes with it."""
-    for held in who.build.qualities:
-        if "with_poison" in held.figures:
-            rows = (named(each) for each in who.build.qualities if each.id == POISONED)
-            if not any(row is not None and held.id in (row.while_restriction, row.while_strength) for row in rows):
-                release(who, held)
+    for held in who.build.with_poison:
+        rows = (named(each) for each in who.build.qualities if each.id == POISONED)
+        if not any(row is not None and held.id in (row.while_restriction, row.while_strength) for row in rows):
+            release(who, held)
 
 
 @EFFECTS.add("immunize")

@@ -49,7 +49,7 @@ async def _spend(attempt: Attempt) -> None:
 def _take_stock(state: Campaign) -> None:
     """A weapon is empty until there are spares for it, or supplies are no longer counted."""
     for key, needs in state.world.needs.items():
-        for entry in list(needs.used):
+        for entry in list(needs.used) if needs.used else ():
             if not entry.startswith(_SHOTS) or (who := state.cast.get(key)) is None:
                 continue
             thing = next((each for each in who.build.gear if _SHOTS + each.id == entry), None)

@@ -17,6 +17,7 @@ from tablewright.games.knights_and_rifles.damage import obligations, timers
 from tablewright.games.knights_and_rifles.damage.restrictions import temporary
 from tablewright.games.knights_and_rifles.damage.wounds import FIRST_AID_WINDOW
 from tablewright.games.knights_and_rifles.maps.squares import AROUND
+from tablewright.games.knights_and_rifles.menus import Later
 from tablewright.games.knights_and_rifles.state import GM, Campaign, Character, Condition, Side
 from tablewright.games.knights_and_rifles.tasks import heists
 from tablewright.games.knights_and_rifles.tasks.circumstances import graded
@@ -337,8 +338,8 @@ async def _autopilot(state: Campaign) -> None:
             return
 
 
-def _offers(state: Campaign, seat: Seat) -> list[Offer]:
-    if seat != GM or (who := state.acting) is None or who.seat:
+def _offers(state: Campaign, seat: Seat, played: object) -> list[Offer]:
+    if (who := state.acting) is None or who.seat:
         return []
 
     async def run() -> None:
@@ -348,5 +349,6 @@ def _offers(state: Campaign, seat: Seat) -> list[Offer]:
     return [Offer("bot", f"Let the bot play {who.name}", run, weight=0.01)]
 
 
+_LETTING = Later(0.01, _offers)
 hooks.AFTERWARDS.append(lambda state: _autopilot(state) if state.screen.autopilot else None)
-hooks.ACTIONS.append(_offers)
+hooks.OF_THE_GM.append(lambda state: [_LETTING])

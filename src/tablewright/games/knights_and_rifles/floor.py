@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -20,6 +21,7 @@ from tablewright.games.knights_and_rifles.characters.qualities import Quality
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.damage import clock, obligations, timers
 from tablewright.games.knights_and_rifles.damage.restrictions import gain
+from tablewright.games.knights_and_rifles.menus import Later, Menu, drawn, listed
 from tablewright.games.knights_and_rifles.state import (
     BUILDING,
     COWERING,
@@ -60,50 +62,61 @@ def _shortcut(
     state: Campaign, seat: Seat, who: Character, key: str, label: str, task: str, subject: str = "", weight: float = 1
 ) -> Offer:
     """A task in one tap."""
-    plan = Plan(who.id, task, subject=subject)
-    return action(state, seat, key, label, lambda: undertake(planning.checked(state, plan, seat)), weight=weight)
+    return action(state, seat, key, label, partial(_do, state, seat, who, task, subject), weight=weight)
 
 
-def _shortcuts(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
-    offers, conditions = [], who.conditions
-    if HANGING in conditions:
-        offers.append(_shortcut(state, seat, who, "pull_up", "Pull yourself up", "pull-yourself-up", weight=3))
-    elif PRONE in conditions or COWERING in conditions:
-        offers.append(_shortcut(state, seat, who, "stand", "Stand up", "change-position", "standing", 3))
-    if who.fired or state.battle is not None:
-        for arm in sheet_of(state, who).arms.values():
-            if arm.ready and arm.reload and not arms.loaded(who, arm):
-                offers.append(
-                    _shortcut(state, seat, who, f"reload:{arm.id}", f"Reload {arm.name}", "reload", arm.id, 2)
-                )
-            elif not arm.ready and state.battle is not None and arms.loaded(who, arm):
-                offers.append(
-                    _shortcut(state, seat, who, f"draw:{arm.id}", f"Draw {arm.name}", "draw-weapon", arm.id, 0.2)
-                )
+def _do(state: Campaign, seat: Seat, who: Character, task: str, subject: str) -> Awaitable[None]:
+    return undertake(planning.checked(state, Plan(who.id, task, subject=subject), seat))
+
+
+def _shortcuts(state: Campaign, seat: Seat, who: Character) -> Menu:
+    menu: Menu = []
+    if HANGING in who.conditions:
+        menu.append(_shortcut(state, seat, who, "pull_up", "Pull yourself up", "pull-yourself-up", weight=3))
+    elif PRONE in who.conditions or COWERING in who.conditions:
+        menu.append(_STANDING_UP)
+    if who.fired:
+        menu += _readying(state, seat, who)
+    elif state.battle is not None and (stowed := len((sheet := sheet_of(state, who)).arms) - len(sheet.ready)):
+        menu.append(Later(stowed * _DRAWING, _readying))
+    return menu
+
+
+def _readying(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
+    offers = []
+    for arm in sheet_of(state, who).arms.values():
+        if arm.ready and arm.reload and not arms.loaded(who, arm):
+            offers.append(_shortcut(state, seat, who, f"reload:{arm.id}", f"Reload {arm.name}", "reload", arm.id, 2))
+        elif not arm.ready and state.battle is not None and arms.loaded(who, arm):
+            key, label = f"draw:{arm.id}", f"Draw {arm.name}"
+            offers.append(_shortcut(state, seat, who, key, label, "draw-weapon", arm.id, _DRAWING))
     return offers
 
 
-def _free_play(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
+def _standing_up(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
+    return [_shortcut(state, seat, who, "stand", "Stand up", "change-position", "standing", _STANDING_UP.weight)]
+
+
+_STANDING_UP, _DRAWING = Later(3, _standing_up), 0.2
+
+
+def _free_play(state: Campaign, seat: Seat, who: Character) -> Menu:
     if not who.standing:
         return []
-    offers = []
+    menu: Menu = []
     for condition, task, label in _SPELLS:
         if condition in who.conditions:
-            offers.append(action(state, seat, f"shake_off:{condition}", label, _recovery(state, who, task), weight=5))
+            menu.append(action(state, seat, f"shake_off:{condition}", label, _recovery(state, who, task), weight=5))
     if not able(state, who):
-        return offers
+        return menu
     if who.opening is not None:
-        offers += planning.follow_ups(state, seat, who, who.opening.tasks)
+        menu += planning.follow_ups(state, seat, who, who.opening.tasks)
     if not who.build.thing:
-        offers += [
-            planning.pick(state, seat, who),
-            *movement.offers(state, seat, who),
-            *heists.door_offer(state, seat, who),
-        ]
-    offers += attacks.offers(state, seat, who) + _shortcuts(state, seat, who) + obligations.offers(state, seat, who)
+        menu += [planning.PICK, *movement.menu(state, who), heists.DOOR]
+    menu += [attacks.menu(sheet_of(state, who)), *_shortcuts(state, seat, who), obligations.DEEDS]
     for more in () if who.build.thing else hooks.PERSONAL:
-        offers += more(state, seat, who)
-    return offers
+        menu += more(state, who)
+    return menu
 
 
 _SPELLS = (
@@ -119,57 +132,72 @@ def _recovery(state: Campaign, who: Character, task: str) -> Any:
     return run
 
 
-def _own_turn(state: Campaign, seat: Seat, who: Character, go: Go) -> list[Offer]:
-    def finish() -> None:
+def _halt(state: Campaign, who: Character) -> None:
+    if (go := state.go_of(who)) is not None:
         go.halted = True
 
-    end = action(state, seat, "end_turn", "End turn", finish, role=_PASS, weight=2 if go.acted else 0.1)
 
+def _ending(weight: float) -> Later:
+    def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
+        return [action(state, seat, "end_turn", "End turn", partial(_halt, state, who), role=_PASS, weight=weight)]
+
+    return Later(weight, offers)
+
+
+_END_EARLY, _END = _ending(0.1), _ending(2)
+
+
+def _stop_stepping(state: Campaign, seat: Seat, who: Character) -> None:
+    state.stepless.append(seat)
+    _halt(state, who)
+
+
+def _own_turn(state: Campaign, seat: Seat, who: Character, go: Go) -> Menu:
+    end, sheet = _END if go.acted else _END_EARLY, sheet_of(state, who)
     if not able(state, who) or go.halted or not turns.fighting(who):
         return [end]
     if FLEEING in who.conditions:
-        return [*movement.offers(state, seat, who), *([] if go.acted else _shortcuts(state, seat, who)), end]
-    offers = attacks.offers(state, seat, who) if not go.acted or go.more else []
-    wild = RAMPAGING in who.conditions
-    if (
-        offers
-        and not go.acted
-        and (wild or sheet_of(state, who).can("bloodlust"))
-        and who.marks.get("holding_back", -1) < state.clock
-    ):
-        hold = (
-            []
-            if wild
-            else [
-                action(state, seat, "hold_back", "Try to hold back", _recovery(state, who, "resist-going-on-a-rampage"))
-            ]
-        )
-        return offers + hold
-    if who.opening is not None:
-        offers += planning.follow_ups(
-            state, seat, who, immediate_follow_ups(state, who) if go.acted else who.opening.tasks
-        )
-    offers += movement.offers(state, seat, who)
-    if not go.acted:
-        task = planning.pick(state, seat, who)
-        task.weight = 0.3
-        offers += [
-            *heists.door_offer(state, seat, who),
-            task,
-            *_shortcuts(state, seat, who),
-            *obligations.offers(state, seat, who),
-        ]
-    elif len(offers) == 1 and offers[0].id == "step" and seat not in state.stepless and not state.options.late_steps:
-
-        def stop_asking() -> None:
-            state.stepless.append(seat)
-            finish()
-
-        offers.append(action(state, seat, "no_steps", "Always skip the step", stop_asking, weight=0.2))
+        return [*movement.menu(state, who), *([] if go.acted else _shortcuts(state, seat, who)), end]
+    if go.acted:
+        more_than_a_step = go.more or who.opening is not None or not go.moved or "stride" in who.counts
+        menu: Menu = [*_after_acting(state, seat, who)] if more_than_a_step else [_STEPPING]
+    elif (RAMPAGING in who.conditions or sheet.can("bloodlust")) and (forced := _compelled(state, seat, who)):
+        return forced
+    else:
+        menu = [attacks.menu(sheet)]
+        if who.opening is not None:
+            menu += planning.follow_ups(state, seat, who, who.opening.tasks)
+        menu += movement.menu(state, who)
+        menu += heists.DOOR, planning.PICK_IN_BATTLE, *_shortcuts(state, seat, who), obligations.DEEDS
     for more in hooks.PERSONAL:
-        offers += more(state, seat, who)
-    offers.append(end)
+        menu += more(state, who)
+    menu.append(end)
+    return menu
+
+
+def _compelled(state: Campaign, seat: Seat, who: Character) -> Menu:
+    """The only choices of somebody who must attack, if they can."""
+    if who.marks.get("holding_back", -1) >= state.clock:
+        return []
+    menu: Menu = [*attacks.offers(state, seat, who)]
+    if menu and RAMPAGING not in who.conditions:
+        resist = _recovery(state, who, "resist-going-on-a-rampage")
+        menu.append(action(state, seat, "hold_back", "Try to hold back", resist))
+    return menu
+
+
+def _after_acting(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
+    offers = attacks.offers(state, seat, who) if (go := state.go_of(who)) is not None and go.more else []
+    if who.opening is not None:
+        offers += planning.follow_ups(state, seat, who, immediate_follow_ups(state, who))
+    offers += movement.offers(state, seat, who)
+    if len(offers) == 1 and offers[0].id == "step" and seat not in state.stepless and not state.options.late_steps:
+        stop = partial(_stop_stepping, state, seat, who)
+        offers.append(action(state, seat, "no_steps", "Always skip the step", stop, weight=0.2))
     return offers
+
+
+_STEPPING = Later(0.8, _after_acting)
 
 
 def _out_of_turn(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
@@ -295,20 +323,38 @@ def _in_play(who: Character) -> bool:
     return who.stage is not BUILDING and not who.dead
 
 
-def _gm(state: Campaign) -> list[Offer]:
-    anybody = any(map(_in_play, state.cast.values()))
-    offers = [planning.call(state), _inflicting(state)] if anybody else []
-    if state.battle is None:
-        if turns.contested(state):
-            offers.append(
-                action(state, GM, "battle", "Begin a battle", lambda: turns.begin(state), rule="turns", weight=3)
-            )
-        return offers + heists.first_sight(state) + _between_battles(state)
-    acting = state.acting
+def _rulings(state: Campaign, seat: Seat, who: object) -> list[Offer]:
+    return [planning.call(state), _inflicting(state)] if any(map(_in_play, state.cast.values())) else []
+
+
+def _running_battle(state: Campaign) -> list[Offer]:
+    offers, acting = [], state.acting
     if acting is None or acting.seat:
         label = "Next turn" if acting is None else f"Skip {acting.name}"
         offers.append(Offer("skip", label, lambda: _skip(state), weight=1 if acting is None else 0.01))
     return [*offers, action(state, GM, "end_battle", "End the battle", lambda: turns.end(state), weight=0.01)]
+
+
+_RULINGS = Later(0.13, _rulings)
+
+
+def _gm(state: Campaign) -> Menu:
+    menu: Menu = [_RULINGS]
+    if state.battle is None:
+        if turns.contested(state):
+            menu.append(
+                action(state, GM, "battle", "Begin a battle", lambda: turns.begin(state), rule="turns", weight=3)
+            )
+        menu += heists.first_sight(state) + _between_battles(state)
+    else:
+        menu += _running_battle(state)
+    for more in hooks.OF_THE_GM:
+        menu += more(state)
+    return menu
+
+
+# While somebody has their turn, the GM seldom does any of that.
+_OVERSEEING = Later(0.21, lambda state, seat, who: listed(_gm(state), state, seat, who))
 
 
 async def _skip(state: Campaign) -> None:
@@ -316,16 +362,21 @@ async def _skip(state: Campaign) -> None:
     await turns.afterwards(state)
 
 
+def _personal(state: Campaign, seat: Seat) -> tuple[Menu, Character | None]:
+    if seat in state.plans:
+        return [*planning.plan_offers(state, seat)], None
+    if (battle := state.battle) is not None and (acting := state.acting) is not None and (acting.seat or GM) == seat:
+        return _own_turn(state, seat, acting, battle.go), acting
+    who = state.played_by(seat)
+    if who is None or who.player != seat or who.stage is BUILDING:
+        return [], None
+    return _free_play(state, seat, who) if battle is None else [*_out_of_turn(state, seat, who)], who
+
+
 def personal(state: Campaign, seat: Seat) -> list[Offer]:
     """What the seat's own character can do, or the one that the GM is playing."""
-    if seat in state.plans:
-        return planning.plan_offers(state, seat)
-    acting, who = state.acting, state.played_by(seat)
-    if state.battle is not None and acting is not None and acting.player == seat:
-        return _own_turn(state, seat, acting, state.battle.go)
-    if who is None or who.player != seat or who.stage is BUILDING:
-        return []
-    return _free_play(state, seat, who) if state.battle is None else _out_of_turn(state, seat, who)
+    own, who = _personal(state, seat)
+    return listed(own, state, seat, who)
 
 
 def _let_it_pass(state: Campaign, seat: Seat) -> None:
@@ -333,27 +384,27 @@ def _let_it_pass(state: Campaign, seat: Seat) -> None:
     turns.hand_on(state, seat)
 
 
-def actions(state: Campaign, seat: Seat) -> Sequence[Offer]:
-    offers = personal(state, seat)
+def menu_of(state: Campaign, seat: Seat) -> tuple[Menu, Character | None]:
+    """All that the seat may begin, and the character that it would act as."""
+    menu, who = _personal(state, seat)
     if seat in state.plans:
-        return offers
+        return menu, who
     if seat == GM:
-        offers += _gm(state)
-    for more in hooks.ACTIONS:
-        offers += more(state, seat)
+        menu += [_OVERSEEING] if state.acting is not None else _gm(state)
     if state.battle is None and state.spotlight == seat:
-        offers.append(
-            action(
-                state,
-                seat,
-                "pass",
-                "Over to the players" if seat == GM else "Nothing for now",
-                lambda: _let_it_pass(state, seat),
-                role=Role.PASS,
-                weight=0.5,
-            )
-        )
-    return offers
+        label = "Over to the players" if seat == GM else "Nothing for now"
+        menu.append(action(state, seat, "pass", label, partial(_let_it_pass, state, seat), role=_PASS, weight=0.5))
+    return menu, who
+
+
+def actions(state: Campaign, seat: Seat) -> Sequence[Offer]:
+    menu, who = menu_of(state, seat)
+    return listed(menu, state, seat, who)
+
+
+def any_action(state: Campaign, seat: Seat, rng: Random) -> Offer | None:
+    menu, who = menu_of(state, seat)
+    return drawn(menu, state, seat, who, rng)
 
 
 def preferences(state: Campaign, seat: Seat) -> list[Offer]:

@@ -87,6 +87,9 @@ class KnightsAndRifles(Game[Campaign]):
     def actions(self, state: Campaign, seat: Seat) -> Sequence[Offer]:
         return floor.actions(state, seat)
 
+    def any_action(self, state: Campaign, seat: Seat, rng: Random) -> Offer | None:
+        return floor.any_action(state, seat, rng)
+
     def owed(self, state: Campaign, seat: Seat) -> Sequence[Offer]:
         return floor.owed(state, seat)
 

@@ -8,6 +8,7 @@ from tablewright.engine.log import Seat, Term
 from tablewright.engine.odds import Forecast
 from tablewright.engine.offers import Offer
 from tablewright.engine.questions import Option
+from tablewright.games.knights_and_rifles.menus import Menu
 from tablewright.games.knights_and_rifles.state import Campaign, Character
 from tablewright.games.knights_and_rifles.tasks.records import Effect
 
@@ -47,13 +48,13 @@ STAND_INS: list[Callable[["Attempt", Character], Character]] = []
 # Run on each hit before it is reckoned, to change its figures.
 HITTING: list[Callable[["Attempt"], None]] = []
 # Further things that a character can do, in free play or on their turn.
-PERSONAL: list[Callable[[Campaign, Seat, Character], list[Offer]]] = []
+PERSONAL: list[Callable[[Campaign, Character], Menu]] = []
 # Run when the clock has moved on from the time given.
 TIME_PASSED: list[Callable[[Campaign, int], Awaitable[None]]] = []
 # Run when an action is over.
 AFTERWARDS: list[Callable[[Campaign], Awaitable[None] | None]] = []
-# Further actions, moves that can wait, and edits.
-ACTIONS: list[Offering] = []
+# Further actions of the GM's; moves that can wait; and edits.
+OF_THE_GM: list[Callable[[Campaign], Menu]] = []
 OWED: list[Offering] = []
 EDITS: list[Offering] = []
 

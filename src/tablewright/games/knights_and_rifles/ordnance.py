@@ -252,7 +252,7 @@ def _expend(attempt: Attempt, effect: Effect, who: Character) -> None:
             who.fired.pop(thing.id, None)
 
 
-def _chaff(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
+def chaff(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
     incoming = [each for each in state.world.flights if each.target == who.aboard and each.weapon.has.missile]
     vehicle = crew.vehicle_of(state, who) if incoming else None
     units = [
@@ -286,7 +286,7 @@ def _switchable(sheet: Sheet) -> tuple[bool, bool]:
     return any(Feature.STUN_SETTING in each.features for each in weapons), arrows
 
 
-def _settings(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
+def settings(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
     """A turn switches a weapon to stun, or lights an arrow."""
 
     def switching(mark: str, label: str, words: str, spend: tuple[Carried, Gear] | None = None) -> Offer:
@@ -309,11 +309,6 @@ def _settings(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
         arrows = next(pair for pair in carried(who) if pair[1].id == _FLAMING_ARROWS)
         found.append(switching("flaming", "Light an arrow at a fire", "lights an arrow", arrows))
     return found
-
-
-def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
-    found = _chaff(state, seat, who) if state.world.flights else []
-    return found + _settings(state, seat, who) if any(_switchable(sheet_of(state, who))) else found
 
 
 def _loaded_with(hit: Attempt) -> None:

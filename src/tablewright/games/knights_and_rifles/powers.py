@@ -1,6 +1,7 @@
 """Extraordinary powers. Each follows a Focus, and works on its targets or else on the caster."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -17,7 +18,7 @@ from tablewright.games.knights_and_rifles.catalogue import measures, shelves
 from tablewright.games.knights_and_rifles.catalogue.items import Use, Weapon
 from tablewright.games.knights_and_rifles.catalogue.rows import Row, RowKind, slug
 from tablewright.games.knights_and_rifles.characters.figures import BEHIND
-from tablewright.games.knights_and_rifles.characters.qualities import Quality
+from tablewright.games.knights_and_rifles.characters.qualities import Quality, book_qualities
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of, stamina
 from tablewright.games.knights_and_rifles.damage import timers, wounds
 from tablewright.games.knights_and_rifles.damage.restrictions import gain, release, temporary
@@ -93,23 +94,33 @@ def _allowed(attempt: Attempt, sort: str, options: list[Option[str]]) -> list[Op
     return [option for option in options if option.value in foci]
 
 
+def _reliable(attempt: Attempt, curses: bool) -> frozenset[str]:
+    reliable = f"reliable-{'curse' if curses else 'bless'}"
+    return frozenset(slug(held.focus) for held in attempt.sheet.holdings if held.id == reliable)
+
+
+def _price(quality: Quality, reliable: frozenset[str]) -> int:
+    return 1 if quality.id in reliable else quality.cost
+
+
 def _cost(attempt: Attempt, quality: Quality) -> int:
-    reliable = f"reliable-{'curse' if quality.restriction else 'bless'}"
-    return (
-        1
-        if any(held.id == reliable and slug(held.focus) == quality.id for held in attempt.sheet.holdings)
-        else quality.cost
-    )
+    return _price(quality, _reliable(attempt, quality.restriction))
+
+
+def _priced(qualities: Mapping[str, Quality], curses: bool, most: int, reliable: frozenset[str]) -> list[Option[str]]:
+    fitting = [each for each in qualities.values() if each.restriction == curses and each.id not in _UNGIVEN]
+    ordered = sorted((_price(each, reliable), each.name, each.id) for each in fitting if each.group != "vehicles")
+    return [Option(key, f"{name} ({counted(cost, 'pick')})", key) for cost, name, key in ordered if cost <= most]
+
+
+@lru_cache(32)
+def _priced_from_the_book(curses: bool, most: int, reliable: frozenset[str]) -> list[Option[str]]:
+    return _priced(book_qualities(), curses, most, reliable)
 
 
 def _gifts(attempt: Attempt, curses: bool, most: int = 13) -> list[Option[str]]:
-    fitting = [
-        each
-        for each in attempt.state.all_qualities().values()
-        if each.restriction == curses and each.id not in _UNGIVEN
-    ]
-    ordered = sorted((_cost(attempt, each), each.name, each.id) for each in fitting if each.group != "vehicles")
-    options = [Option(key, f"{name} ({counted(cost, 'pick')})", key) for cost, name, key in ordered if cost <= most]
+    state, terms = attempt.state, (curses, most, _reliable(attempt, curses))
+    options = _priced(state.all_qualities(), *terms) if state.qualities else list(_priced_from_the_book(*terms))
     return _allowed(attempt, "curse" if curses else "bless", options)
 
 

@@ -160,6 +160,11 @@ class Build(Fixed, frozen=True, dict=True):
     worked_out: ClassVar[tuple[Options | None, Any]] = None, None
 
     @cached_property
+    def with_poison(self) -> list[Held]:
+        """The strengths and restrictions that came with a poison."""
+        return [held for held in self.qualities if "with_poison" in held.figures]
+
+    @cached_property
     def at_hand(self) -> list[tuple[Carried, Gear]]:
         """What they have with them, other than weapons and armour."""
         things = [(each, each.item) for each in self.gear if each.place is not Place.ELSEWHERE]

@@ -72,8 +72,10 @@ def distance(state: Campaign, one: Character, other: Character) -> int:
         flat = state.map.scale.between(one.at, other.at)
     else:
         flat = max(ARMS_LENGTH, abs(one.along - other.along))
+    if one.height == other.height:
+        return flat
     rise = abs(one.height - other.height)
-    return max(flat, rise) + min(flat, rise) // 2 if rise else flat
+    return max(flat, rise) + min(flat, rise) // 2
 
 
 def in_ftl(state: Campaign, who: Character) -> str:
@@ -105,8 +107,8 @@ def enemies(state: Campaign, character: Character) -> Iterator[Character]:
 def look_around(state: Campaign) -> None:
     """Bring the fog up to date. The party shares what it sees."""
     if state.map is not None:
-        party = (each for each in state.cast.values() if each.side is PARTY and not each.secret)
-        state.fog = maps.look(state.map, state.fog, [each.at for each in party if each.at is not None])
+        eyes = [each.at for each in state.cast.values() if each.side is PARTY and not each.secret and each.at]
+        state.fog = maps.look(state.map, state.fog, eyes)
 
 
 def place(state: Campaign, character: Character, near: maps.Cell | None = None) -> None:

@@ -12,9 +12,10 @@ from tablewright.engine.questions import Flag, Form, OneOf, Option, Question, So
 from tablewright.games.knights_and_rifles import whereabouts
 from tablewright.games.knights_and_rifles.battle import arms, hits, turns
 from tablewright.games.knights_and_rifles.characters.figures import UNARMED, Arm
-from tablewright.games.knights_and_rifles.characters.sheets import Sheet, sheet_of
+from tablewright.games.knights_and_rifles.characters.sheets import Sheet, noted, sheet_of
 from tablewright.games.knights_and_rifles.damage.locations import LOCATIONS, OF_VEHICLES, WING
 from tablewright.games.knights_and_rifles.hooks import EFFECTS
+from tablewright.games.knights_and_rifles.menus import Later
 from tablewright.games.knights_and_rifles.state import (
     BUILDING,
     DEAD,
@@ -86,6 +87,15 @@ def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
     return found
 
 
+def _weight(arm: Arm) -> float:
+    return 0.3 if arm.slams or arm.facts["a_shield"] else 3
+
+
+@noted
+def menu(sheet: Sheet) -> Later:
+    return Later(sum(map(_weight, sheet.ready)), offers)
+
+
 def _fellow_shooters(state: Campaign, who: Character, arm: Arm) -> list[Character]:
     """Those of the same player and side who have the same weapon ready, and have yet to act in this turn."""
     go = state.go_of(who)
@@ -137,7 +147,6 @@ def _offer(state: Campaign, seat: Seat, who: Character, arm: Arm, marks: list[tu
         return Form("", fields, lambda target, **given: prepare(state, who, arm, target, given))
 
     label = "Unarmed" if arm.slams else arm.name
-    weight = 0.3 if arm.slams or arm.facts["a_shield"] else 3
     return turns.action(
         state,
         seat,
@@ -147,7 +156,7 @@ def _offer(state: Campaign, seat: Seat, who: Character, arm: Arm, marks: list[tu
         ask,
         verb="Attack",
         rule="attacks",
-        weight=weight,
+        weight=_weight(arm),
         forecast=forecast,
     )
 

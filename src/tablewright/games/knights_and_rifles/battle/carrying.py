@@ -2,12 +2,11 @@
 
 from msgspec.structs import replace
 
-from tablewright.engine.log import Seat
-from tablewright.engine.offers import Offer
 from tablewright.games.knights_and_rifles import whereabouts
 from tablewright.games.knights_and_rifles.battle import turns
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.hooks import AFTERWARDS, EFFECTS, PERSONAL
+from tablewright.games.knights_and_rifles.menus import Menu
 from tablewright.games.knights_and_rifles.state import Campaign, Character, Grip
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.records import Effect
@@ -57,10 +56,10 @@ def _let_fall(state: Campaign) -> None:
                 put_down(state, who)
 
 
-def _offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
+def _offers(state: Campaign, who: Character) -> Menu:
     if who.grip is None:
         return []
-    return [turns.action(state, seat, "put_down", "Put them down", lambda: put_down(state, who), weight=0.3)]
+    return [turns.action(state, who.player, "put_down", "Put them down", lambda: put_down(state, who), weight=0.3)]
 
 
 AFTERWARDS.append(_let_fall)

@@ -6,7 +6,7 @@ from enum import StrEnum
 from operator import attrgetter
 from typing import Any
 
-from tablewright.engine.log import Kind, Seat
+from tablewright.engine.log import Kind, Seat, heard
 from tablewright.engine.offers import Offer
 from tablewright.engine.places import Point, Position
 from tablewright.engine.questions import Form, Number, OneOf, Option, Question
@@ -19,6 +19,7 @@ from tablewright.games.knights_and_rifles.hooks import EFFECTS, FACTS, SUBJECTS
 from tablewright.games.knights_and_rifles.maps import Cell, Map, Region, Scale
 from tablewright.games.knights_and_rifles.maps.squares import AROUND
 from tablewright.games.knights_and_rifles.maps.survey import FLY, SWIM, WALK
+from tablewright.games.knights_and_rifles.menus import Later, Menu, listed
 from tablewright.games.knights_and_rifles.state import (
     COVERED,
     COWERING,
@@ -42,7 +43,7 @@ from tablewright.games.knights_and_rifles.whereabouts import ARMS_LENGTH, say
 RUNNING_FROM, STEP, FAST = 3, 2, 50
 # Outside battle, one move goes as far as so many turns would.
 STROLL = 4
-_LISTED = 10
+_LISTED, _WEIGHT = 10, 0.6
 _at = attrgetter("at")
 _GROUNDED = frozenset((PRONE, COWERING, HANGING))
 STRIDES = ("walk", "swim", "leap", "ghost")
@@ -159,12 +160,22 @@ def _has_room(state: Campaign, seat: Seat, who: Character, way: Way) -> bool:
     return bool(squares(state, seat, who, way))
 
 
+def _going(way: Way) -> Later:
+    def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
+        return [_offer(state, seat, who, way)] if _has_room(state, seat, who, way) else []
+
+    return Later(_WEIGHT, offers)
+
+
+_GOING = {way: _going(way) for way in Way}
+
+
+def menu(state: Campaign, who: Character) -> Menu:
+    return [*map(_GOING.__getitem__, ways(state, who))]
+
+
 def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
-    found = []
-    for way in ways(state, who):
-        if _has_room(state, seat, who, way):
-            found.append(_offer(state, seat, who, way))
-    return found
+    return listed(menu(state, who), state, seat, who)
 
 
 def _offer(state: Campaign, seat: Seat, who: Character, way: Way) -> Offer:
@@ -174,9 +185,12 @@ def _offer(state: Campaign, seat: Seat, who: Character, way: Way) -> Offer:
     key, label = _LABELS[way]
     if way is _STRIDE:
         label = f"Go on {allowance(state, who, way)} m"
-    return turns.action(
-        state, seat, key, label, lambda goal: travel(state, who, way, *goal), ask, rule="movement", weight=0.6
+    offer = turns.action(
+        state, seat, key, label, lambda goal: travel(state, who, way, *goal), ask, rule="movement", weight=_WEIGHT
     )
+    if state.map is not None:
+        offer.drawn = lambda rng: squares(state, seat, who, way).any_square(rng)
+    return offer
 
 
 def _square(state: Campaign, seat: Seat, who: Character, way: Way, board: Map) -> Form[tuple[Cell, int]]:
@@ -196,7 +210,7 @@ def _square(state: Campaign, seat: Seat, who: Character, way: Way, board: Map) -
         "Where to?", board.bounds, sensible, check, hint=f"Up to {allowance(state, who, way)} m. Tap the map."
     )
     return Form(
-        "", {"to": point}, lambda to: (to, open_to[to]), None, lambda rng: {"to": list(open_to.any_square(rng))}
+        "", {"to": point}, lambda to: (to, open_to[to]), None, lambda rng: {"to": list(open_to.any_square(rng)[0])}
     )
 
 
@@ -249,7 +263,8 @@ async def travel(state: Campaign, who: Character, way: Way, goal: Cell | int, me
         holder = holder if result is not None and result.grade is Grade.QUALIFIED else None
     before, left = _gaps(state, who) if way is _STEP else [], (who.at, who.along)
     await arrive(state, who, goal, watchful=go is None and way is _MOVE)
-    say(state, who, f" {'moves' if way is _STRIDE else f'{way}s'} {metres} m.", kind=Kind.DETAIL)
+    if heard():
+        say(state, who, f" {'moves' if way is _STRIDE else f'{way}s'} {metres} m.", kind=Kind.DETAIL)
     if holder is not None:
         holder.along += who.along - left[1]
         whereabouts.place(state, holder, who.at)
@@ -280,21 +295,29 @@ async def arrive(state: Campaign, who: Character, goal: Cell | int, watchful: bo
     if isinstance(goal, int):
         who.along = goal
     elif board is not None and who.at is not None:
-        strangers = [each for each in state.cast.values() if not each.secret and whereabouts.unseen(state, each)]
-        route = maps.path(board, who.at, goal, (), state.fog) if watchful and who.side is PARTY else []
-        taken = _taken(state, who, GM) if route or (strangers and who.side is PARTY) else []
-        for cell in route or [goal]:
-            who.at = cell
-            if who.side is PARTY:
-                whereabouts.look_around(state)
-            if cell not in taken and any(not whereabouts.unseen(state, each) for each in strangers):
-                break
-        if who.at in taken:
-            whereabouts.place(state, who, who.at)
-            whereabouts.look_around(state)
-        await sighted(state, strangers)
+        watched = state.cast.values() if who.side is PARTY else [who] * (who.id in state.cast)
+        strangers = [each for each in watched if not each.secret and whereabouts.unseen(state, each)]
+        if who.side is PARTY:
+            _scout(state, who, maps.path(board, who.at, goal, (), state.fog) if watchful else [], goal, strangers)
+        else:
+            who.at = goal
+        if strangers:
+            await sighted(state, strangers)
     carrying.moved(state, who)
     await fire(state, who, "moved")
+
+
+def _scout(state: Campaign, who: Character, route: list[Cell], goal: Cell, strangers: list[Character]) -> None:
+    """One of the party goes along a route, or straight to the goal, and the party sees what they see."""
+    taken = _taken(state, who, GM) if route or strangers else []
+    for cell in route or [goal]:
+        who.at = cell
+        whereabouts.look_around(state)
+        if route and cell not in taken and any(not whereabouts.unseen(state, each) for each in strangers):
+            break
+    if who.at in taken:
+        whereabouts.place(state, who, who.at)
+        whereabouts.look_around(state)
 
 
 async def sighted(state: Campaign, strangers: list[Character]) -> None:
@@ -323,11 +346,14 @@ def closest(
     def amiss(cell: Cell) -> int:
         return abs(between(cell, there) - gap) + (0 if view >> cell[1] * width + cell[0] & 1 else 4)
 
-    # Only if no square near the target will do are the others looked at.
-    for nearby in (maps.disc(board, there, gap + 3) | 1 << there[1] * width + there[0], free):
-        scores = {cell: amiss(cell) for cell in (here, *maps.as_cells(free & nearby, width))}
-        if (least := min(scores.values())) <= 3:
+    # Squares are scored outwards from the target, until no further one could do better.
+    scores, radius = {here: amiss(here)}, max(gap, between(here, there) - metres)
+    for _ in range(2):
+        nearby = free & (maps.disc(board, there, radius + 1) | 1 << there[1] * width + there[0])
+        scores |= {cell: amiss(cell) for cell in maps.as_cells(nearby, width)}
+        if (least := min(scores.values())) <= radius + 1 - gap:
             break
+        free, radius = free ^ nearby, gap + least
     metres, best = min((found.get(cell, 0), cell) for cell, score in scores.items() if score == least)
     return best, metres
 

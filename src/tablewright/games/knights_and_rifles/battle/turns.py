@@ -1,7 +1,7 @@
 """Turn order, and what happens as each character's part of a turn begins and ends."""
 
 from collections.abc import Awaitable, Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 from zlib import crc32
 
@@ -10,7 +10,7 @@ from tablewright.engine.log import Kind, Seat, tell
 from tablewright.engine.odds import Forecast
 from tablewright.engine.offers import Offer, Role
 from tablewright.games.knights_and_rifles import whereabouts
-from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
+from tablewright.games.knights_and_rifles.characters.sheets import Sheet, noted, sheet_of
 from tablewright.games.knights_and_rifles.damage import clock
 from tablewright.games.knights_and_rifles.hooks import AFTERWARDS, EFFECTS
 from tablewright.games.knights_and_rifles.state import (
@@ -48,7 +48,7 @@ _FLEETING = (RUNNING, Condition.VOLTING)
 
 
 def fighting(who: Character) -> bool:
-    return not who.secret and not who.build.thing and who.stage is not BUILDING and _IDLE.isdisjoint(who.conditions)
+    return _IDLE.isdisjoint(who.conditions) and not who.secret and not who.build.thing and who.stage is not BUILDING
 
 
 def order(state: Campaign, lots: int) -> list[str]:
@@ -58,18 +58,24 @@ def order(state: Campaign, lots: int) -> list[str]:
     """
     places = []
     for who in state.cast.values():
-        if fighting(who) and (who.lost or who.side is not BYSTANDERS):
-            values = sheet_of(state, who).values
-            eager = "can.hesitate" not in values
-            rank = (
-                -values["valor"] * eager,
-                -values["wits"] * eager,
-                -values["spirit"],
-                crc32(f"{lots}{who.id}".encode()),
-            )
-            quick = values.get("can.quick", 0)
-            places += [(again - quick, rank, who.id) for again in range(1 + values.get("can.actions", 0))]
-    return [key for _, _, key in sorted(places)]
+        if (who.lost or who.side is not BYSTANDERS) and fighting(who):
+            lot = _lot(lots, who.id)
+            for precedence in _goes(sheet_of(state, who)):
+                places.append((precedence, lot, who.id))
+    places.sort()
+    return [key for _, _, key in places]
+
+
+@lru_cache(512)
+def _lot(lots: int, key: str) -> int:
+    return crc32(f"{lots}{key}".encode())
+
+
+@noted
+def _goes(sheet: Sheet) -> list[tuple[int, ...]]:
+    values, eager = sheet.values, "can.hesitate" not in sheet.values
+    rank = -values["valor"] * eager, -values["wits"] * eager, -values["spirit"]
+    return [(again - sheet.can("quick"), *rank) for again in range(1 + sheet.can("actions"))]
 
 
 def contested(state: Campaign) -> bool:
@@ -146,7 +152,7 @@ async def next_go(state: Campaign, opening: bool = False) -> None:
 
 async def _finish(state: Campaign, who: Character) -> None:
     who.counts.pop("stride", None)
-    if (plan := state.plans.get(who.player)) is not None and plan.actor == who.id and not plan.called:
+    if state.plans and (plan := state.plans.get(who.player)) is not None and plan.actor == who.id and not plan.called:
         del state.plans[who.player]
     if who.marks.get("fled", -1) >= state.clock:
         who.cease(FLEEING)
@@ -159,7 +165,8 @@ async def _start(state: Campaign, battle: Battle, who: Character) -> bool:
     if battle.stepping:
         go.moved = go.acted = True
         return may_step(state, who) and who.work is None and STUNNED not in who.conditions
-    who.cease(*_FLEETING)
+    if who.conditions:
+        who.cease(*_FLEETING)
     who.counts.pop("speed", None)
     if who.grip is not None:
         who.grip.tire(1)

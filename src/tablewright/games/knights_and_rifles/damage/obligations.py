@@ -13,6 +13,7 @@ from tablewright.games.knights_and_rifles.battle import turns
 from tablewright.games.knights_and_rifles.characters.qualities import Duty, Trigger
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.damage import clock
+from tablewright.games.knights_and_rifles.menus import Later
 from tablewright.games.knights_and_rifles.state import Campaign, Character, Held
 from tablewright.games.knights_and_rifles.tasks.interpreter import answering, apply, oblige
 from tablewright.games.knights_and_rifles.tasks.records import HOUR
@@ -62,4 +63,11 @@ def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
     def ask() -> OneOf[Deed]:
         return OneOf("What has happened?", list(deeds(state, who)), rule="obligations")
 
-    return [turns.action(state, seat, "deed", "Restrictions", lambda deed: deed(), ask, verb="So be it", weight=0.1)]
+    return [
+        turns.action(
+            state, seat, "deed", "Restrictions", lambda deed: deed(), ask, verb="So be it", weight=DEEDS.weight
+        )
+    ]
+
+
+DEEDS = Later(0.1, offers)

@@ -20,6 +20,7 @@ from tablewright.games.knights_and_rifles.hooks import AFTERWARDS, EFFECTS, FACT
 from tablewright.games.knights_and_rifles.journeys import living
 from tablewright.games.knights_and_rifles.state import (
     BUILDING,
+    DEAD,
     GM,
     PARTY,
     WEAKENED,
@@ -82,17 +83,22 @@ async def roll_weather(state: Campaign) -> None:
 
 def gravity_on(state: Campaign, who: Character) -> Environment | None:
     key = state.world.land.gravity
-    if not key or who.build.thing or sheet_of(state, who).can("gravity") >= _RESISTED_FROM.get(key, 9):
+    if not key or who.build.thing or sheet_of(state, who).values.get("can.gravity", 0) >= _RESISTED_FROM.get(key, 9):
         return None
     if who.marks.get("camped", -1) >= state.clock and state.options.period >= Period.MID_GRAVITIC:
         tents = carried(who, Use.CAMPING)
         if any(Feature.SEALED_SHELTER in item.features for _, item in tents):
             return None
-    return shelves.ENVIRONMENTS[f"gravities/{key}"]
+    return _environment("gravities", key)
+
+
+@lru_cache(64)
+def _environment(table: str, key: str) -> Environment | None:
+    return shelves.ENVIRONMENTS.get(f"{table}/{key.partition(':')[0]}")
 
 
 def _air(land: Land) -> Environment | None:
-    return shelves.ENVIRONMENTS.get(f"atmospheres/{land.atmosphere.partition(':')[0]}")
+    return _environment("atmospheres", land.atmosphere)
 
 
 def shelter(state: Campaign, who: Character) -> int:
@@ -127,7 +133,7 @@ def shelter(state: Campaign, who: Character) -> int:
 def _perils(state: Campaign, who: Character) -> list[Environment]:
     outside = [
         _air(state.world.land),
-        shelves.ENVIRONMENTS.get(f"extremes/{_now(state)}") if state.world.warmth is not None else None,
+        _environment("extremes", _now(state)) if state.world.warmth is not None else None,
     ]
     found = [row for row in outside if row is not None and shelter(state, who) < _SHELTERS.index(row.protection)]
     return [*found, *filter(None, [gravity_on(state, who)])]
@@ -211,7 +217,7 @@ async def _settle_in(state: Campaign, hostile: bool) -> None:
     """Newcomers feel the place too."""
     land = state.world.land
     for who in list(state.cast.values()):
-        if who.secret or who.stage is BUILDING or who.dead:
+        if who.secret or who.stage is BUILDING or DEAD in who.conditions:
             continue
         _weigh(state, who)
         if land.radiation and not who.build.thing and not timers.pending(who, "radiation"):

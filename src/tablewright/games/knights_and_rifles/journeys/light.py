@@ -18,11 +18,9 @@ from tablewright.games.knights_and_rifles.tasks.records import HOUR, Effect
 
 def _lights(state: Campaign, who: Character) -> list[tuple[Carried, Gear]]:
     """A light is lit while it is held or worn."""
-    return (
-        [pair for pair in carried(who, Use.LIGHT) if pair[0].place is not Place.PACKED]
-        if "light" in sheet_of(state, who).grades
-        else []
-    )
+    if not who.build.gear or "light" not in sheet_of(state, who).grades:
+        return []
+    return [pair for pair in carried(who, Use.LIGHT) if pair[0].place is not Place.PACKED]
 
 
 @refined(FACTS, "light")

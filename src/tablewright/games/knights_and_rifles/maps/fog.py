@@ -57,10 +57,11 @@ def has_seen(board: Map, fog: Fog, cell: Cell) -> bool:
 
 
 def look(board: Map, fog: Fog, eyes: Iterable[Cell]) -> Fog:
-    survey, shut, _ = surveyed(board)
+    survey, _, _, views = surveyed(board)
     now = 0
     for cell in eyes:
-        now |= survey.field(cell, shut) & survey.charted
+        now |= views[cell]
+    now &= survey.charted
     seen = fog.ever | now
     if survey.solid:
         # Seen at a slant, each solid square hides the next one's centre, though its face is plain to see.
@@ -68,7 +69,11 @@ def look(board: Map, fog: Fog, eyes: Iterable[Cell]) -> Fog:
         first_column = survey.first_column
         sideways = (open_ground << 1 & ~first_column) | (open_ground & ~first_column) >> 1
         seen |= (sideways | open_ground << width | open_ground >> width) & survey.solid
-    return fog if (seen, now) == (fog.ever, fog.watched) else Fog(f"{seen:x}", f"{now:x}", fog.off)
+    if seen == fog.ever and now == fog.watched:
+        return fog
+    new = Fog(fog.seen if seen == fog.ever else f"{seen:x}", f"{now:x}", fog.off)
+    new.__dict__.update(ever=seen, watched=now)
+    return new
 
 
 def revealed(board: Map, fog: Fog, cells: Iterable[Cell], shown: bool = True) -> Fog:

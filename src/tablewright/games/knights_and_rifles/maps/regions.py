@@ -54,9 +54,11 @@ class Region(Mapping[Cell, int]):
     def only(self, squares: int) -> "Region":
         return Region(self.squares & squares, self.width, self._metres, self._rings)
 
-    def any_square(self, rng: Random) -> Cell:
-        """Each is as likely as another."""
-        return rng.choice(list(self))
+    def any_square(self, rng: Random) -> tuple[Cell, int]:
+        """One and its metres. Each is as likely as another."""
+        higher = bin(self.squares).rsplit("1", 1 + int(rng.random() * self.squares.bit_count()))[0]
+        y, x = divmod(self.squares.bit_length() + 1 - len(higher), self.width)
+        return (x, y), self._metres((x, y))
 
 
 def _ring_of(rings: Sequence[Ring], width: int, cell: Cell) -> int:

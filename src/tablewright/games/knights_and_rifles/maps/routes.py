@@ -22,20 +22,18 @@ def standable(board: Map, cell: Cell, gait: Gait = WALK) -> bool:
 @lru_cache(64)
 def _exits(survey: Survey, shut: int, gait: Gait, seen: int) -> list[int]:
     """For each of the ways `AROUND`, the squares from which that step can be taken."""
-    found = []
+    found, onto = [], {(0, 0): seen} | {way: survey.before(seen, *way) for way in AROUND}
     for (east, south), (squares, doors) in zip(AROUND, survey.steps(gait), strict=True):
         for door, unbarred in doors:
             if shut & door:
                 squares &= unbarred
         # A diagonal needs its corners seen as well, or its being refused would show what stands there.
-        for way in ((east, south), (east, 0), (0, south)):
-            squares &= survey.before(seen, *way)
-        found.append(squares)
+        found.append(squares & onto[east, south] & onto[east, 0] & onto[0, south])
     return found
 
 
 def _exits_of(board: Map, fog: Fog | None, gait: Gait) -> list[int]:
-    survey, shut, _ = surveyed(board)
+    survey, shut, _, _ = surveyed(board)
     return _exits(survey, shut, gait, survey.everything if fog is None else seen_squares(board, fog))
 
 
@@ -73,7 +71,7 @@ def reach(
 
 def dash(board: Map, start: Cell, metres: int, fog: Fog | None = None, gait: Gait = WALK) -> Region:
     """The other squares within so many metres in a straight, unobstructed line."""
-    (survey, shut, _), (x, y), width = surveyed(board), start, board.width
+    (survey, shut, _, _), (x, y), width = surveyed(board), start, board.width
     found = survey.field(start, shut, gait) & survey.open_to(gait) & disc(board, start, metres)
     if fog is not None and (unseen := survey.everything & ~seen_squares(board, fog)):
         for column, row in as_cells(found, width):
@@ -160,7 +158,7 @@ def toward(
 
 
 def nearest_to(board: Map, goal: Cell, choices: Collection[Cell]) -> Cell:
-    (survey, _, barred), width = surveyed(board), board.width
+    (survey, _, barred, _), width = surveyed(board), board.width
     wanted = as_bits(choices, width, board.height)
     for _, ring in _spread(board, _exits(survey, barred, WALK, survey.everything), goal, _ANY_DISTANCE):
         if ring & wanted:
@@ -171,7 +169,7 @@ def nearest_to(board: Map, goal: Cell, choices: Collection[Cell]) -> Cell:
 
 def free_near(board: Map, cell: Cell, taken: Iterable[Cell], count: int) -> list[Cell]:
     """Up to `count` empty squares, from `cell` outwards, in the same room for as long as it has space."""
-    survey, shut, _ = surveyed(board)
+    survey, shut, _, _ = surveyed(board)
     empty = survey.open_to(WALK) & ~as_bits(taken, board.width, board.height)
     free: list[Cell] = []
     for doors in (shut, 0):

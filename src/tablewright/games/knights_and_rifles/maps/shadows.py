@@ -81,12 +81,13 @@ class Light:
         (x, y), rows = self.origin, self.rows
         first = y + min(ay, by) // UNIT if ay >= 0 and by >= 0 else 0
         last = y - min(-ay, -by) // UNIT if ay <= 0 and by <= 0 else len(rows)
+        most = self.width - 1 - x
         for row in range(max(first, self._lit[1]), min(last, self._lit[3]) + 1):
             if not rows[row]:
                 continue
-            low, high = -x, self.width - 1 - x
+            low, high, down = -x, most, row - y
             for p, q, r in sides:
-                rest = q * (row - y) + r
+                rest = q * down + r
                 if p > 0:
                     if (bound := -(rest // p)) > low:
                         low = bound
@@ -97,7 +98,7 @@ class Light:
                     break
             else:
                 if low <= high:
-                    rows[row] &= ~((1 << high - low + 1) - 1 << low + x)
+                    rows[row] &= (1 << low + x) - (2 << high + x) - 1
         return None
 
     def _edge_on(self, ax: int, ay: int, bx: int, by: int) -> None:

@@ -18,8 +18,7 @@ def distance(board: Map, one: Cell, other: Cell) -> int:
 
 def sees(board: Map, one: Cell, other: Cell, heights: tuple[int, int] | None = None) -> bool:
     """From centre to centre, ignoring what is on those two squares. `heights` are the two parties', in metres."""
-    survey, shut, _ = surveyed(board)
-    if survey.field(one, shut) >> other[1] * board.width + other[0] & 1:
+    if surveyed(board).views[one] >> other[1] * board.width + other[0] & 1:
         return True
     if heights is None or not max(heights):
         return False
@@ -32,8 +31,7 @@ def sees(board: Map, one: Cell, other: Cell, heights: tuple[int, int] | None = N
 
 def in_view(board: Map, cell: Cell) -> int:
     """The squares that can be seen from one, on the level."""
-    survey, shut, _ = surveyed(board)
-    return survey.field(cell, shut)
+    return surveyed(board).views[cell]
 
 
 def _obstacles(board: Map, start: Cell, end: Cell) -> Iterator[tuple[int, bool]]:

@@ -40,10 +40,10 @@ class Scale(StrEnum):
     def between(self, one: Cell, other: Cell) -> int:
         """The metres of the direct route."""
         straight, diagonal = self.steps
-        long, short = abs(one[0] - other[0]), abs(one[1] - other[1])
-        if long < short:
-            long, short = short, long
-        return short * diagonal + (long - short) * straight
+        across, down = abs(one[0] - other[0]), abs(one[1] - other[1])
+        if across < down:
+            return across * diagonal + (down - across) * straight
+        return down * diagonal + (across - down) * straight
 
 
 _STEPS = {

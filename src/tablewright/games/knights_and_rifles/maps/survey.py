@@ -159,24 +159,37 @@ def _touched(line: Line) -> Iterator[Cell]:
                 yield x, y
 
 
+class Views(dict[Cell, int]):
+    """The squares in sight of each square, while just these doors are shut."""
+
+    def __init__(self, survey: Survey, shut: int) -> None:
+        self.survey, self.shut = survey, shut
+
+    def __missing__(self, cell: Cell) -> int:
+        if len(self) >= _MOST_KEPT // 8:
+            self.clear()
+        squares = self[cell] = self.survey.field(cell, self.shut)
+        return squares
+
+
 class Surveyed(NamedTuple):
     """`shut` has a bit for each door that is not open, and `barred` for each that is locked or secret."""
 
     survey: Survey
     shut: int
     barred: int
+    views: Views
 
 
-_survey = lru_cache(24)(Survey)
+_survey, _views = lru_cache(24)(Survey), lru_cache(32)(Views)
 
 
 def surveyed(board: Map) -> Surveyed:
     found: Surveyed | None = board.__dict__.get("surveyed")
     if found is None:
         doors = board.doors
-        found = board.__dict__["surveyed"] = Surveyed(
-            _survey(board.width, board.height, board.ground, board.walls, tuple(door.line for door in doors)),
-            sum(1 << n for n, door in enumerate(doors) if door.state is not DoorState.OPEN),
-            sum(1 << n for n, door in enumerate(doors) if door.state is DoorState.LOCKED or door.secret),
-        )
+        survey = _survey(board.width, board.height, board.ground, board.walls, tuple(door.line for door in doors))
+        shut = sum(1 << n for n, door in enumerate(doors) if door.state is not DoorState.OPEN)
+        barred = sum(1 << n for n, door in enumerate(doors) if door.state is DoorState.LOCKED or door.secret)
+        found = board.__dict__["surveyed"] = Surveyed(survey, shut, barred, _views(survey, shut))
     return found

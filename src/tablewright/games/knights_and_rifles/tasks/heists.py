@@ -10,6 +10,7 @@ from tablewright.games.knights_and_rifles.battle import movement, turns
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.hooks import CHARACTER_FACTS, EFFECTS, FACTS, SUBJECTS
 from tablewright.games.knights_and_rifles.maps import Door, DoorState
+from tablewright.games.knights_and_rifles.menus import Later
 from tablewright.games.knights_and_rifles.state import GM, Campaign, Character, Condition, Opening, Side
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.interpreter import force
@@ -56,7 +57,10 @@ def door_offer(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
         say(state, who, f" {'opens' if opens else 'shuts'} {door.name}.", kind=Kind.DETAIL)
         await set_door(state, door, DoorState.OPEN if opens else DoorState.SHUT)
 
-    return [turns.action(state, seat, "door", "Door", run, ask, verb="Do it", weight=0.6)]
+    return [turns.action(state, seat, "door", "Door", run, ask, verb="Do it", weight=DOOR.weight)]
+
+
+DOOR = Later(0.6, door_offer)
 
 
 @SUBJECTS.add("lock")

@@ -18,6 +18,7 @@ from tablewright.games.knights_and_rifles.battle.turns import action
 from tablewright.games.knights_and_rifles.catalogue.rows import slug
 from tablewright.games.knights_and_rifles.damage.wounds import FIRST_AID_WINDOW
 from tablewright.games.knights_and_rifles.hooks import CIRCUMSTANCES, SUBJECTS
+from tablewright.games.knights_and_rifles.menus import Later
 from tablewright.games.knights_and_rifles.state import GM, TRAITS, Campaign, Character, Plan
 from tablewright.games.knights_and_rifles.tasks import circumstances
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
@@ -66,22 +67,35 @@ def _group(task: Task) -> str:
     return "" if task.id == FREE_FORM else _GROUPS.get(task.group, task.group.capitalize())
 
 
+def _tasks(state: Campaign, calling: bool) -> tuple[list[Option[Task]], list[Option[Task]]]:
+    """The tasks that anybody can begin or the GM can call for, and those that are open only to some."""
+    if not state.tasks and calling in _MENUS:
+        return _MENUS[calling]
+    tasks = sorted(state.all_tasks().values(), key=lambda task: (task.id != FREE_FORM, _group(task), task.name))
+    options = [Option(task.id, task.name, task, group=_group(task)) for task in tasks if task.listed]
+    usual = [each for each in options if calling or each.value.sort in _UNBIDDEN or each.value.direct == "1"]
+    gated = (each for each in options if each.value.direct not in ("", "1") and not calling)
+    menus = usual, [replace(each, group="Open to you") for each in gated]
+    if not state.tasks and book_tasks():
+        _MENUS[calling] = menus
+    return menus
+
+
 def _menu(state: Campaign, who: Character | None) -> list[Option[Task]]:
     """The tasks that `who` can begin or, for None, that the GM can call for."""
-    calling = who is None
-    if state.tasks or calling not in _MENUS:
-        tasks = sorted(state.all_tasks().values(), key=lambda task: (task.id != FREE_FORM, _group(task), task.name))
-        options = [Option(task.id, task.name, task, group=_group(task)) for task in tasks if task.listed]
-        usual = [each for each in options if calling or each.value.sort in _UNBIDDEN or each.value.direct == "1"]
-        gated = (each for each in options if each.value.direct not in ("", "1") and not calling)
-        menus = usual, [replace(each, group="Open to you") for each in gated]
-        if not state.tasks and book_tasks():
-            _MENUS[calling] = menus
-    usual, special = menus if state.tasks else _MENUS[calling]
+    usual, special = _tasks(state, who is None)
     if who is None:
         return usual
     about = Attempt(state, who)
     return [*usual, *(each for each in special if about.value(each.value.direct))]
+
+
+def _any_on_the_menu(state: Campaign, who: Character | None, rng: Random) -> Task:
+    usual, special = _tasks(state, who is None)
+    while (place := int(rng.random() * (len(usual) + len(special))) - len(usual)) >= 0:
+        if who is not None and Attempt(state, who).value((task := special[place].value).direct):
+            return task
+    return usual[place].value
 
 
 def checked(state: Campaign, plan: Plan, seat: Seat) -> Attempt:
@@ -107,22 +121,50 @@ def _usual_haste(state: Campaign, task: Task, targets: Sequence[Character]) -> s
     """In battle the quickest. A fresh wound is looked at in time for first aid."""
     if task.haste and state.battle is not None:
         return min(task.haste, key=ticks)
-    fresh = any(at >= state.clock - FIRST_AID_WINDOW for each in targets for at, _ in each.hurts)
-    return "1 minute" if fresh and task.subject == "complaint" else ""
+    if task.subject != "complaint":
+        return ""
+    return "1 minute" * any(at >= state.clock - FIRST_AID_WINDOW for each in targets for at, _ in each.hurts)
 
 
 def _too_long(attempt: Attempt) -> bool:
     return attempt.state.battle is not None and not attempt.plan.called and duration(attempt) > LONGEST_IN_BATTLE
 
 
-def _picking(state: Campaign, seat: Seat, who: Character | None) -> Form[Plan]:
-    cast, menu = whereabouts.present(state, seat), _menu(state, who)
-    people = figures(cast)
-    usual: tuple[str, ...] = _CALLED_FOR if who is None else _IN_PEACE if state.battle is None else _IN_BATTLE
-    if who is not None and (who.build.might or who.build.flow or who.build.ward):
+def _usual_tasks(state: Campaign, who: Character | None) -> tuple[str, ...]:
+    if who is None:
+        return _CALLED_FOR
+    usual: tuple[str, ...] = _IN_PEACE if state.battle is None else _IN_BATTLE
+    if who.build.might or who.build.flow or who.build.ward:
         usual = (*usual, "focus")
-    if who is not None and state.locks:
-        usual = (*usual, "break-in-or-out")
+    return (*usual, "break-in-or-out") if state.locks else usual
+
+
+def _plan(state: Campaign, who: Character, task: Task, targets: list[Character], called: bool) -> Plan:
+    if not targets and task.whom is Whom.ANYONE:
+        targets = [who]
+    keys = [] if task.whom is NOBODY else [each.id for each in targets]
+    return Plan(who.id, task.id, keys, haste=_usual_haste(state, task, targets), called=called)
+
+
+def _any_plan(state: Campaign, seat: Seat, who: Character | None, rng: Random) -> Plan:
+    cast, usual = whereabouts.present(state, seat), _usual_tasks(state, who)
+    actor = who or rng.choice([each for each in cast if not each.dead])
+    for _ in range(_TRIES):
+        if rng.random() < _USUALLY:
+            task = state.task(usual[int(rng.random() * len(usual))])
+        else:
+            task = _any_on_the_menu(state, who, rng)
+        assert task is not None
+        targets = [] if task.whom is NOBODY else [cast[int(rng.random() * len(cast))]]
+        plan = _plan(state, actor, task, targets, who is None)
+        attempt = Attempt(state, actor, task, targets, replace(plan))
+        if objection(attempt) is None and not _too_long(attempt):
+            return plan
+    return Plan(actor.id, FREE_FORM if who is not None else "resist-fatigue", called=who is None)
+
+
+def _picking(state: Campaign, seat: Seat, who: Character | None) -> Form[Plan]:
+    people, menu, usual = figures(whereabouts.present(state, seat)), _menu(state, who), _usual_tasks(state, who)
     fields: Fields = {"task": OneOf("Task", menu, usual=usual), "targets": SomeOf("On whom, if anybody?", people)}
     if who is None:
         living = [each for each in people if not each.value.dead]
@@ -132,10 +174,7 @@ def _picking(state: Campaign, seat: Seat, who: Character | None) -> Form[Plan]:
 
     def make(task: Task, targets: list[Character], who: Character | None = who) -> Plan:
         assert who is not None
-        if not targets and task.whom is Whom.ANYONE:
-            targets = [who]
-        keys = [] if task.whom is NOBODY else [each.id for each in targets]
-        return Plan(who.id, task.id, keys, haste=_usual_haste(state, task, targets), called="who" in fields)
+        return _plan(state, who, task, targets, "who" in fields)
 
     def check(plan: Plan) -> None:
         attempt = checked(state, plan, seat)
@@ -143,36 +182,37 @@ def _picking(state: Campaign, seat: Seat, who: Character | None) -> Form[Plan]:
             raise Illegal(f"{attempt.title} takes {in_units(duration(attempt))}: end the battle first.", "durations")
 
     def sample(rng: Random) -> Json:
-        own = {"who": (actor := rng.choice([each for each in cast if not each.dead])).id} if who is None else {}
-        for _ in range(_TRIES):
-            task = state.task(rng.choice(usual)) if rng.random() < _USUALLY else rng.choice(menu).value
-            assert task is not None
-            targets = [] if task.whom is NOBODY else [rng.choice(cast)]
-            plan = Plan("", task.id, haste=_usual_haste(state, task, targets), called=who is None)
-            attempt = Attempt(state, who or actor, task, targets, plan)
-            if objection(attempt) is None and not _too_long(attempt):
-                return {**own, "task": task.id, "targets": [each.id for each in targets]}
-        return {**own, "task": FREE_FORM if who is not None else "resist-fatigue", "targets": []}
+        plan = _any_plan(state, seat, who, rng)
+        return {**({"who": plan.actor} if who is None else {}), "task": plan.task, "targets": plan.targets}
 
     return Form("", fields, make, check, sample)
 
 
-def pick(state: Campaign, seat: Seat, who: Character) -> Offer:
-    return action(
-        state,
-        seat,
-        "task",
-        "Task" if who.seat else f"Task for {who.name}",
-        lambda plan: propose(state, seat, plan),
-        lambda: _picking(state, seat, who),
-        verb="Next",
-        rule="tasks",
-        forecast=lambda plan: forecast(checked(state, plan, seat)),
-    )
+def _choosing(weight: float) -> Later:
+    def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
+        offer = action(
+            state,
+            seat,
+            "task",
+            "Task" if who.seat else f"Task for {who.name}",
+            lambda plan: propose(state, seat, plan),
+            lambda: _picking(state, seat, who),
+            verb="Next",
+            rule="tasks",
+            weight=weight,
+            forecast=lambda plan: forecast(checked(state, plan, seat)),
+        )
+        offer.drawn = lambda rng: _any_plan(state, seat, who, rng)
+        return [offer]
+
+    return Later(weight, offers)
+
+
+PICK, PICK_IN_BATTLE = _choosing(1), _choosing(0.3)
 
 
 def call(state: Campaign) -> Offer:
-    return action(
+    offer = action(
         state,
         GM,
         "call",
@@ -184,6 +224,8 @@ def call(state: Campaign) -> Offer:
         weight=0.1,
         forecast=lambda plan: forecast(checked(state, plan, GM)),
     )
+    offer.drawn = lambda rng: _any_plan(state, GM, None, rng)
+    return offer
 
 
 def follow_ups(state: Campaign, seat: Seat, who: Character, keys: Sequence[str]) -> list[Offer]:
@@ -297,9 +339,12 @@ def plan_offers(state: Campaign, seat: Seat) -> list[Offer]:
         fields = details(attempt)
         if seat == GM and task.trait:
             fields["hidden"] = Flag("Roll it in secret")
-        return Form(
-            "", fields, lambda **answers: checked(state, settled(state, ready, task, answers), seat), lambda _: None
-        )
+        return Form("", fields, make, lambda _: None)
+
+    def make(**answers: Any) -> Attempt:
+        final = settled(state, ready, task, answers)
+        # A plan that has just been allowed needs no second look, unless the answers change it.
+        return (attempt_of(state, final, seat != GM) if final == ready else None) or checked(state, final, seat)
 
     async def roll(chosen: Attempt) -> None:
         drop()
