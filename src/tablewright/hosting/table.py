@@ -21,7 +21,8 @@ from tablewright.registry import find_game
 
 UNDO_DEPTH = 40
 _MOST_RECENT = 400
-TAIL = 150
+# The latest steps stay in memory for the log: enough for so many lines that everybody may read, but no more than `TAIL`.
+TAIL, TAIL_LINES = 150, 100
 _TALLIED_SIDES = 20
 
 Marks = Callable[["Table", Seat], dict[str, str]]
@@ -40,6 +41,10 @@ class _Versioned(msgspec.Struct):
     format: int
 
 
+def _public_lines(row: Row) -> int:
+    return sum([entry.to is None for entry in row.happening.entries])
+
+
 def load_match(snapshot: Snapshot) -> Match[Any]:
     return Match.load(find_game(snapshot.match.game), snapshot.match)
 
@@ -52,7 +57,8 @@ class Table:
         self.room = Room()
         self.n = -1
         self.snapshot = b""
-        self.tail: deque[Row] = deque(maxlen=TAIL)
+        self.tail: deque[Row] = deque()
+        self._lines = 0
         self.speaker = ""
         # Whatever has been worked out from the table as it stands. The next step clears it.
         self.memo: dict[Hashable, Any] = {}
@@ -64,7 +70,10 @@ class Table:
         self.memo.clear()
         self._hand_out_dice()
         if tail is not None:
-            self.tail = deque(tail, maxlen=TAIL)
+            rows = list(tail)
+            self.tail, self._lines = deque(), 0
+            for row in rows:
+                self._keep(row)
 
     @contextmanager
     def transaction(self, speaker: str) -> Iterator[list[tuple[Row, bytes]]]:
@@ -85,7 +94,14 @@ class Table:
                 for earlier in self.tail:
                     earlier.undone |= earlier.n > back_to and earlier.chapter is not None
             if row.happening.entries:
-                self.tail.append(row)
+                self._keep(row)
+
+    def _keep(self, row: Row) -> None:
+        tail = self.tail
+        tail.append(row)
+        self._lines += _public_lines(row)
+        while len(tail) > TAIL or self._lines - _public_lines(tail[0]) >= TAIL_LINES:
+            self._lines -= _public_lines(tail.popleft())
 
     # Who is who
 

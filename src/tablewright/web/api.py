@@ -17,7 +17,7 @@ from tablewright.hosting.club import Command
 from tablewright.hosting.errors import Unavailable
 from tablewright.hosting.room import Row
 from tablewright.hosting.seating import Caller
-from tablewright.hosting.table import Table
+from tablewright.hosting.table import TAIL_LINES, Table
 from tablewright.registry import find_game, game_ids
 from tablewright.web import access
 from tablewright.web.errors import Problem
@@ -265,7 +265,7 @@ async def show_table(
 
     shown, caller, last, rows = await club.read(table_id, look, "api")
     if after is None:
-        lines = story.lines(rows, caller.seat)[-_LOG_PAGE // 2 :]
+        lines = story.lines(rows, caller.seat)[-TAIL_LINES:]
     elif rows and rows[0].happening.version(caller.seat) <= after:
         lines = [line for line in story.lines(rows, caller.seat) if line.version > after]
     else:
