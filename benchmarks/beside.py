@@ -13,7 +13,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, closing
+from contextlib import AsyncExitStack, asynccontextmanager, closing, redirect_stdout
 from pathlib import Path
 
 import click
@@ -73,6 +73,11 @@ class ToyTable:
 
 class ToyServer(Server):
     seats = 0
+
+    async def warm_up(self, game: str = "") -> None:
+        """With many tables, since the file store's queue may leave a lone write waiting for a second."""
+        with redirect_stdout(None):
+            await crowd(self, 20, 3, 0)
 
     @asynccontextmanager
     async def table(self, game: str = "") -> AsyncIterator[ToyTable]:
