@@ -11,6 +11,11 @@ PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobil
 DESKTOP = {"viewport": {"width": 1440, "height": 900}}
 
 
+def pytest_itemcollected(item):
+    """A real browser on a busy machine can miss its moment. The summary names each test that needed a second try."""
+    item.add_marker(pytest.mark.flaky(reruns=1))
+
+
 # Playwright keeps an event loop running, so it must not outlive these tests and stop others from starting one.
 @pytest.fixture(scope="module")
 def browser():

@@ -79,7 +79,7 @@ def test_connected_player_gets_some_time_before_anybody_passes_for_them(tmp_path
         with server.http.websocket_connect(
             f"{here(server.http.get(bob.url))}/live", headers={"host": "localhost"}
         ) as s:
-            s.receive_text()
+            s.receive_bytes()
             assert "Player 2 is here" in ann.send("table.pass_for", "p2").json()["message"]
             monkeypatch.setattr(stand_ins, "GRACE_SECONDS", 0)
             monkeypatch.setattr(stand_ins, "LONG_GRACE_SECONDS", 0)

@@ -52,7 +52,7 @@ def test_socket_needs_its_own_site_and_its_cookie(server):
         url = f"ws://127.0.0.1:{server.port}{here(laptop.get(ann.url))}/live"
         cookie = {"Cookie": "; ".join(f"{name}={value}" for name, value in laptop.cookies.items())}
     with connect(url, additional_headers=cookie, origin=server.url, proxy=None) as socket:
-        assert '"seat":"p1"' in socket.recv(30)
+        assert b'"seat":"p1"' in socket.recv(30)
     for headers, origin in (cookie, "https://other.example"), ({}, server.url):
         refused = pytest.raises((InvalidStatus, ConnectionClosed))
         with refused, connect(url, additional_headers=headers, origin=origin, proxy=None) as socket:

@@ -115,7 +115,7 @@ class Evening:
             for seat, socket in sockets.items():
                 update = ""
                 while cue not in update:
-                    self.note(seat, "live updates", update := socket.receive_text(timeout=10))
+                    self.note(seat, "live updates", update := socket.receive_bytes(timeout=10).decode())
 
     def play(self, choice):
         seat, offer, answer = self.markers.plant(choice)

@@ -1,7 +1,6 @@
 """Undo and corrections, and asking the others whether they may happen."""
 
 from functools import partial
-from itertools import islice
 
 from tablewright.engine.journal import Played
 from tablewright.engine.log import Entry, Kind, Seat, counted, in_words
@@ -22,9 +21,13 @@ def _moved(done: Done) -> bool:
 
 def undo_target(table: Table, seat: Seat) -> Done | None:
     """A seat's last step of its own. An edit is out of reach once play has gone on: it can be edited again."""
-    played_on = False
-    for done in islice((done for done in reversed(table.room.recent) if seat not in done.unseen), UNDO_DEPTH):
-        if done.seat == seat and not done.automatic and (_moved(done) or not played_on):
+    played_on, depth = False, 0
+    for done in reversed(table.room.recent):
+        if seat in done.unseen:
+            continue
+        if (depth := depth + 1) > UNDO_DEPTH:
+            break
+        if done.seat == seat and not done.automatic and (not played_on or _moved(done)):
             return done
         played_on = played_on or _moved(done)
     return None

@@ -70,7 +70,7 @@ class Sight(Record):
     changed: dict[str, int] = field(default_factory=dict)
 
 
-class Done(Record):
+class Done(Record, gc=False):
     """A recent step that undo can reach. One that ran alone keeps its `event`, to be played again afterwards.
 
     `unseen` lists the seats, and the spectator, for whom nothing changed.
@@ -127,7 +127,7 @@ class Snapshot(Record):
     room: Room
 
 
-class Happening(Record):
+class Happening(Record, gc=False):
     """What a step did. `back_to` is the step whose match an undo restored; `versions` is each seat's afterwards."""
 
     versions: dict[Seat, int]
@@ -141,7 +141,7 @@ class Happening(Record):
         return self.versions.get(seat, self.versions[SPECTATOR])
 
 
-class Row(Record):
+class Row(Record, gc=False):
     """One step of a table. Only those that moved the match have a `chapter`, and only they can be `undone`."""
 
     n: int

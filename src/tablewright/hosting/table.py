@@ -21,7 +21,7 @@ from tablewright.registry import find_game
 
 UNDO_DEPTH = 40
 _MOST_RECENT = 400
-# The latest steps stay in memory for the log: enough for so many lines that everybody may read, but no more than `TAIL`.
+# The latest steps stay in memory for the log: enough for so many public lines, but no more than `TAIL`.
 TAIL, TAIL_LINES = 150, 100
 _TALLIED_SIDES = 20
 

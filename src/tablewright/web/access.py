@@ -29,12 +29,12 @@ _COOKIE_SECONDS = 400 * 24 * 3600
 
 
 def club_of(connection: Connection) -> Club:
-    club: Club = connection.app.state.club
+    club: Club = connection.app.state["club"]
     return club
 
 
 def settings_of(connection: Connection) -> Settings:
-    settings: Settings = connection.app.state.settings
+    settings: Settings = connection.app.state["settings"]
     return settings
 
 
@@ -106,29 +106,29 @@ def cookie(connection: Connection, name: str, value: str) -> Cookie:
     return Cookie(name, value=value, max_age=_COOKIE_SECONDS, httponly=True, samesite="lax", secure=secure)
 
 
-def _caller(connection: Connection, table: Table, member: Member, seat: str | None) -> Caller:
-    return Caller(member, seating.seat_for(table, member, seat), club_of(connection).present(table.id), seat or "")
+def _caller(club: Club, table: Table, member: Member, seat: str | None) -> Caller:
+    return Caller(member, seating.seat_for(table, member, seat), club.present(table.id), seat or "")
 
 
 def by_token(connection: Connection, seat: str | None) -> Identify:
     if not (token := bearer(connection)):
         raise NoToken("Send a token for this table as “Authorization: Bearer <token>”.")
+    club = club_of(connection)
 
     def identify(table: Table) -> Caller:
         if (member := seating.by_token(table, token)) is None:
             raise Forbidden("That token does not open this table.")
-        return _caller(connection, table, member, seat)
+        return _caller(club, table, member, seat)
 
     return identify
 
 
 def by_cookie(connection: Connection, member_id: str, seat: str | None) -> Identify:
-    device = device_of(connection)
+    club, device = club_of(connection), hashed(device_of(connection))
 
     def identify(table: Table) -> Caller:
-        for member in seating.on_device(table, device):
-            if member.id == member_id:
-                return _caller(connection, table, member, seat)
+        if (member := table.room.members.get(member_id)) is not None and device in member.devices:
+            return _caller(club, table, member, seat)
         raise Forbidden("This browser has no place at that table. Ask the host for an invitation.")
 
     return identify

@@ -103,7 +103,8 @@ def _requests(table: Table, scene: Scene) -> list[object]:
 def _dock(table: Table, caller: Caller, scene: Scene, seats: list[dict[str, Any]], region: Region) -> Markup:
     """Each form is a region of its own, so that one which stays on offer is not sent again."""
     pages, match, prompt = pages_of(table.game), table.match, table.match.prompt
-    minded, up = bool(caller.seat) and table.minded(caller.seat), is_up(table, caller)
+    minded = bool(caller.seat) and table.minded(caller.seat)
+    up = caller.seat in scene.waiting and not minded
     optional, since = prompt is not None and prompt.optional, table.room.sights[caller.seat].offers
     moves = (
         [] if minded else [offer for offer in scene.offers if offer.role in PLAYS and offer.id not in pages.elsewhere]

@@ -75,5 +75,5 @@ async def _refuse(refusal: Crowded, scope: Any, receive: Any, send: Any) -> None
     # A browser tells a page nothing about a socket that was never accepted.
     await receive()
     await send({"type": "websocket.accept"})
-    await send({"type": "websocket.send", "text": msgspec.json.encode({"trouble": refusal.message}).decode()})
+    await send({"type": "websocket.send", "bytes": msgspec.json.encode({"trouble": refusal.message})})
     await send({"type": "websocket.close", "code": TRY_AGAIN_LATER})

@@ -42,7 +42,7 @@ class _Line:
 
     async def send(self, message: Update | dict[str, str]) -> None:
         self._spoke, self._sending = time.monotonic(), True
-        await self._socket.send({"type": "websocket.send", "text": _encode(message).decode(), "bytes": None})
+        await self._socket.send({"type": "websocket.send", "bytes": _encode(message), "text": None})
         self._sending = False
 
     async def run(self) -> None:

@@ -1,6 +1,7 @@
 """Figures for Prometheus. No label names a table or a person."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
@@ -32,17 +33,19 @@ class Metrics:
     def __init__(self) -> None:
         self._registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
-        self._requests = Counter("tablewright_requests", "HTTP requests.", ["route", "status"], registry=registry)
-        self._seconds = Histogram(
+        requests = Counter("tablewright_requests", "HTTP requests.", ["route", "status"], registry=registry)
+        seconds = Histogram(
             "tablewright_request_seconds", "Time to answer.", ["route"], buckets=_BUCKETS, registry=registry
         )
+        self._series = cache(lambda route, status: (requests.labels(route, status), seconds.labels(route)))
 
     def watch(self, club: Club) -> None:
         self._registry.register(_OfClub(club))
 
     def answered(self, route: str, status: int, seconds: float) -> None:
-        self._requests.labels(route, status).inc()
-        self._seconds.labels(route).observe(seconds)
+        count, times = self._series(route, status)
+        count.inc()
+        times.observe(seconds)
 
     def text(self) -> bytes:
         return generate_latest(self._registry)

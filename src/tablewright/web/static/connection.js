@@ -42,11 +42,12 @@ export function connect(onUpdate) {
   };
   silence = setTimeout(lost, SILENCE_MS);
   addEventListener("offline", lost);
+  own.binaryType = "arraybuffer";
   own.onclose = lost;
   own.onmessage = ({ data }) => {
     clearTimeout(silence);
     silence = setTimeout(lost, SILENCE_MS);
-    const update = JSON.parse(data);
+    const update = JSON.parse(new TextDecoder().decode(data));
     trouble("socket", (cause = update.trouble));
     if (update.regions) onUpdate({ ...update, regions: update.regions.map(unpack) });
   };

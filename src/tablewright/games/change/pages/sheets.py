@@ -1,5 +1,6 @@
 """What a group-sheet shows about each cell and Institution."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from tablewright.games.change.naming import UNNAMED
 from tablewright.games.change.state import Cell, Column, Group, Mark, Rank, Trait, World
 from tablewright.web.kit import Pages
 
+_COLUMNS = tuple(Column)
 _MARKS = {Mark.NEW: ("✦", "new"), Mark.UP: ("▲", "rose"), Mark.DOWN: ("▼", "fell"), Mark.MOVED: ("⇄", "moved")}
 
 
@@ -64,10 +66,10 @@ class Facts(NamedTuple):
             [held(world, institution) for institution in group.institutions],
         )
 
-    def _row(self, number: int) -> dict[str, object]:
-        def cell(column: Column, row: int) -> dict[str, object]:
-            shown: dict[str, object] = {"spot": self.group.spot(column, row), "column": column.title()}
-            if (trait := self.group.column(column)[row - 1]) is None:
+    def _row(self, number: int, traits: Sequence[Trait | None]) -> dict[str, object]:
+        def cell(column: Column, trait: Trait | None) -> dict[str, object]:
+            shown: dict[str, object] = {"spot": self.group.spot(column, number), "column": column.title()}
+            if trait is None:
                 return shown | {"trait": None}
             return shown | {
                 "trait": trait,
@@ -78,12 +80,12 @@ class Facts(NamedTuple):
                 "name": "…" if trait.name == UNNAMED and not trait.named_by else trait.name,
             }
 
-        return {"number": number, "row": [cell(column, number) for column in Column]}
+        return {"number": number, "row": list(map(cell, _COLUMNS, traits))}
 
     def values(self, pages: Pages) -> dict[str, object]:
         """A move changes a row or two, so the others are remembered."""
-        rows = []
-        for number, traits in enumerate(zip(*map(self.group.column, Column), strict=True), 1):
+        rows, seat = [], self.group.seat
+        for number, traits in enumerate(zip(*map(self.group.column, _COLUMNS), strict=True), 1):
             shown = [t and (t, t.id in self.used, self.marks.get(t.id), self.acting and t.recharge) for t in traits]
-            rows.append(pages.remember("row.html", (self.group.seat, number, shown), partial(self._row, number)))
+            rows.append(pages.remember("row.html", (seat, number, shown), partial(self._row, number, traits)))
         return {"sheet": self, "rows": rows, "institutions": zip(self.group.institutions, self.held, strict=True)}
