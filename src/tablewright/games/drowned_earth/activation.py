@@ -29,7 +29,7 @@ from tablewright.games.drowned_earth.abilities import Knack, Reaction
 from tablewright.games.drowned_earth.deeds import Deed, Errand, Harm, Play, furthest
 from tablewright.games.drowned_earth.profiles import REVEAL, Attribute
 from tablewright.games.drowned_earth.ruler import Ruler
-from tablewright.games.drowned_earth.state import CHARGE, DODGE, INTERACT, SHOOT, Battle, Model
+from tablewright.games.drowned_earth.state import CHARGE, DODGE, INCH, INTERACT, SHOOT, Battle, Model
 from tablewright.games.drowned_earth.trials import prepare
 from tablewright.games.drowned_earth.witness import ruler_of
 
@@ -95,10 +95,10 @@ def _dodges(ruler: Ruler, model: Model, wits: Sequence[skills.Held[Reaction]]) -
 
 def _sequences(battle: Battle, model: Model) -> list[Lot]:
     ruler, source = ruler_of(battle), encores.source_of(battle)
-    still, free = Play(battle, ruler, model, SHOOT), not ruler.engaged(model)
+    still, nearest = Play(battle, ruler, model, SHOOT), min(ruler.ranges(model).values(), default=inf)
+    free = nearest > 2 * INCH or not ruler.engaged(model)
     wits = skills.held(battle, model, Reaction, key="free_dodge")
     lots: list[Lot] = [(3.6, _played, (source.moves, ruler, model, model.ap > 1 or bool(wits)))] if free else []
-    nearest = min(ruler.ranges(model).values(), default=inf)
     for number, weapon in enumerate(model.profile.weapons):
         if weapon.template:
             lots.append((0.5, _played, (source.attack, still, f"blast:{number}", weapon)))

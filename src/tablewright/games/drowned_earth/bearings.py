@@ -59,7 +59,8 @@ def _lengths(table: Table, radius: int, height: int, goal: int) -> Sequence[floa
 class Bearings:
     def __init__(self, table: Table, figure: Figure, goal: Spot) -> None:
         self.goal, self._table, self._row = goal, table, _row(table)
-        self._lengths = _lengths(table, figure.radius, figure.height, self._cell(goal))
+        # The index's own copy of the table is found without comparing pieces, and keeps no other copy alive.
+        self._lengths = _lengths(survey(table).table, figure.radius, figure.height, self._cell(goal))
 
     def _cell(self, at: Spot) -> int:
         x, y = min(max(at[0], 0), self._table.width), min(max(at[1], 0), self._table.depth)

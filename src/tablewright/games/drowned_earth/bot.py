@@ -18,7 +18,7 @@ from tablewright.games.drowned_earth import forecasts, movement, templates
 from tablewright.games.drowned_earth.bearings import Bearings
 from tablewright.games.drowned_earth.deeds import Deed, Errand, Play, long_range, objection
 from tablewright.games.drowned_earth.movement import Style
-from tablewright.games.drowned_earth.placing import spot
+from tablewright.games.drowned_earth.placing import Somewhere, spot
 from tablewright.games.drowned_earth.profiles import REVEAL
 from tablewright.games.drowned_earth.rolls import mean_wounds
 from tablewright.games.drowned_earth.ruler import Ruler
@@ -272,8 +272,8 @@ def _order(battle: Battle, offer: Offer) -> Move:
 
 
 def _place(battle: Battle, seat: Seat, offer: Offer) -> Move:
-    assert isinstance(offer.question, Point)
-    ruler, places = ruler_of(battle), [spot(at) for _, at in offer.question.sensible()]
+    assert isinstance(offer.question, Somewhere)
+    ruler, places = ruler_of(battle), offer.question.first()
     if offer.id == "dodge_move":
         action = battle.action
         model = next(m for m in battle.standing(seat) if offer.label == f"Move {m.name}")

@@ -178,7 +178,7 @@ class Play(Struct, eq=False):
 
     def pose(self, model: Model, along: int) -> Figure:
         if model is not self.actor or self.route is None:
-            return self.ruler.figure(model)
+            return self.ruler.figures.get(model.id) or self.ruler.figure(model)
         if (pose := self._poses.get(along)) is None:
             pose = self.ruler.on_route(model, self.route, along)
             if along == self.length and pose.stance in (STANDING, PRONE):

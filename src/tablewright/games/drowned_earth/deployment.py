@@ -5,7 +5,7 @@ from __future__ import annotations
 from array import array
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import islice, repeat
+from itertools import repeat
 from random import Random
 from typing import Any
 
@@ -141,27 +141,29 @@ def _party(battle: Battle, seat: Seat) -> tuple[Model, list[Model]] | None:
 
 def _make_room(battle: Battle, task: Task) -> None:
     """A zone with no room for a model grows to the whole table, so that no table can stop a game."""
-    ruler = ruler_of(battle)
+    ruler, models = ruler_of(battle), [battle.models[id] for id in task.models]
+    kinds = {(model.profile.size, model.leader): model for model in models}
     for drastic in () if battle.options.companion else (False, True):
-        if all(deploying(ruler, battle.models[id], task).possible for id in task.models):
+        if all(deploying(ruler, model, task).possible for model in kinds.values()):
             return
         task.zone, task.crowded = zones.anywhere(battle), drastic
         tell(Kind.DETAIL, "There is no room left in the zone, so the rest may go anywhere.", rule="deployment")
 
 
 def _deploy_all(battle: Battle, task: Task) -> None:
+    x, y, _ = ruler_of(battle).centre()
     while task.least:
         model = battle.models[task.models[0]]
         if battle.options.companion:
             _deploy(battle, task, model, HERE)
             continue
         ruler = ruler_of(battle)
-        (x, y, _), found = ruler.centre(), deploying(ruler, model, task).found
-        if not (places := [at for _, at in islice(found(0) if found else (), 6)]):
+        if not (places := deploying(ruler, model, task).first(6)):
             _make_room(battle, task)
-            places = [spot(at) for _, at in deploying(ruler, model, task).sensible()]
-        dry = [at for at in places if ruler.stance_at(model, spot(at)) == "standing"] or places
-        _deploy(battle, task, model, min(dry, key=lambda at: abs(at[0] - x) + abs(at[1] - y)))
+            places = deploying(ruler, model, task).first()
+        places.sort(key=lambda at: abs(at[0] - x) + abs(at[1] - y))
+        dry = (at for at in places if ruler.stance_at(model, at) == "standing")
+        _deploy(battle, task, model, next(dry, places[0]))
 
 
 def _marker_zone(battle: Battle, seat: Seat) -> tuple[Zone, int]:

@@ -18,6 +18,7 @@ from tablewright.games.drowned_earth.terrain import Figure
 
 Spots = Callable[[], Iterator[tuple[str, Spot]]]
 Naming = Callable[[Spot], str]
+_SENSIBLE = 12
 
 
 def spot(position: Position) -> Spot:
@@ -36,6 +37,11 @@ class Somewhere(Point):
         """The first legal place after a random few."""
         assert self.found is not None
         return next(chain(self.found(rng.randrange(8)), self.found(0)))[1]
+
+    def first(self, count: int = _SENSIBLE) -> list[Spot]:
+        """The sensible places, or fewer, without their names."""
+        assert self.found is not None
+        return [at for _, at in islice(self.found(0), count)]
 
     @property
     def possible(self) -> bool:
@@ -57,7 +63,7 @@ def where(
 
     def sensible() -> list[tuple[str, Spot]]:
         if not known:
-            known.extend((name or naming(at) if naming else name, at) for name, at in islice(found(), 12))
+            known.extend((name or naming(at) if naming else name, at) for name, at in islice(found(), _SENSIBLE))
         return known
 
     return Somewhere(label, ruler.table.bounds, sensible, refuse, found, rule=rule)

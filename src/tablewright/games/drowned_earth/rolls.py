@@ -159,7 +159,7 @@ def armour_roll(damage: int, save: int, grievous: int = 0) -> Roll[int, Failed]:
     return Roll(_Failures(damage, SIDES, save, grievous), lambda count: Failed(*divmod(count, 100)))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def failing(damage: int, save: int, again: int = 0, grievous: int = 0) -> Odds[Failed]:
     def reroll(first: Failed) -> Odds[Failed]:
         count = min(again, first.dice)
@@ -237,7 +237,7 @@ def _plus(first: Odds[int], second: Odds[int]) -> Odds[int]:
     return first.then(lambda one: second.map(lambda other: one + other))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=512)
 def exchange(
     a: Side, b: Side | None = None, narrative_feats: bool = False, long_pass_fails: bool = False
 ) -> Odds[tuple[int, int]]:
@@ -276,7 +276,7 @@ def exchange(
     return odds.then(lambda lost: extra.map(lambda more: (lost[0] + more[0], lost[1] + more[1])))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def dodging(
     dodge: Side, attacks: tuple[Side, ...], narrative_feats: bool = False, long_pass_fails: bool = False
 ) -> Odds[int]:
@@ -304,7 +304,7 @@ def _standing(target: int, against: int, luck: Luck) -> dict[Result, float]:
     return found
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def mean_wounds(attack: Side, against: int = 0) -> float:
     """For ranking choices quickly. `against` is the opposing roll's target number, if there is one."""
     results = _standing(attack.target, 0 if attack.first else against, attack.luck)

@@ -1,5 +1,6 @@
 """A seeded table: a few blocks of a city, with a river through its streets and the jungle moving in."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain, combinations
 from math import atan2, degrees, hypot
@@ -25,7 +26,7 @@ from tablewright.games.drowned_earth.terrain.survey import Box, heading
 PLAZA = 170  # kept clear and dry around the centre, for a marker
 DRY_CORNER = 750
 STREET = 240  # the narrowest, which just takes the widest base
-_WARD, _WARD_MARGIN = 400, 140  # plots are listed by the squares of this size that they come so near to
+_WARD, _WARD_MARGIN = 500, 140  # plots are listed by the squares of this size that they come so near to
 _FIRST = ("Sunken", "Heron", "Tidewater", "Mangrove", "Old", "Lantern", "Silt", "Eel", "Green", "Broken")
 _SECOND = ("Quarter", "Exchange", "Terraces", "Wharf", "Arcade", "Crossing", "Market", "Yards", "Gardens")
 
@@ -83,21 +84,26 @@ class City:
                 self.wards.setdefault((i, j), []).append(box)
         return box
 
-    def crowded(self, x: int, y: int, clear: int) -> bool:
-        """Whether a place is plainly too near a plot."""
-        plots = self.plots if clear > _WARD_MARGIN else self.wards.get((x // _WARD, y // _WARD), ())
-        p, q, room = float(x), float(y), float(clear)
-        for other in plots:
-            u, v, span = other.disc
-            if -room - span < u - p < span + room and abs(v - q) < span + room * 1.42 and other.outside(p, q) < room:
+    def covered(self, x: int, y: int, margin: int) -> bool:
+        """Whether a place is within so small a margin of a plot that its ward tells."""
+        for other in self.wards.get((x // _WARD, y // _WARD), ()):  # noqa: SIM110 (a generator costs more than the test)
+            if other.outside(x, y) < margin:
                 return True
         return False
 
-    def spot(self, clear: int, border: int) -> tuple[int, int] | None:
-        """Somewhere at random, unless it is plainly too near a plot or the edge."""
-        x, y = at = self.anywhere()
-        inside = border <= x <= self.width - border and border <= y <= self.depth - border
-        return at if inside and not self.crowded(x, y, clear) else None
+    def spots(self, tries: int, clear: int, border: int) -> Iterator[tuple[int, int, int]]:
+        """Random places, each with the number of its try, but for those plainly too near a plot or the edge."""
+        random, width, depth, room = self.rng.random, self.width, self.depth, float(clear)
+        for attempt in range(tries):
+            x, y = int(random() * width), int(random() * depth)
+            if border <= x <= width - border and border <= y <= depth - border:
+                p, q = float(x), float(y)
+                for other in self.plots if clear > _WARD_MARGIN else self.wards.get((x // _WARD, y // _WARD), ()):
+                    u, v, span = other.disc
+                    if abs(u - p) < span + room and abs(v - q) < span + room * 1.42 and other.outside(p, q) < room:
+                        break
+                else:
+                    yield attempt, x, y
 
     def tries(self, area: int) -> int:
         """How often to look for a plot. The usual number all but fills the table, so fewer must be far fewer."""
@@ -132,8 +138,8 @@ class City:
                     self.pieces += buildings.shell(rng, site, 2)
                     break
         built = rng.randrange(4)
-        for attempt in range(self.tries(25_000)):
-            if (at := self.spot(STREET + 210, 430)) and (site := self.site(*at, 700 if attempt < 80 else 520)):
+        for attempt, x, y in self.spots(self.tries(25_000), STREET + 210, 430):
+            if site := self.site(x, y, 700 if attempt < 80 else 520):
                 built += 1
                 if built % 2:
                     self.pieces += buildings.shell(rng, site, 1)
@@ -143,11 +149,9 @@ class City:
     def infill(self) -> None:
         """Small ruins, on plots that no whole building fits."""
         rng = self.rng
-        for _ in range(self.tries(30_000)):
-            if (at := self.spot(STREET + 110, 260)) is None:
-                continue
+        for _, x, y in self.spots(self.tries(30_000), STREET + 110, 260):
             size = self.between(260, 400), self.between(220, 320)
-            site = Piece(Kind.RUIN, *at, *size, rng.choice((200, 250, STOREY)), turn=self.turn())
+            site = Piece(Kind.RUIN, x, y, *size, rng.choice((200, 250, STOREY)), turn=self.turn())
             if self.claim(site, STREET, 150):
                 self.pieces += [site] if rng.random() < 0.5 else buildings.corner(rng, site)
 
@@ -226,13 +230,12 @@ class City:
                     walls.remove(wall)
                     walls.insert(0, wall)
                 continue
-            x, y, u, v = lane
+            (x, y, u, v), turn = lane, (self.grain + 90 * (lane[1] > 0)) % 360
             for attempt in range(120):
-                along, square = rng.uniform(0.03, 0.97), 0 if y == 0 else 90
-                size, turn = self.between(200, 360) if attempt < 60 else 120, (square + self.grain) % 360
+                along, size = rng.uniform(0.03, 0.97), self.between(200, 360) if attempt < 60 else 120
                 at, top = (round(x + (u - x) * along), round(y + (v - y) * along)), 180 + 40 * self.between(0, 2)
                 gap = 170 if attempt < 90 else 0
-                if self.crowded(*at, (gap + 22) * 7 // 10):
+                if self.covered(*at, (gap + 22) * 7 // 10):
                     continue
                 if wall := self.drop(Piece(Kind.WALL, *at, size, 45, top, turn=turn), gap):
                     walls.insert(0, wall)
@@ -256,16 +259,12 @@ class City:
         rng, bare, wanted = self.rng, self.bare, self.mix.terrain / 100 - 0.02
         cover = squares(bare, [Box(p) for p in self.pieces if not p.kind.flat], 50)
         rubble = squares(bare, [Box(p) for p in self.pieces if p.kind is Kind.ROUGH], 50)
-        enough = share(bare, cover | rubble) >= wanted
-        for _ in range(1000):
-            if enough:
-                break
-            if (at := self.spot(80, 100)) is None:
-                continue
-            piece = self.litter(*at)
+        for _, x, y in self.spots(1000 if share(bare, cover | rubble) < wanted else 0, 80, 100):
+            piece = self.litter(x, y)
             if box := self.drop(piece, 130 if piece.kind.solid else 0):
                 cover |= squares(bare, [box], 50)
-                enough = share(bare, cover | rubble) >= wanted
+                if share(bare, cover | rubble) >= wanted:
+                    break
         for i, j in open_patches(bare, lambda: cover):  # noqa: B023 (it is meant to see the changes)
             for _ in range(40):
                 piece = self.litter(*((side + 1) * INCH + rng.randrange((OPEN - 2) * INCH) for side in (i, j)))
@@ -274,7 +273,7 @@ class City:
                     break
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=8)
 def generate(seed: int, width: int = 3600, depth: int = 3600, mix: Mix = USUAL) -> Table:
     """The same table for the same seed. Its corners and its centre are dry, and its centre is clear."""
     rng = Random(seed)

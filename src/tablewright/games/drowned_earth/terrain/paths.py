@@ -32,7 +32,7 @@ DYNAMIC = frozenset((LEAP, CLIMB))
 RESTRICTED = frozenset((CRAWL, SWIM))
 
 
-class Stretch(Fixed, frozen=True):
+class Stretch(Fixed, frozen=True, gc=False):
     gait: Gait
     start: Spot
     end: Spot
@@ -103,9 +103,15 @@ class Route(Fixed, frozen=True):
         return self.end
 
     def points(self, alongs: Sequence[int]) -> dict[int, Spot]:
-        """The `point` for each of several distances, none beyond the end."""
-        point = self.stretches[0].point if len(self.stretches) == 1 else self.point
-        return {along: point(along) if along else self.start for along in alongs}
+        """The `point` for each of several distances, which are in order and on the route."""
+        found, stretches, begins, ends = {}, iter(self.stretches), 0, 0
+        stretch = None
+        for along in alongs:
+            while along > ends:
+                stretch = next(stretches)
+                begins, ends = ends, ends + stretch.length
+            found[along] = stretch.point(along - begins) if stretch else self.start
+        return found
 
     def cut(self, along: int) -> "Route":
         """As far as that point."""

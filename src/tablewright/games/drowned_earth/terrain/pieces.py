@@ -53,7 +53,7 @@ _FLAT = frozenset((Kind.ROUGH, Kind.WATER))
 _SOFT = _FLAT | {Kind.FOLIAGE}
 
 
-class Piece(Fixed, frozen=True):
+class Piece(Fixed, frozen=True, gc=False):
     """A box centred on (x, y), with its length along x until it is turned clockwise by `turn` degrees."""
 
     kind: Kind

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from heapq import heappop, heappush
 from itertools import pairwise
-from math import dist, hypot, sqrt
+from math import dist, hypot, inf, sqrt
 from typing import NamedTuple
 
 from tablewright.games.drowned_earth.terrain.footing import COMPASS, stance_at
@@ -50,6 +50,7 @@ class Search:
     def __init__(self, table: Table, figure: Figure, start: Spot, end: Spot, crowd: Crowd, crawl: bool) -> None:
         self.table, self.figure, self.start, self.end, self.crowd, self.crawl = table, figure, start, end, crowd, crawl
         self.straight = dist(start, end)
+        self._stairless = -inf  # the longest limit within which there are known to be no stairs
         self._lines: dict[tuple[Spot, Spot], Line] = {}
         self._strides: dict[tuple[Spot, Spot, Manner], list[Stretch] | str] = {}
         self._stances: dict[Spot, Stance | None] = {}
@@ -173,15 +174,17 @@ class Search:
         """Whether the pieces within reach have heights that could be stairs from one end to the other."""
         (x, y, z), (u, v, w) = self.start, self.end
         low, high = (z, w) if z < w else (w, z)
-        if high - low <= STEP:
-            return True
+        if high - low <= STEP or limit <= self._stairless:
+            return high - low <= STEP
         level, p, q = limit - (high - low) + 20, (x + u) / 2, (y + v) / 2
         tops = [
             box.top
             for box in survey(self.table).near(p - level / 2, q - level / 2, p + level / 2, q + level / 2).solids
             if low < box.top < high and box.outside(x, y) + box.outside(u, v) <= level
         ]
-        return all(upper - lower <= STEP for lower, upper in pairwise([low, *sorted(tops), high]))
+        if any(upper - lower > STEP for lower, upper in pairwise([low, *sorted(tops), high])):
+            self._stairless = limit
+        return limit > self._stairless
 
     def run(self, policy: Policy, limit: int) -> list[Stretch] | None:
         start, end, dynamic = self.start, self.end, LEAP not in policy.barred

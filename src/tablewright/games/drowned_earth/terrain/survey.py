@@ -12,7 +12,7 @@ from tablewright.games.drowned_earth.terrain.pieces import Kind, Piece, Table
 
 CELL = 40
 _TABLES = 64  # how many indexes a busy server keeps
-_KEPT = 400  # how many answers an index remembers
+_KEPT = 1500  # how many answers all of them together remember
 Span = tuple[float, float]
 _NOUNS = {kind: kind.noun for kind in Kind}
 _IMPASSABLE = Kind.IMPASSABLE
@@ -160,6 +160,9 @@ def _axis(spans: list[Span], cells: int) -> tuple[list[int], list[int]]:
     return list(accumulate(begun, or_)), list(accumulate(reversed(unfinished), or_))[::-1]
 
 
+_kept: list[dict[int, Nearby]] = []  # for each answer that is remembered, where
+
+
 class Survey:
     """Finds the pieces in a region by intersecting bit sets, one for each of its sides."""
 
@@ -232,12 +235,23 @@ class Survey:
         return found
 
     def _sorted(self, bits: int) -> Nearby:
-        if len(self._found) > _KEPT:
-            self._found.clear()
-        listed, rough, water = self.listed, bits & self.rough, bits & self.water
-        found = Nearby(listed(bits & self.solid), listed(rough) if rough else (), listed(water) if water else ())
-        self._found[bits] = found
-        return found
+        solids = bits & self.solid
+        if solids and solids != bits:
+            # The same few areas of ground come up with many sets of solids.
+            ground = self._found.get(bits ^ solids) or self._keep(bits ^ solids)
+            return Nearby(self.listed(solids), ground.rough, ground.water)
+        if solids:
+            return Nearby(self.listed(solids), (), ())
+        return Nearby((), self.listed(bits & self.rough) or (), self.listed(bits & self.water) or ())
+
+    def _keep(self, bits: int) -> Nearby:
+        if len(_kept) > _KEPT:
+            for found in _kept:
+                found.clear()
+            _kept.clear()
+        _kept.append(self._found)
+        near = self._found[bits] = self._sorted(bits)
+        return near
 
     def near(self, x0: float, y0: float, x1: float, y1: float, margin: float = 0) -> Nearby:
         """At least the pieces that meet the rectangle when grown by `margin`, which takes a corner further."""
@@ -248,10 +262,11 @@ class Survey:
         """Like `near`, for a point."""
         reach = margin * 10 // 7 + 3
         if not (reach <= x <= self._side - reach and reach <= y <= self._side - reach):
-            return self.near(x, y, x, y, margin)
+            bits = self.within(x, y, x, y, reach) & self._physical
+            return self._found.get(bits) or self._keep(bits)
         bits = self._west[(x + reach) // CELL] & self._east[(x - reach) // CELL] & self._physical
         bits &= self._north[(y + reach) // CELL] & self._south[(y - reach) // CELL]
-        return self._found.get(bits) or self._sorted(bits)
+        return self._found.get(bits) or self._keep(bits)
 
 
 _built = lru_cache(maxsize=_TABLES)(Survey)
