@@ -68,9 +68,10 @@ def _foreseen(planned: Callable[[Any], Play], answer: object) -> Forecast:
 
 
 def _path_offer(ruler: Ruler, model: Model, id: str, label: str, weight: float = 1.0) -> Offer:
-    planned, question = partial(_planned, ruler, model, id), partial(way, ruler, model, STYLE_OF[id])
-    rule = _RULES.get(id, "movement")
-    return Offer(id, label, planned, question, rule=rule, weight=weight, forecast=partial(_foreseen, planned))
+    planned, mover = partial(_planned, ruler, model, id), (ruler, model, STYLE_OF[id])
+    offer = Offer(id, label, planned, partial(way, *mover), rule=_RULES.get(id, "movement"), weight=weight)
+    offer.forecast, offer.drawn = partial(_foreseen, planned), partial(movement.somewhere, *mover)
+    return offer
 
 
 def _manoeuvre(ruler: Ruler, model: Model, styles: list[Style]) -> Form[Play]:
@@ -81,7 +82,7 @@ def _manoeuvre(ruler: Ruler, model: Model, styles: list[Style]) -> Form[Play]:
 
     def sample(rng: Random) -> Json:
         style = rng.choice(styles)
-        return {"style": style.value, "path": way(ruler, model, style).sample(rng)}
+        return {"style": style.value, "path": [list(at) for at in movement.somewhere(ruler, model, style, rng)]}
 
     fields: dict[str, Question[Any]] = {
         "style": OneOf("How?", labelled({style: _STYLES[style] for style in styles}), initial=styles[0]),

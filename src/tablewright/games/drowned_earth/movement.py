@@ -217,9 +217,6 @@ class Way(Path, kw_only=True):
     def sample(self, rng: Random) -> Json:
         return [list(at) for at in somewhere(*self.mover, rng)]
 
-    def draw(self, rng: Random) -> list[Position]:
-        return [*somewhere(*self.mover, rng)]
-
     @property
     def possible(self) -> bool:
         return any(destinations(*self.mover))

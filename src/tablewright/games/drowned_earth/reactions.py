@@ -102,16 +102,6 @@ class _Later(UserDict[str, Question[Json]]):
         return self._build()
 
 
-class _Declaration(Form[Deed]):
-    """A random answer needs none of its fields."""
-
-    drawer: Callable[[Random], tuple[str, Deed]] | None = None
-
-    def draw(self, rng: Random) -> Deed:
-        assert self.drawer is not None
-        return self.drawer(rng)[1]
-
-
 class Menu:
     """What one model can declare. Points are tried only when somebody asks."""
 
@@ -178,12 +168,15 @@ class Menu:
             for deed in self._legal(self.kinds[key]):
                 return key, self._make((self.play, self._best(key)[1])) if self.play.battle.options.companion else deed
 
+    def _draw(self, rng: Random) -> Deed:
+        return self._any(rng)[1]
+
     def _sample(self, rng: Random) -> Json:
         key, deed = self._any(rng)
         return {"choice": key, "point": deed.along} if self.play.measured else {"choice": key}
 
     def question(self, label: str) -> Form[Deed]:
-        return _Declaration(label, _Later(self._fields), self._make, self._check, self._sample, self._any)
+        return Form(label, _Later(self._fields), self._make, self._check, self._sample)
 
     def offer(self, id: str, label: str, rule: str) -> Offer:
         play, question = self.play, partial(self.question, label)
@@ -196,6 +189,7 @@ class Menu:
             verb="Declare",
             rule=rule,
             forecast=partial(forecasts.attack, play),
+            drawn=self._draw,
         )
 
 

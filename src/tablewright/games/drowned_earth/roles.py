@@ -109,10 +109,11 @@ def _orders(play: Play, unseen: bool = False) -> list[Order]:
     # A Dodge move is part of the action too.
     eyes = [*(play.pose(leader, along) for along in stops), leader.figure(play.battle.options)]
     for model in crew:
-        seen[model.id] = [
-            n for n, eye in enumerate(eyes) if unseen or model is leader or ruler.sees(eye, ruler.figure(model))
-        ]
-    crew = [model for model in crew if seen[model.id]]
+        figure, sure = ruler.figure(model), unseen or model is leader
+        first = next((n for n, eye in enumerate(eyes) if sure or ruler.sees(eye, figure)), None)
+        if first is not None:
+            seen[model.id] = first, next(n for n in reversed(range(len(eyes))) if sure or ruler.sees(eyes[n], figure))
+    crew = [model for model in crew if model.id in seen]
     return [(a, b) for a in crew for b in crew if a is not b and a.ap and seen[a.id][0] <= seen[b.id][-1]]
 
 

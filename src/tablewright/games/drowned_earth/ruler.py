@@ -30,6 +30,7 @@ from tablewright.games.drowned_earth.terrain.footing import around
 
 Shape = terrain.Cloud | Teardrop
 _KEPT = 64  # routes, while a player tries one place after another
+_BULKIEST = 500.0  # two models whose bases have their middles further apart than this never meet
 _RAMBLES = 40  # tries at a random move
 
 # The players' taps, forecasts and replays search for the same ways again and again.
@@ -165,18 +166,22 @@ class Ruler:
     def crowd(self, mover: Model, charging: bool = False, through: bool = False) -> Crowd:
         """`through` lets it pass through enemies."""
         if (crowd := self._crowds.get((mover.id, charging, through))) is None:
-            # A model may stay beside a Down enemy that it touches already.
-            bases, blockers, shunned = self.figures.copy(), [], []
-            for foe in self.models:
-                if foe.seat != mover.seat and (foe.wounds or not mover.present or foe not in self.touching(mover)):
-                    if foe.wounds and not (foe.stealthed or through):
-                        blockers.append(bases[foe.id])
-                    if foe.stealthed or not charging:
-                        shunned.append(bases[foe.id])
-            bases.pop(mover.id, None)
-            crowd = Crowd(tuple(bases.values()), tuple(blockers), tuple(shunned))
-            self._crowds[mover.id, charging, through] = crowd
+            crowd = self._crowds[mover.id, charging, through] = self._crowd(mover, self.models, charging, through)
         return crowd
+
+    def _crowd(self, mover: Model, models: list[Model], charging: bool = False, through: bool = False) -> Crowd:
+        bases, blockers, shunned = [], [], []
+        for model in models:
+            if model is mover:
+                continue
+            bases.append(figure := self.figures[model.id])
+            # A model may stay beside a Down enemy that it touches already.
+            if model.seat != mover.seat and (model.wounds or not mover.present or model not in self.touching(mover)):
+                if model.wounds and not (model.stealthed or through):
+                    blockers.append(figure)
+                if model.stealthed or not charging:
+                    shunned.append(figure)
+        return Crowd(tuple(bases), tuple(blockers), tuple(shunned))
 
     def route(
         self,
@@ -244,7 +249,8 @@ class Ruler:
 
     def rambles(self, model: Model, rng: Random, speed: Speed, crawl: bool = False) -> Iterator[tuple[Route, bool]]:
         """Random straight moves, each with whether it is certain to be the `route` to its end."""
-        figure, crowd = self.figure(model), self.crowd(model)
+        figure, reach = self.figure(model), speed[1] + _BULKIEST
+        crowd = self._crowd(model, [m for m in self.models if dist(figure.at, self.figures[m.id].at) < reach])
         for _ in range(_RAMBLES):
             if found := terrain.ramble(self.table, figure, rng, speed, crowd, crawl):
                 route, stance = found

@@ -42,6 +42,7 @@ from tablewright.games.drowned_earth.terrain.pieces import (
     Table,
     inches,
 )
+from tablewright.games.drowned_earth.terrain.rambles import ramble
 from tablewright.games.drowned_earth.terrain.routes import (
     Speed,
     Ways,
@@ -53,7 +54,6 @@ from tablewright.games.drowned_earth.terrain.routes import (
     fits,
     follow,
     plainly,
-    ramble,
 )
 from tablewright.games.drowned_earth.terrain.sight import Sight, look, sees, sees_spot
 from tablewright.games.drowned_earth.terrain.templates import Teardrop, caught, covers, scatter

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
 from itertools import islice, pairwise
-from math import cos, dist, sin, tau
-from random import Random
+from math import dist
 
 from tablewright.engine.refusals import Illegal
 from tablewright.games.drowned_earth.terrain.footing import (
@@ -29,14 +28,12 @@ from tablewright.games.drowned_earth.terrain.paths import (
 )
 from tablewright.games.drowned_earth.terrain.pieces import (
     CLIMBING,
-    INCH,
     NOBODY,
     STEP,
     SWIMMING,
     Crowd,
     Figure,
     Spot,
-    Stance,
     Table,
 )
 from tablewright.games.drowned_earth.terrain.search import Policy, Search
@@ -46,8 +43,6 @@ from tablewright.games.drowned_earth.terrain.survey import survey
 Speed = tuple[int, int]
 
 DETOUR = 500  # how much further than its Speed a model's route is looked for, to say how long it would be
-_MOUNTING = 0.4  # how often a ramble that ends in something tries the top of it
-_CLIMBING = 0.08  # how often one that meets a wall tries to go up it
 _BEARINGS = ("East", "South-east", "South", "South-west", "West", "North-west", "North", "North-east")
 
 
@@ -201,39 +196,6 @@ def advance(
             return None
         route = Route(figure.at, tuple(found))
     return route if fits(route, speed) else None
-
-
-def ramble(
-    table: Table, figure: Figure, rng: Random, speed: Speed, crowd: Crowd = NOBODY, crawl: bool = False
-) -> tuple[Route, Stance] | None:
-    """One try at a straight move in a random direction, more often long than short, and the stance at its end.
-
-    It searches for nothing. Now and then one that meets a wall goes up it.
-    """
-    (x, y, z), angle, share = figure.at, tau * rng.random(), 0.99 - 0.65 * rng.random() ** 3
-    i, j, slowly = cos(angle) * share, sin(angle) * share, crawl or figure.stance is SWIMMING
-    for full in speed[:1] if slowly else speed[::-1]:
-        u, v = round(x + i * full), round(y + j * full)
-        if not (0 < u < table.width and 0 < v < table.depth):
-            return None
-        if not (stance := stance_at(table, figure, end := (u, v, z), crowd)):
-            heights = levels(table, u, v, z) if z or rng.random() < _MOUNTING else ()
-            other = next((level for level in heights if level != z), None) if heights else None
-            if other is None or not (stance := stance_at(table, figure, end := (u, v, other), crowd)):
-                continue
-        if stance is SWIMMING and full > speed[0]:
-            continue
-        line = Line(table, figure, figure.at, end)
-        if line.brushed and end[2] == z and (wall := line.wall()):
-            if rng.random() > _CLIMBING:
-                continue
-            line = Line(table, figure, figure.at, line.spot(max(0.0, line.short_of(wall) - 1), z + 2 * INCH))
-            if not (stance := stance_at(table, figure, line.end, crowd)):
-                continue
-        found = stride(line, crowd, WADE, crawl)
-        if found and not isinstance(found, str) and fits(route := Route(figure.at, tuple(found)), speed):
-            return route, stance
-    return None
 
 
 def destinations(

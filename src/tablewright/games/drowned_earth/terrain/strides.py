@@ -98,7 +98,8 @@ class Line:
         corner = margin * 1.42
         for box in boxes:
             u, v, size = box.disc
-            if abs((u - x) * dy - (v - y) * dx) < (size + corner) * length and (span := box.clip(x, y, dx, dy, margin)):
+            aside, most = (u - x) * dy - (v - y) * dx, (size + corner) * length
+            if aside < most and -aside < most and (span := box.clip(x, y, dx, dy, margin)):
                 found.append((span[0] * length, span[1] * length, box))
         return found
 
@@ -121,14 +122,6 @@ class Line:
     def short_of(self, box: Box) -> float:
         """Where the base first touches a piece."""
         return self.spans([box], self.figure.radius)[0][0]
-
-    def wall(self) -> Box | None:
-        """Something on the line that is too high to step over, at the level of its start."""
-        z = self.start[2]
-        for _, _, box in self.brushed:
-            if box.top > z + STEP and box.bottom < z + self.figure.height:
-                return box
-        return None
 
     def _surface(self, along: float, z: int) -> int:
         """The highest surface there that a model at height z could step or drop to."""

@@ -223,8 +223,8 @@ class Survey:
 
     def reaching(self, low: float, high: float) -> int:
         """At least the pieces with a top as high as `low` and a bottom as low as `high`."""
-        (begun, unfinished), side = self._z, self._side
-        return begun[int(high if high < side else side) // CELL] & unfinished[int(low if low < side else side) // CELL]
+        (begun, unfinished), first, last = self._z, floor(low) // CELL, floor(high) // CELL
+        return begun[last if last < self._last else -1] & unfinished[first if first < self._last else -1]
 
     def listed(self, bits: int) -> list[Box]:
         found, boxes = [], self.boxes
