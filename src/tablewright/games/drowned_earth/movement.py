@@ -40,6 +40,7 @@ from tablewright.games.drowned_earth.terrain import (
     Gait,
     Route,
     Stance,
+    Ways,
 )
 from tablewright.games.drowned_earth.trials import attempt
 from tablewright.games.drowned_earth.witness import enquire, told
@@ -111,16 +112,16 @@ def blows(play: Play, along: int) -> list[Deed]:
     return [deed for deed in deeds if objection(play, deed) is None]
 
 
-def plan(ruler: Ruler, model: Model, style: Style, path: Sequence[Position] | Route) -> Play:
-    """The sequence that this path would begin, or `Illegal`."""
+def plan(
+    ruler: Ruler, model: Model, style: Style, path: Sequence[Position] | Route, ways: Ways = Ways.OVERLONG
+) -> Play:
+    """The sequence that this path would begin, or `Illegal`. An overlong way only words the refusal."""
     battle, charging = ruler.battle, style is _CHARGING
     own = speed(battle, model, style)
     allowed = pace(battle, model, style) if battle.kits else own
     if not isinstance(route := path, Route):
         through = charging and skills.rule(battle, model, Knack.CHARGE_THROUGH) is not None
-        route = ruler.route(
-            model, cast("Sequence[Spot]", route), allowed, style in _CRAWLING, charging, through=through
-        )
+        route = ruler.route(model, cast("Sequence[Spot]", route), allowed, style in _CRAWLING, charging, ways, through)
     if route.length > (limit := allowed[0 if route.restricted else 1]):
         why = "crawling or swimming holds it to" if route.restricted else "its Speed allows"
         raise Illegal(f"That path is {inches(route.length)} long, and {why} {inches(limit)}.", "movement")
@@ -179,8 +180,12 @@ def _ideas(ruler: Ruler, model: Model, style: Style, first: int) -> Iterator[tup
         yield "Stay here", model.at
 
 
+def _try(ruler: Ruler, model: Model, style: Style, at: Spot) -> None:
+    plan(ruler, model, style, [at], Ways.ROLLED)
+
+
 def destinations(ruler: Ruler, model: Model, style: Style, first: int = 0) -> Iterator[tuple[str, Spot]]:
-    return legal(_ideas(ruler, model, style, first), lambda at: plan(ruler, model, style, [at]))
+    return legal(_ideas(ruler, model, style, first), partial(_try, ruler, model, style))
 
 
 def may_leave(ruler: Ruler, model: Model) -> bool:
@@ -196,7 +201,7 @@ def _ramble(ruler: Ruler, model: Model, style: Style, rng: Random) -> list[Spot]
         # With waypoints where it leaves the surface and where it lands, little is left to search for.
         path = [*route.flight, route.end] if route.start[2] != route.end[2] else [route.end]
         try:
-            plan(ruler, model, style, path := [at for at in dict.fromkeys(path) if at != route.start])
+            plan(ruler, model, style, path := [at for at in dict.fromkeys(path) if at != route.start], Ways.ROLLED)
         except Illegal:
             continue
         return path
@@ -231,7 +236,7 @@ def _sensible(
     trusted, allowed = style not in _AIMED and model.profile.agility is not None, pace(ruler.battle, model, style)
     sure = {ruler.heading(model, n, allowed, style.crawls) for n in range(8)} if trusted else set()
     for name, at in _ideas(ruler, model, style, 0):
-        if (name, at) in sure or any(legal(iter([(name, at)]), lambda at: plan(ruler, model, style, [at]))):
+        if (name, at) in sure or any(legal(iter([(name, at)]), partial(_try, ruler, model, style))):
             known.append((name, [at]))
     return known
 

@@ -201,6 +201,7 @@ def break_stealth(play: Play, model: Model) -> None:
 
 
 def _announce(play: Play, deed: Deed, verb: str) -> None:
+    """Tell the table, in the log and on the board."""
     model = deed.model
     rule = "reactions" if model is not play.actor else "firefight" if play.act in (MOVE, INTERACT) else "sequence"
     point = f", {inches(deed.along)} along the path" if play.measured and play.act is not CHARGE else ""
@@ -209,6 +210,9 @@ def _announce(play: Play, deed: Deed, verb: str) -> None:
         odds = forecasts.attack(play, play.own)
         sums = (*(f"{chance.label}: {percent(chance.chance)}" for chance in odds.chances), *odds.working)
         tell(Kind.DETAIL, play.actor.ref, f" now has {odds.headline}.", rule="opposed", working=sums)
+    assert play.battle.action is not None
+    at, target = play.pose(play.actor, deed.along).at, deed.target.id if deed.target else ""
+    play.battle.action.declared.append(Declared(model.id, deed.act, deed.label, at, target, deed.aim))
 
 
 async def declare(play: Play, deed: Deed) -> None:
@@ -227,9 +231,6 @@ async def declare(play: Play, deed: Deed) -> None:
         verb = "reacts"
     if heard():
         _announce(play, deed, verb)
-    assert battle.action is not None
-    at, target = play.pose(play.actor, deed.along).at, deed.target.id if deed.target else ""
-    battle.action.declared.append(Declared(model.id, deed.act, deed.label, at, target, deed.aim))
     break_stealth(play, model)
     if battle.kits:
         await boons.on_attack(play, deed)

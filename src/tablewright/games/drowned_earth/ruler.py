@@ -48,20 +48,21 @@ class Ruler:
     def __init__(self, battle: Battle, moved: Mapping[str, Figure] | None = None) -> None:
         self.battle, self.table, options = battle, battle.table, battle.options
         self.models = battle.present()
-        self.figures = {model.id: model.figure(options) for model in self.models}
-        if moved:
-            self.figures.update(moved)
-        self._solid = [self.figures[m.id] for m in self.models if m.wounds and not m.stealthed]
+        self.figures: dict[str, Figure] = {}
+        self._solid: list[Figure] = []
+        for model in self.models:
+            self.figures[model.id] = figure = moved[model.id] if moved and model.id in moved else model.figure(options)
+            if model.wounds and not model.stealthed:
+                self._solid.append(figure)
         self._crowds: dict[tuple[str, bool, bool], Crowd] = {}
         self._touching: dict[str, list[Model]] = {}
-        self._ranges: dict[str, dict[str, int]] = {}
+        self._ranges: dict[str, dict[str, float]] = {}
         self._sights: dict[tuple[Figure, Figure, int], Sight] = {}
         self._seen: dict[tuple[Figure, Figure], bool] = {}
         self._routes: dict[tuple[str, tuple[Spot, ...], Speed, bool, bool, bool], Route] = {}
         self._headings: dict[tuple[str, int, Speed, bool], tuple[str, Route] | None] = {}
         # The last random move, whose end is known to have room.
         self._arrival: tuple[Route, Stance] | None = None
-        self._points: tuple[Route | None, dict[int, Spot]] = None, {}
         self._trail: tuple[Route | None, Sequence[int], Trail] | None = None
 
     def again(self, moved: Mapping[str, Figure] | None = None) -> Self:
@@ -76,15 +77,18 @@ class Ruler:
     def gap(self, one: Figure, other: Figure) -> int:
         return terrain.distance(one, other)
 
-    def ranges(self, model: Model) -> dict[str, int]:
-        """The gap to each enemy."""
+    def ranges(self, model: Model) -> dict[str, float]:
+        """For each enemy, a quick figure that its gap is certainly no less than."""
         if (ranges := self._ranges.get(model.id)) is None:
-            figure, figures, seat = self.figure(model), self.figures, model.seat
-            ranges = {foe.id: self.gap(figure, figures[foe.id]) for foe in self.models if foe.seat != seat}
-            self._ranges[model.id] = ranges
+            ranges, figure = self._ranges.setdefault(model.id, {}), self.figure(model)
+            for foe in self.models:
+                if foe.seat != model.seat:
+                    other = self.figures[foe.id]
+                    ranges[foe.id] = dist(figure.at, other.at) - (figure.radius + other.radius + 1)
         return ranges
 
     def foes_within(self, model: Model, reach: int) -> list[Model]:
+        """At least the enemies that are so near."""
         return [self.battle.models[id] for id, gap in self.ranges(model).items() if gap <= reach]
 
     def range_to(self, figure: Figure, spot: Spot) -> int:
@@ -149,7 +153,7 @@ class Ruler:
         """Those of `paces` at which `watcher` may see or touch the mover. At the rest it certainly does neither."""
         if (known := self._trail) is None or known[0] is not route or known[1] is not paces:
             figure = self.figure(mover)
-            spots = list(map(self.points(route, paces).__getitem__, paces)) if route else [figure.at]
+            spots = list(route.points(paces).values()) if route else [figure.at]
             known = self._trail = route, paces, Trail(figure, spots)
         return map(paces.__getitem__, terrain.unwalled(self.table, self.figure(watcher), known[2]))
 
@@ -262,12 +266,6 @@ class Ruler:
     def toward(self, model: Model, spot: Spot, speed: Speed) -> Route | None:
         """As much of the straight way as one move covers."""
         return terrain.advance(self.table, self.figure(model), spot, speed, self.crowd(model))
-
-    def points(self, route: Route, alongs: Sequence[int]) -> dict[int, Spot]:
-        """At least the spots at these distances along a route."""
-        if self._points[0] is not route or not all(map(self._points[1].__contains__, alongs)):
-            self._points = route, route.points(alongs)
-        return self._points[1]
 
     def on_route(self, model: Model, route: Route, along: int) -> Figure:
         return terrain.figure_at(self.table, self.figure(model), route, along)

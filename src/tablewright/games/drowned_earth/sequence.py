@@ -97,7 +97,8 @@ async def _dodge(play: Play, dodgers: list[Deed], gone: bool) -> dict[str, Spot]
 
 async def _declare(play: Play) -> None:
     actor, route = play.actor, play.route
-    stops = play.ruler.points(route, play.stops) if route else {}
+    # The stops are there to be drawn.
+    stops = route.points(play.stops) if route and heard() else {}
     play.battle.action = Action(actor.id, play.act, route, stops)
     if play.dismounts and not play.measured:
         play.separation = play.length

@@ -70,6 +70,9 @@ class Witness(Ruler):
     def gap(self, one: Figure, other: Figure) -> int:
         return 0
 
+    def ranges(self, model: Model) -> dict[str, float]:
+        return {foe.id: 0 for foe in self.models if foe.seat != model.seat}
+
     def range_to(self, figure: Figure, spot: Spot) -> int:
         return 0
 

@@ -1,5 +1,6 @@
 """Models as the board, the roster, their cards and the 3D view show them."""
 
+from itertools import chain
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -36,7 +37,8 @@ def _initials(battle: Battle) -> dict[str, str]:
         for model in battle.crew(seat):
             words = model.name.split() or ["?"]
             first = words[0][0]
-            ideas = [first + words[-1][0]] * (len(words) > 1) + [words[0][:2], *(f"{first}{n}" for n in range(2, 99))]
+            letters = [first + words[-1][0]] * (len(words) > 1) + [words[0][:2]]
+            ideas = chain(letters, (first + str(n) for n in range(2, 99)))
             found[model.id] = next(idea for idea in ideas if idea not in taken)
             taken.add(found[model.id])
     return found
