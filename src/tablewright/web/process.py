@@ -20,6 +20,21 @@ _SOCKET_MESSAGE_BYTES = 1024
 # What the system puts up with from a client that has stopped reading.
 _UNREAD_MILLISECONDS, _UNSENT_BYTES = 30_000, 128 * 1024
 _DRAIN_SECONDS = 5
+# uvicorn ticks ten times a second.
+_TICKS_A_SWEEP, _TICKS_A_FULL_SWEEP = 3, 3000
+
+
+class _Server(uvicorn.Server):
+    """Collecting garbage stops every table, so it is done in small sweeps.
+
+    Python starts a sweep when the number of objects has grown. A busy server frees as many as it makes, so it would
+    put that off until there was a tenth of a second's worth.
+    """
+
+    async def on_tick(self, counter: int) -> bool:
+        if not counter % _TICKS_A_SWEEP:
+            gc.collect(1 if counter % _TICKS_A_FULL_SWEEP else 2)
+        return await super().on_tick(counter)
 
 
 def _most_open(settings: Settings) -> int:
@@ -41,7 +56,7 @@ def server(app: Litestar, settings: Settings, proxies: Sequence[str]) -> uvicorn
         timeout_graceful_shutdown=_DRAIN_SECONDS,
         timeout_keep_alive=30,
     )
-    return uvicorn.Server(config)
+    return _Server(config)
 
 
 def _allow_open_files(count: int) -> None:
@@ -70,7 +85,7 @@ def run(server: uvicorn.Server, listener: socket.socket, log_level: str) -> None
     # Full collections stop every table, and need not look at what was imported.
     gc.collect()
     gc.freeze()
-    gc.set_threshold(10_000)
+    gc.set_threshold(50_000, 10, 1000)
     # uvicorn raises the signal again once it has drained, which would end the process with the database still open.
     signal.signal(signal.SIGTERM, lambda *_: setattr(server, "should_exit", True))
     with suppress(KeyboardInterrupt):
