@@ -26,7 +26,7 @@ from tablewright.web.templating import Templates
 
 T = TypeVar("T")
 
-_REMEMBERED_CHARACTERS = 2_000_000
+_REMEMBERED_CHARACTERS = 4_000_000
 # Stands in for the version since when a form has been offered, which is in all its ids. No user's text can hold it.
 SINCE = secrets.token_hex(8)
 

@@ -1,6 +1,7 @@
 """The Drowned Earth's pages: the table from above and in 3D, the crews' cards, and the table editor."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -56,6 +57,9 @@ class DrownedEarthPages(Pages):
         return cards.blanks()
 
     def board(self, scene: Scene, region: Region) -> Markup:
+        return scene.once_within(region, ("board", scene.seat), partial(self._board, scene))
+
+    def _board(self, scene: Scene, region: Region) -> Markup:
         battle: Battle = scene.view
         values = tokens.values(scene, self)
         if battle.options.companion:

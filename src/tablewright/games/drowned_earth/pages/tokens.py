@@ -60,10 +60,14 @@ def _conditions(battle: Battle, model: Model) -> list[str]:
 
 
 def _token(scene: Scene, model: Model, initials: str) -> Token:
+    token = scene.once(("token", model.id, initials), lambda: _anybodys_token(scene, model, initials))
+    return token._replace(classes=f"{token.classes} own") if model.seat == scene.seat else token
+
+
+def _anybodys_token(scene: Scene, model: Model, initials: str) -> Token:
     battle: Battle = scene.view
     active = model.id == battle.active
     flags = {
-        "own": model.seat == scene.seat,
         "active": active,
         "spent": model.activated and not active,
         "down": model.down,
@@ -84,7 +88,7 @@ def _token(scene: Scene, model: Model, initials: str) -> Token:
 
 def values(scene: Scene, pages: Pages) -> dict[str, object]:
     battle: Battle = scene.view
-    initials, task = _initials(battle), next(iter(battle.agenda), None)
+    initials, task = scene.once("initials", lambda: _initials(battle)), next(iter(battle.agenda), None)
     threats = []
     for declared in battle.action.declared if battle.action else ():
         model, target = battle.models[declared.model], battle.models.get(declared.target)
