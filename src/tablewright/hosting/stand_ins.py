@@ -105,7 +105,7 @@ def offers(table: Table, caller: Caller) -> list[Offer]:
     def whom() -> OneOf[Seat]:
         return OneOf("For whom?", labelled({other: table.name(other) for other in others}))
 
-    others = [other for other in match.waiting if other not in own and not table.minded(other)]
+    others = [other for other in table.waiting if other not in own and not table.minded(other)]
     if others and (seat or member.host) and not match.disputed:
         offer("pass_for", "Pass for an absent player", partial(_pass_for, table, caller), whom, _passed_for)
     if member.host and study_of(table.game).searches and (bots := [c for c in table.room.chairs.values() if c.bot]):

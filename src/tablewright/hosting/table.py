@@ -111,6 +111,14 @@ class Table:
     def holder(self, seat: Seat) -> Member | None:
         return self.room.members.get(self.room.chairs[seat].holder)
 
+    @property
+    def waiting(self) -> list[Seat]:
+        """Who is waited for, as of the last step that was recorded."""
+        if "waiting" not in self.memo:
+            self.memo["waiting"] = list(self.match.waiting)
+        seats: list[Seat] = self.memo["waiting"]
+        return seats
+
     def version(self, seat: Seat) -> int:
         return self.room.sights[seat].version
 
@@ -205,15 +213,16 @@ class Table:
         room, match = self.room, self.match
         names = [member.name for member in room.members.values()]
         proposals = [(proposal.id, proposal.waiting) for proposal in room.proposals]
-        public = encode((match.waiting, names, room.chairs, proposals, room.real_dice))
-        digests: dict[bytes, str] = {}
-        whole, pictures = bytes(state), {}
+        public = encode((self.waiting, names, room.chairs, proposals, room.real_dice))
+        distinct: list[tuple[object, str]] = []
+        pictures = {}
         for seat in (SPECTATOR, *match.seats):
             view = self.game.seen_by(match.state, seat or None)
-            if (seen := whole if view is match.state else encode(view)) not in digests:
-                digests[seen] = sights.digest(seen + public)
-            pictures[seat] = digests[seen]
-            self.memo["view", seat] = view, digests[seen]
+            # Views are mostly made of the state's own parts, so comparing them is quick.
+            if (found := next((known for known in distinct if known[0] == view), None)) is None:
+                seen = bytes(state) if view == match.state else encode(view)
+                distinct.append(found := (view, sights.digest(seen + public)))
+            self.memo["view", seat], pictures[seat] = found, found[1]
         return pictures
 
     def _look(

@@ -27,12 +27,12 @@ def scene_of(table: Table, caller: Caller) -> Scene:
     view, likeness = table.view(caller.seat)
     offers, here = commands.offers(table, caller), f"/t/{table.id}/{caller.member.id}"
     common = memo.setdefault(("common", likeness), {})
-    return Scene(caller.seat or None, view, memo["names"], match.waiting, offers, here, common)
+    return Scene(caller.seat or None, view, memo["names"], table.waiting, offers, here, common)
 
 
 def follow_the_move(table: Table, caller: Caller) -> Caller:
     """Somebody with several seats is shown the one that is waited for, unless that could bare its secrets."""
-    waiting = table.match.waiting
+    waiting = table.waiting
     if table.game.secrets or caller.seat in waiting:
         return caller
     own = (seat for seat in table.room.seats_of(caller.member.id) if seat in waiting and not table.minded(seat))
@@ -40,7 +40,7 @@ def follow_the_move(table: Table, caller: Caller) -> Caller:
 
 
 def is_up(table: Table, caller: Caller) -> bool:
-    return caller.seat in table.match.waiting and not table.minded(caller.seat)
+    return caller.seat in table.waiting and not table.minded(caller.seat)
 
 
 def title_of(table: Table, scene: Scene) -> str:

@@ -52,7 +52,7 @@ class Screen:
     def update(self, table: Table, caller: Caller) -> Update | None:
         if self.seat != caller.seat and self.seat in table.room.seats_of(caller.member.id):
             caller = caller._replace(seat=self.seat)
-        waiting = list(table.match.waiting)
+        waiting = table.waiting
         if self.follows and self._waiting != waiting:
             caller = frame.follow_the_move(table, caller)
         self.seat, self.follows, self._waiting = caller.seat, True, waiting

@@ -5,7 +5,7 @@ macros are functions. A template with inheritance or call blocks is `Untranslata
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import count
@@ -270,18 +270,13 @@ class Translation:
 
     def _filter(self, node: nodes.Filter | nodes.Test) -> str:
         environment, context = self._environment, self._context
-        known, call = (
-            (environment.filters, environment.call_filter)
-            if isinstance(node, nodes.Filter)
-            else (environment.tests, environment.call_test)
-        )
-        if node.name not in known:
+        known: Mapping[str, Any] = environment.filters if isinstance(node, nodes.Filter) else environment.tests
+        if (function := known.get(node.name)) is None:
             raise Untranslatable
-
-        def with_context(value: object, /, *arguments: object, **named: object) -> object:
-            return call(node.name, value, arguments, named, context, context.eval_ctx)
-
-        return self._bind(with_context if hasattr(known[node.name], "jinja_pass_arg") else known[node.name])
+        if (wanted := getattr(function, "jinja_pass_arg", None)) is not None:
+            firsts = {"context": context, "eval_context": context.eval_ctx, "environment": environment}
+            function = partial(function, firsts[wanted.name])
+        return self._bind(function)
 
     def _attribute(self, owner: str, name: str) -> str:
         if owner.startswith("count_") and owner in (scope.get("loop") for scope in self._scopes):

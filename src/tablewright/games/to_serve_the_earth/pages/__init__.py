@@ -58,6 +58,11 @@ class EarthPages(Pages):
 
     def _faction(self, scene: Scene, seat: str) -> Markup:
         world: World = scene.view
+        awarding = scene.seat == world.gm != seat and seat in world.order and bool(scene.offers)
+        return scene.once(("faction", seat, awarding), partial(self._faction_card, scene, seat, awarding))
+
+    def _faction_card(self, scene: Scene, seat: str, awarding: bool) -> Markup:
+        world: World = scene.view
         values = {
             "player": world.players[seat],
             "colour": scene.colour(seat),
@@ -68,7 +73,7 @@ class EarthPages(Pages):
             "units": world.units_of(seat),
             "hexes": len(land.territory(world, seat)),
             "problems": len(land.problems_of(world, seat)),
-            "awarding": scene.seat == world.gm != seat and seat in world.order and bool(scene.offers),
+            "awarding": awarding,
         }
         return self.remember("faction.html", values, lambda: values)
 
