@@ -38,6 +38,8 @@ from tablewright.games.drowned_earth.terrain import (
 )
 from tablewright.games.drowned_earth.trials import Trial, prepare
 
+_TESTED = {SHOOT: Attribute.MARKSMANSHIP, FIGHT: Attribute.CC, DODGE: Attribute.AGILITY}
+
 
 class Deed(Struct, eq=False):
     """A shot, a blow or a Dodge, made when the active model is `along` its path. `cost` is the AP still to pay."""
@@ -354,10 +356,8 @@ def _shot_objection(play: Play, deed: Deed, weapon: Weapon, target: Model) -> Il
 
 
 def attribute(play: Play, deed: Deed) -> Attribute:
-    if deed.act is not SHOOT:
-        return Attribute.CC if deed.act is FIGHT else Attribute.AGILITY
     by_wit = deed.weapon is REVEAL and play.battle.options.reveal_by_intelligence
-    return Attribute.INTELLIGENCE if by_wit else Attribute.MARKSMANSHIP
+    return Attribute.INTELLIGENCE if by_wit else _TESTED[deed.act]
 
 
 def objection(play: Play, deed: Deed, declared: bool = False) -> Illegal | None:

@@ -26,7 +26,8 @@ from tablewright.games.drowned_earth.terrain.survey import Box, heading
 PLAZA = 170  # kept clear and dry around the centre, for a marker
 DRY_CORNER = 750
 STREET = 240  # the narrowest, which just takes the widest base
-_WARD, _WARD_MARGIN = 500, 140  # plots are listed by the squares of this size that they come so near to
+# Plots are listed by the squares of this size that they come near to. Those of buildings are kept clear for further.
+_WARD, _WARD_MARGIN, _PLOT_MARGIN = 500, 140, STREET + 210
 _FIRST = ("Sunken", "Heron", "Tidewater", "Mangrove", "Old", "Lantern", "Silt", "Eel", "Green", "Broken")
 _SECOND = ("Quarter", "Exchange", "Terraces", "Wharf", "Arcade", "Crossing", "Market", "Yards", "Gardens")
 
@@ -78,7 +79,7 @@ class City:
             if hypot(u - x, v - y) < span + size and not _apart(box, other, gap):
                 return None
         self.plots.append(box)
-        wide, deep = box.reach(_WARD_MARGIN)
+        wide, deep = box.reach(_PLOT_MARGIN if gap == STREET else _WARD_MARGIN)
         for i in range(int(x - wide) // _WARD, int(x + wide) // _WARD + 1):
             for j in range(int(y - deep) // _WARD, int(y + deep) // _WARD + 1):
                 self.wards.setdefault((i, j), []).append(box)
@@ -98,7 +99,7 @@ class City:
             x, y = int(random() * width), int(random() * depth)
             if border <= x <= width - border and border <= y <= depth - border:
                 p, q = float(x), float(y)
-                for other in self.plots if clear > _WARD_MARGIN else self.wards.get((x // _WARD, y // _WARD), ()):
+                for other in self.wards.get((x // _WARD, y // _WARD), ()):
                     u, v, span = other.disc
                     if abs(u - p) < span + room and abs(v - q) < span + room * 1.42 and other.outside(p, q) < room:
                         break
@@ -138,7 +139,7 @@ class City:
                     self.pieces += buildings.shell(rng, site, 2)
                     break
         built = rng.randrange(4)
-        for attempt, x, y in self.spots(self.tries(25_000), STREET + 210, 430):
+        for attempt, x, y in self.spots(self.tries(25_000), _PLOT_MARGIN, 430):
             if site := self.site(x, y, 700 if attempt < 80 else 520):
                 built += 1
                 if built % 2:

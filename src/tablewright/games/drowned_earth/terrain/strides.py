@@ -19,7 +19,7 @@ from tablewright.games.drowned_earth.terrain.pieces import (
     Table,
     inches,
 )
-from tablewright.games.drowned_earth.terrain.survey import Box, Span, clip_circle, survey
+from tablewright.games.drowned_earth.terrain.survey import Box, Nearby, Span, clip_circle, survey
 
 
 class Manner(IntEnum):
@@ -59,13 +59,13 @@ class Walk(Struct):
 class Line:
     """What lies on the straight line from one spot towards another. `joint` is where on it an earlier line ended."""
 
-    def __init__(self, table: Table, figure: Figure, start: Spot, end: Spot) -> None:
+    def __init__(self, table: Table, figure: Figure, start: Spot, end: Spot, near: Nearby | None = None) -> None:
         (x, y, z), (u, v, w) = start, end
         self.figure, self.start, self.end = figure, start, end
         self.x, self.y, self.dx, self.dy = float(x), float(y), float(u - x), float(v - y)
         self.length = hypot(self.dx, self.dy)
         self.joint = None if start == figure.at else 0.0
-        self.near = near = survey(table).near(x, y, u, v, figure.radius + GRIP)
+        self.near = near = near or survey(table).near(x, y, u, v, figure.radius + GRIP)
         self.brushed = self.spans(near.solids, float(figure.radius - SLACK)) if near.solids else []
         self.crossed = self.spans([box for _, _, box in self.brushed], 0.01) if self.brushed else []
         self.water = self._areas(near.water) if near.water else []

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import accumulate
-from math import atan2, cos, floor, hypot, radians, sin, sqrt
+from math import cos, floor, hypot, radians, sin, sqrt
 from operator import or_
 
 from msgspec import Struct
@@ -44,7 +44,6 @@ class Box:
         "half_length",
         "half_width",
         "kind",
-        "noun",
         "plan",
         "scalable",
         "sin",
@@ -60,8 +59,12 @@ class Box:
         self.top, self.bottom, self.bit = piece.top, piece.bottom, 1 << number
         self.cos, self.sin = c, s = heading(piece.turn)
         self.half_length, self.half_width, self.span = length, width, hypot(length, width)
-        self.scalable, self.noun = piece.kind is not _IMPASSABLE, _NOUNS[piece.kind]
-        self.plan, self.disc, self.angle = (x, y, c, s, length, width), (x, y, self.span), atan2(s, c)
+        self.scalable = piece.kind is not _IMPASSABLE
+        self.plan, self.disc, self.angle = (x, y, c, s, length, width), (x, y, self.span), radians(piece.turn)
+
+    @property
+    def noun(self) -> str:
+        return _NOUNS[self.kind]
 
     def outside(self, x: float, y: float) -> float:
         """The least margin that takes in the point; negative inside."""
@@ -142,7 +145,7 @@ def clip_circle(x: float, y: float, dx: float, dy: float, radius: float) -> Span
     return (enter, leave) if enter < 1 and leave > 0 else None
 
 
-class Nearby(Struct):
+class Nearby(Struct, gc=False):
     """Some of a table's pieces, sorted by what they do."""
 
     solids: Sequence[Box]
