@@ -10,9 +10,11 @@ def test_a_saved_table_is_read_back():
     assert read_table(write_table(generate(3)).encode()) == generate(3)
 
 
-def test_toml_is_read_even_as_windows_saves_it():
-    text = "\ufeff" + f'name = "Quay"\n{WALL}'.replace("\n", "\r\n")
-    assert read_table(text.encode()) == Table(pieces=(Piece(Kind.WALL, 500, 600, 300, 40, 200),), name="Quay")
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_table_is_read_even_as_windows_saves_it(encoding):
+    quay = Table(pieces=(Piece(Kind.WALL, 500, 600, 300, 40, 200),), name="Café Quay")
+    for text in f'name = "Café Quay"\n{WALL}', write_table(quay):
+        assert read_table(text.replace("\n", "\r\n").encode(encoding)) == quay
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from tablewright.games.drowned_earth.terrain.pieces import Kind, Piece, Table
 
-CELL = 40
+CELL = 25
 _TABLES = 64  # how many indexes a busy server keeps
 _KEPT = 1500  # how many answers all of them together remember
 Span = tuple[float, float]
