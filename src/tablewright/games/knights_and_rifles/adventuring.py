@@ -104,7 +104,7 @@ def _tidy(state: Campaign) -> None:
     for who in state.cast.values():
         build = who.build
         if build.with_poison and build.qualities[-1].temporary:
-            ailments.wear_off(who)
+            ailments.wear_off(state, who)
         if who.purse or build.purse_load:
             weigh_purse(state, who)
     if not state.world.needs.keys() <= state.cast.keys():

@@ -163,15 +163,20 @@ def _recover(attempt: Attempt, effect: Effect, who: Character) -> None:
         if held.id == DISEASE:
             who.marks[_mark(held, "immune")] = FOR_EVER
         say(attempt.state, who, f" is over {held.name}.", rule="ailments")
-        wear_off(who)
+        wear_off(attempt.state, who)
 
 
-def wear_off(who: Character) -> None:
+@noted
+def _outlasting(sheet: Sheet) -> list[Held]:
+    rows = filter(None, (named(each) for each in sheet.build.qualities if each.id == POISONED))
+    brought = {key for row in rows for key in (row.while_restriction, row.while_strength)}
+    return [held for held in sheet.build.with_poison if held.id not in brought]
+
+
+def wear_off(state: Campaign, who: Character) -> None:
     """What came with a poison goes with it."""
-    for held in who.build.with_poison:
-        rows = (named(each) for each in who.build.qualities if each.id == POISONED)
-        if not any(row is not None and held.id in (row.while_restriction, row.while_strength) for row in rows):
-            release(who, held)
+    for held in _outlasting(sheet_of(state, who)):
+        release(who, held)
 
 
 @EFFECTS.add("immunize")

@@ -48,20 +48,27 @@ async def _spend(attempt: Attempt) -> None:
 
 def _take_stock(state: Campaign) -> None:
     """A weapon is empty until there are spares for it, or supplies are no longer counted."""
+    counting = None
     for key, needs in state.world.needs.items():
         for entry in list(needs.used) if needs.used else ():
-            if not entry.startswith(_SHOTS) or (who := state.cast.get(key)) is None:
-                continue
-            thing = next((each for each in who.build.gear if _SHOTS + each.id == entry), None)
-            mark = f"empty:{entry.removeprefix(_SHOTS)}"
-            if thing is None or not isinstance(weapon := thing.item, Weapon) or not counted(state):
-                del needs.used[entry]
-                who.marks.pop(mark, None)
-            elif _own_left(state, who, thing, weapon) > 0 or _spares(who, thing):
-                who.marks.pop(mark, None)
-            elif mark not in who.marks:
-                who.marks[mark] = FOR_EVER
+            if entry.startswith(_SHOTS) and (who := state.cast.get(key)) is not None:
+                counting = counted(state) if counting is None else counting
+                if not (counting and _count(state, who, entry.removeprefix(_SHOTS))):
+                    del needs.used[entry]
+                    who.marks.pop(f"empty:{entry.removeprefix(_SHOTS)}", None)
+
+
+def _count(state: Campaign, who: Character, key: str) -> bool:
+    """Whether they still have that weapon."""
+    for thing in who.build.gear:
+        if thing.id == key and isinstance(weapon := thing.item, Weapon):
+            if _own_left(state, who, thing, weapon) > 0 or _spares(who, thing):
+                who.marks.pop(f"empty:{key}", None)
+            elif f"empty:{key}" not in who.marks:
+                who.marks[f"empty:{key}"] = FOR_EVER
                 say(state, who, f" has no ammunition left for {thing.name}.", rule="journeys")
+            return True
+    return False
 
 
 AFTERWARDS.append(_take_stock)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Sequence
-from functools import partial
+from collections.abc import Awaitable, Mapping, Sequence
+from functools import cache, partial
 from random import Random
 from typing import Any
 
@@ -11,13 +11,13 @@ from msgspec.structs import replace
 
 from tablewright.engine.log import Kind, Seat, tell
 from tablewright.engine.offers import Offer, Role
-from tablewright.engine.questions import Flag, Form, Json, Number, OneOf, SomeOf, labelled
+from tablewright.engine.questions import Flag, Form, Json, Number, OneOf, Option, SomeOf, labelled
 from tablewright.engine.refusals import Illegal
 from tablewright.games.knights_and_rifles import hooks, scenes, whereabouts
 from tablewright.games.knights_and_rifles.battle import arms, attacks, movement, turns
 from tablewright.games.knights_and_rifles.battle.turns import action
 from tablewright.games.knights_and_rifles.characters import builder, improvement
-from tablewright.games.knights_and_rifles.characters.qualities import Quality
+from tablewright.games.knights_and_rifles.characters.qualities import Quality, book_qualities
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.damage import clock, obligations, timers
 from tablewright.games.knights_and_rifles.damage.restrictions import gain
@@ -223,6 +223,19 @@ def _out_of_turn(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
     return []
 
 
+def _restrictions(state: Campaign) -> list[Option[Quality]]:
+    return _unexplained(state.all_qualities()) if state.qualities else _book_restrictions()
+
+
+@cache
+def _book_restrictions() -> list[Option[Quality]]:
+    return _unexplained(book_qualities())
+
+
+def _unexplained(qualities: Mapping[str, Quality]) -> list[Option[Quality]]:
+    return [replace(each, hint="") for each in builder.quality_options(qualities, True)]
+
+
 def _inflicting(state: Campaign) -> Offer:
     def ask() -> Form[dict[str, Any]]:
         def check(answer: dict[str, Any]) -> None:
@@ -234,9 +247,7 @@ def _inflicting(state: Campaign) -> Offer:
             "whom": SomeOf("Whom?", planning.figures(cast), 1, 12),
             "what": OneOf("What?", labelled(_BLOWS), True, "harm"),
             "amount": Number("How much", 0, 999, 0, usual={1: "1", 3: "3", 6: "6", 10: "10"}),
-            "restriction": OneOf(
-                "And a restriction?", [replace(each, hint="") for each in builder.quality_options(state, True)], True
-            ),
+            "restriction": OneOf("And a restriction?", _restrictions(state), True),
             "lasting": Flag("It is permanent"),
         }
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from msgspec.structs import replace
@@ -125,13 +125,11 @@ def owed(state: Campaign, who: Character) -> list[Offer]:
     return offers
 
 
-def quality_options(state: Campaign, restriction: bool | None) -> list[Option[Quality]]:
+def quality_options(known: Mapping[str, Quality], restriction: bool | None) -> list[Option[Quality]]:
     def label(quality: Quality) -> str:
         return quality.name + (f" ({quality.cost} picks)" if quality.cost > 1 else "")
 
-    qualities = sorted(
-        state.all_qualities().values(), key=lambda each: (each.group in _RARELY_PICKED, each.group, each.name)
-    )
+    qualities = sorted(known.values(), key=lambda each: (each.group in _RARELY_PICKED, each.group, each.name))
     return [
         Option(each.id, label(each), each, hint=f"{each.text} {each.narrative}".strip(), group=each.group.capitalize())
         for each in qualities
@@ -225,7 +223,7 @@ def _picking(state: Campaign, who: Character, restriction: bool) -> Offer:
         names = [book[pick.id].name for pick in (ancestry.restrictions if restriction else ancestry.strengths)]
         flag = Flag("It is the distinguishing one", hint=f"{ancestry.name} have one more, from: {', '.join(names)}.")
         special: dict[str, Question[Any]] = {"distinguishing": flag} if building else {}
-        return {"which": OneOf(kind.capitalize(), quality_options(state, restriction)), **special}
+        return {"which": OneOf(kind.capitalize(), quality_options(state.all_qualities(), restriction)), **special}
 
     def run(which: Quality, distinguishing: bool = False) -> None:
         source = Source.DISTINGUISHING if distinguishing else Source.PICKED if building else Source.GAINED

@@ -49,7 +49,7 @@ class _Request(bytes):
 
 @lru_cache(500)
 def _make(make: Callable[..., Any], request: _Request) -> Any:
-    return make(*request.arguments)
+    return make(*vars(request).pop("arguments"))
 
 
 def _shared(make: Callable[..., T], key: object, *arguments: object) -> T:
@@ -67,7 +67,8 @@ class Sheet:
     """`values` holds every figure by name, and `terms` the working of the derived ones. None of it ever changes."""
 
     def __init__(self, build: Build, options: Options) -> None:
-        self.build, self.options, era = build, options, options.period.era
+        # The build is to hold this sheet. With a copy of it here, the two do not wait for the garbage collector.
+        self.build, self.options, era = replace(build), options, options.period.era
         kit = _shared(Kit, (build.gear, build.keywords), build.gear, build.keywords)
         self.hands, self.grades, self.suit, self.helmet = kit.hands, kit.grades, kit.suit, kit.helmet
         self.cover, self.head_cover, self.own_helmet = kit.cover, kit.head_cover, kit.own_helmet
@@ -182,7 +183,7 @@ def noted(work_out: Callable[[Sheet], T]) -> Callable[[Sheet], T]:
 def sheet_for(build: Build, options: Options) -> Sheet:
     kept, sheet = build.worked_out
     if kept is not options:
-        sheet = _shared(Sheet, (build, options), build, options)
+        sheet = sheet if kept == options else _shared(Sheet, (build, options), build, options)
         build.__dict__["worked_out"] = options, sheet
     return sheet  # type: ignore[no-any-return]
 

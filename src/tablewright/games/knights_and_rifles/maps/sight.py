@@ -64,7 +64,7 @@ def cover(board: Map, attacker: Cell, target: Cell) -> str:
     if shelter := _SHELTER.get(board.ground[target[1] * board.width + target[0]]):
         return shelter
     line, gap = (*centre(attacker), *centre(target)), distance(board, attacker, target)
-    low = {wall.kind for wall in survey.near.get(target, ()) if touches(line, wall.line)}
+    low = {wall.kind for wall in survey.low_walls.get(target, ()) if touches(line, wall.line)}
     if Barrier.LOW in low or Barrier.WINDOW in low:
         return "a low wall" if Barrier.LOW in low else "a window"
     for east, south in AROUND:

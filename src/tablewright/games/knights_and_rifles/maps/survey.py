@@ -1,6 +1,5 @@
 """What is worked out from a map's walls and ground, once, and shared by every copy of it whichever doors are open."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from functools import cached_property, lru_cache
@@ -13,7 +12,7 @@ from tablewright.games.knights_and_rifles.maps.squares import AROUND, UNIT, Cell
 
 _MOST_KEPT = 2048
 # Some squares while every door is open, and for each door that matters its bit and the squares that it leaves.
-Doored: TypeAlias = tuple[int, list[tuple[int, int]]]
+Doored: TypeAlias = tuple[int, Sequence[tuple[int, int]]]
 _SHELTERING, _HARD = Ground.TREES + Ground.RUBBLE, Ground.SOLID + Ground.FURNITURE
 _LOW = (Barrier.LOW, Barrier.WINDOW)
 
@@ -30,8 +29,6 @@ WALK, SWIM, FLY = Gait
 
 
 class Survey:
-    """`near` has the walls that touch each square, and `doors_by` the numbers of the doors within reach of it."""
-
     def __init__(self, width: int, height: int, ground: str, walls: Sequence[Wall], doors: Sequence[Line]) -> None:
         self.width, self.height, self.ground, self.walls, self.doors = width, height, ground, walls, doors
         self.everything = (1 << width * height) - 1
@@ -39,16 +36,26 @@ class Survey:
         self._grounds: dict[str, int] = {}
         self.solid = self.squares_of(Ground.SOLID)
         self.charted = self.open_to(Ground.UNSEEN)
-        self.near: defaultdict[Cell, set[Wall]] = defaultdict(set)
-        for wall in walls:
-            for cell in _touched(wall.line):
-                self.near[cell].add(wall)
-        self.doors_by: dict[Cell, list[int]] = {}
-        for number, line in enumerate(doors):
-            for cell in squares_by(line):
-                self.doors_by.setdefault(cell, []).append(number)
         self._steps: dict[Gait, list[Doored]] = {}
         self._fields: dict[tuple[Cell, Gait | None], Doored] = {}
+
+    @cached_property
+    def low_walls(self) -> dict[Cell, tuple[Wall, ...]]:
+        """The low walls and windows that may touch each square."""
+        found: dict[Cell, tuple[Wall, ...]] = {}
+        for wall in self.walls:
+            for cell in set(_touched(wall.line)) if wall.kind in _LOW else ():
+                found[cell] = *found.get(cell, ()), wall
+        return found
+
+    @cached_property
+    def doors_by(self) -> dict[Cell, tuple[int, ...]]:
+        """The numbers of the doors within reach of each square."""
+        found: dict[Cell, tuple[int, ...]] = {}
+        for number, line in enumerate(self.doors):
+            for cell in squares_by(line):
+                found[cell] = *found.get(cell, ()), number
+        return found
 
     def squares_of(self, grounds: str) -> int:
         if (found := self._grounds.get(grounds)) is None:
@@ -67,8 +74,7 @@ class Survey:
     @cached_property
     def sheltered(self) -> int:
         """The only squares that may have cover."""
-        low = (cell for cell, walls in self.near.items() if any(wall.kind in _LOW for wall in walls))
-        squares = self.squares_of(_SHELTERING) | as_bits(low, self.width, self.height)
+        squares = self.squares_of(_SHELTERING) | as_bits(self.low_walls, self.width, self.height)
         for way in AROUND:
             squares |= self.before(self.squares_of(Ground.FURNITURE), *way)
         return squares
@@ -132,7 +138,7 @@ class Survey:
         for index, line in enumerate(self.doors):
             if (unshaded := light.less(line)) is not None:
                 doors.append((1 << index, unshaded))
-        return squares, doors
+        return squares, tuple(doors)
 
 
 def stopping(gait: Gait) -> tuple[Barrier, ...]:
