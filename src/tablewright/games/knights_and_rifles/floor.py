@@ -113,7 +113,7 @@ def _free_play(state: Campaign, seat: Seat, who: Character) -> Menu:
         menu += planning.follow_ups(state, seat, who, who.opening.tasks)
     if not who.build.thing:
         menu += [planning.PICK, *movement.menu(state, who), heists.DOOR]
-    menu += [attacks.menu(sheet_of(state, who)), *_shortcuts(state, seat, who), obligations.DEEDS]
+    menu += [*attacks.menu(sheet_of(state, who)), *_shortcuts(state, seat, who), obligations.DEEDS]
     for more in () if who.build.thing else hooks.PERSONAL:
         menu += more(state, who)
     return menu
@@ -154,7 +154,7 @@ def _stop_stepping(state: Campaign, seat: Seat, who: Character) -> None:
 
 def _own_turn(state: Campaign, seat: Seat, who: Character, go: Go) -> Menu:
     end, sheet = _END if go.acted else _END_EARLY, sheet_of(state, who)
-    if not able(state, who) or go.halted or not turns.fighting(who):
+    if go.halted or not able(state, who) or not turns.fighting(who):
         return [end]
     if FLEEING in who.conditions:
         return [*movement.menu(state, who), *([] if go.acted else _shortcuts(state, seat, who)), end]
@@ -164,7 +164,7 @@ def _own_turn(state: Campaign, seat: Seat, who: Character, go: Go) -> Menu:
     elif (RAMPAGING in who.conditions or sheet.can("bloodlust")) and (forced := _compelled(state, seat, who)):
         return forced
     else:
-        menu = [attacks.menu(sheet)]
+        menu = [*attacks.menu(sheet)]
         if who.opening is not None:
             menu += planning.follow_ups(state, seat, who, who.opening.tasks)
         menu += movement.menu(state, who)
@@ -429,18 +429,15 @@ def preferences(state: Campaign, seat: Seat) -> list[Offer]:
 def owing(state: Campaign) -> list[Seat]:
     seats = []
     for seat in state.seats:
-        if seat != GM and (state.cast[seat].stage is not PLAYING or (hooks.OWED and owed(state, seat))):
+        if seat != GM and state.cast[seat].stage is not PLAYING:
             seats.append(seat)
     return seats
 
 
 def owed(state: Campaign, seat: Seat) -> list[Offer]:
-    offers: list[Offer] = []
-    if seat != GM and (who := state.cast[seat]).stage is not PLAYING:
-        offers = builder.owed(state, who) if who.stage is BUILDING else improvement.owed(state, who)
-    for more in hooks.OWED:
-        offers += more(state, seat)
-    return offers
+    if seat == GM or (who := state.cast[seat]).stage is PLAYING:
+        return []
+    return builder.owed(state, who) if who.stage is BUILDING else improvement.owed(state, who)
 
 
 def waiting(state: Campaign) -> list[Seat]:
@@ -449,7 +446,7 @@ def waiting(state: Campaign) -> list[Seat]:
     if state.plans:
         seats += [seat for seat in state.plans if seat != GM]
     if state.battle is not None:
-        seats.append(acting.player if (acting := state.acting) is not None else GM)
+        seats.append((acting.seat or GM) if (acting := state.acting) is not None else GM)
     elif not seats:
         seats.append(state.spotlight)
     return seats if len(seats) < 2 else list(dict.fromkeys(seats))

@@ -53,9 +53,8 @@ PERSONAL: list[Callable[[Campaign, Character], Menu]] = []
 TIME_PASSED: list[Callable[[Campaign, int], Awaitable[None]]] = []
 # Run when an action is over.
 AFTERWARDS: list[Callable[[Campaign], Awaitable[None] | None]] = []
-# Further actions of the GM's; moves that can wait; and edits.
+# Further actions of the GM's, and further edits.
 OF_THE_GM: list[Callable[[Campaign], Menu]] = []
-OWED: list[Offering] = []
 EDITS: list[Offering] = []
 
 

@@ -71,7 +71,7 @@ class Mode(StrEnum):
     BREAKDOWN = "breakdown"
 
 
-class Held(Fixed, frozen=True):
+class Held(Fixed, frozen=True, dict=True):
     """A strength or restriction that somebody has. `own` is its record where that is not the book's.
 
     `figures` are what was rolled or set when it was gained, such as its Caution and Defense.
@@ -91,7 +91,7 @@ class Held(Fixed, frozen=True):
     def quality(self) -> Quality:
         return self.own or book_qualities()[self.id]
 
-    @property
+    @cached_property
     def key(self) -> str:
         return f"{'~' if self.temporary else ''}{self.id}:{self.focus}"
 
@@ -457,7 +457,7 @@ class Campaign(Record):
     qualities: dict[str, Quality] = field(default_factory=dict)
 
     def task(self, key: str) -> Task | None:
-        return self.tasks.get(key) or book_tasks().get(key)
+        return self.tasks[key] if key in self.tasks else book_tasks().get(key)
 
     def all_tasks(self) -> dict[str, Task]:
         return {**book_tasks(), **self.tasks}
@@ -471,7 +471,8 @@ class Campaign(Record):
 
     @property
     def acting(self) -> Character | None:
-        return self.cast.get(self.battle.queue[0]) if self.battle is not None and self.battle.queue else None
+        battle = self.battle
+        return self.cast.get(battle.queue[0]) if battle is not None and battle.queue else None
 
     def go_of(self, character: Character) -> Go | None:
         """Its part of the turn, if it is the one acting."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from tablewright.engine.log import Seat
@@ -15,7 +16,7 @@ from tablewright.games.knights_and_rifles.characters.figures import UNARMED, Arm
 from tablewright.games.knights_and_rifles.characters.sheets import Sheet, noted, sheet_of
 from tablewright.games.knights_and_rifles.damage.locations import LOCATIONS, OF_VEHICLES, WING
 from tablewright.games.knights_and_rifles.hooks import EFFECTS
-from tablewright.games.knights_and_rifles.menus import Later
+from tablewright.games.knights_and_rifles.menus import Later, Menu, listed
 from tablewright.games.knights_and_rifles.state import (
     BUILDING,
     DEAD,
@@ -74,17 +75,17 @@ def _allowance(go: Go | None, arm: Arm) -> str | None:
 
 
 def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
-    sheet, go, found = sheet_of(state, who), state.go_of(who), []
-    marks = [(whereabouts.distance(state, who, each), each) for each in marks_for(state, seat, who)]
-    for arm in sheet.ready if marks else ():
-        bursting = go is not None and go.bursting and arm.id in go.more
-        if _allowance(go, arm) is None or not (bursting or arms.usable(who, sheet, arm)):
-            continue
-        for metres, each in marks:
-            if arms.reaches_at(state, who, arm, each, metres):
-                found.append(_offer(state, seat, who, arm, marks))
-                break
-    return found
+    return listed(menu(sheet_of(state, who)), state, seat, who)
+
+
+def _offers_with(arm: Arm, state: Campaign, seat: Seat, who: Character) -> list[Offer]:
+    go = state.go_of(who)
+    bursting = go is not None and go.bursting and arm.id in go.more
+    if _allowance(go, arm) is not None and (bursting or arms.usable(who, sheet_of(state, who), arm)):
+        for each in marks_for(state, seat, who):
+            if arms.reaches(state, who, arm, each):
+                return [_offer(state, seat, who, arm)]
+    return []
 
 
 def _weight(arm: Arm) -> float:
@@ -92,8 +93,8 @@ def _weight(arm: Arm) -> float:
 
 
 @noted
-def menu(sheet: Sheet) -> Later:
-    return Later(sum(map(_weight, sheet.ready)), offers)
+def menu(sheet: Sheet) -> Menu:
+    return [Later(_weight(arm), partial(_offers_with, arm)) for arm in sheet.ready]
 
 
 def _fellow_shooters(state: Campaign, who: Character, arm: Arm) -> list[Character]:
@@ -114,9 +115,10 @@ def _fellow_shooters(state: Campaign, who: Character, arm: Arm) -> list[Characte
     return found
 
 
-def _offer(state: Campaign, seat: Seat, who: Character, arm: Arm, marks: list[tuple[int, Character]]) -> Offer:
+def _offer(state: Campaign, seat: Seat, who: Character, arm: Arm) -> Offer:
     def ask() -> Form[Attempt]:
         go, options = state.go_of(who), state.options
+        marks = [(whereabouts.distance(state, who, each), each) for each in marks_for(state, seat, who)]
         near = sorted(
             (not each.standing, metres, n, each)
             for n, (metres, each) in enumerate(marks)

@@ -1,5 +1,7 @@
 """Carrying somebody: they weigh on their bearer and go along, for as many turns as the lift has earned."""
 
+from operator import attrgetter
+
 from msgspec.structs import replace
 
 from tablewright.games.knights_and_rifles import whereabouts
@@ -11,6 +13,8 @@ from tablewright.games.knights_and_rifles.state import Campaign, Character, Grip
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.records import Effect
 from tablewright.games.knights_and_rifles.whereabouts import say
+
+_grip = attrgetter("grip")
 
 
 @EFFECTS.add("carry")
@@ -38,7 +42,7 @@ def put_down(state: Campaign, bearer: Character) -> None:
 
 def moved(state: Campaign, who: Character) -> None:
     """Whoever they carry comes along, and whoever carried them has let go."""
-    for each in state.cast.values():
+    for each in filter(_grip, state.cast.values()):
         if each.grip is not None and each.grip.on == who.id:
             put_down(state, each)
     if who.grip is not None and (borne := state.cast.get(who.grip.on)) is not None:
@@ -48,7 +52,7 @@ def moved(state: Campaign, who: Character) -> None:
 
 
 def _let_fall(state: Campaign) -> None:
-    for who in state.cast.values():
+    for who in filter(_grip, state.cast.values()):
         if (grip := who.grip) is not None:
             borne = state.cast.get(grip.on)
             spent = grip.turns == 0 and state.go_of(who) is None

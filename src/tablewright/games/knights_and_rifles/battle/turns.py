@@ -79,14 +79,12 @@ def _goes(sheet: Sheet) -> list[tuple[int, ...]]:
 
 
 def contested(state: Campaign) -> bool:
-    party = foes = False
+    found = None
     for who in state.cast.values():
-        if who.side is PARTY:
-            party = party or fighting(who)
-        elif who.side is FOES:
-            foes = foes or fighting(who)
-        if party and foes:
-            return True
+        if who.side is not found and who.side is not BYSTANDERS and fighting(who):
+            if found is not None:
+                return True
+            found = who.side
     return False
 
 

@@ -61,10 +61,7 @@ class Arm(Struct):
     shots: int = 0
     reload: int | None = None
     item: Weapon | None = None
-
-    @property
-    def slams(self) -> bool:
-        return self.id == UNARMED
+    slams: bool = False
 
 
 class Scope(dict[str, int]):
@@ -265,7 +262,7 @@ class Figures:
             yield self._finished(arm, {name: getattr(attack, name) for name in ("precision", "impact", "damage")}, "")
         if not self.build.thing:
             facts = self._weapon_facts(None) | {"unarmed": True, "light": True}
-            yield self._finished(Arm(UNARMED, "Unarmed", _NO_KEYWORDS, {}, facts), {}, "")
+            yield self._finished(Arm(UNARMED, "Unarmed", _NO_KEYWORDS, {}, facts, slams=True), {}, "")
 
     def _finished(self, arm: Arm, own: dict[str, int], kind: str) -> Arm:
         facts, printed = arm.facts, "precision" in own

@@ -193,5 +193,15 @@ def sheet_of(state: Campaign, character: Character) -> Sheet:
     return sheet if kept is state.options else sheet_for(character.build, state.options)
 
 
+def heeding(state: Campaign, event: str) -> list[Character]:
+    """Those who have a strength or restriction that answers an event."""
+    found, options = [], state.options
+    for who in state.cast.values():
+        kept, sheet = who.build.worked_out
+        if event in (sheet if kept is options else sheet_for(who.build, options)).events:
+            found.append(who)
+    return found
+
+
 def stamina(state: Campaign, character: Character) -> int:
     return max(0, sheet_of(state, character).values["stamina"] - character.lost)

@@ -58,7 +58,8 @@ async def _ring(state: Campaign, who: Character, timer: Timer) -> None:
     if not timer.then:
         await fire(state, who, timer.tag, None, timer.held)
         return
-    held = next((each for each in sheet_of(state, who).holdings if each.key == timer.held), None)
+    holdings = sheet_of(state, who).holdings if timer.held else ()
+    held = next((each for each in holdings if each.key == timer.held), None)
     await apply(answering(state, who, None, held, **timer.given), timer.then)
 
 

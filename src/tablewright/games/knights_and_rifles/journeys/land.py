@@ -216,10 +216,12 @@ def _feel_the_place(state: Campaign) -> Awaitable[None] | None:
 async def _settle_in(state: Campaign, hostile: bool) -> None:
     """Newcomers feel the place too."""
     land = state.world.land
+    weighty = land.gravity or any(map(_gravity, state.world.needs.values()))
     for who in list(state.cast.values()):
         if who.secret or who.stage is BUILDING or DEAD in who.conditions:
             continue
-        _weigh(state, who)
+        if weighty:
+            _weigh(state, who)
         if land.radiation and not who.build.thing and not timers.pending(who, "radiation"):
             timers.later(state, who, UNITS[RADIATION[land.radiation][1]], "radiation", Effect("irradiate"))
         if hostile and not who.build.thing and not timers.pending(who, _EXPOSURE):

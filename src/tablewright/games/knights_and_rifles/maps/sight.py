@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 from tablewright.games.knights_and_rifles.maps.layout import Barrier, DoorState, Ground, Map
-from tablewright.games.knights_and_rifles.maps.squares import AROUND, UNIT, Cell, Line, centre, square_name, touches
+from tablewright.games.knights_and_rifles.maps.squares import UNIT, Cell, Line, centre, square_name, touches
 from tablewright.games.knights_and_rifles.maps.survey import surveyed
 
 # In metres, for the elevation option. A wall is one storey, and a solid square outdoors is a building.
 _WALL_HEIGHT, _HEIGHTS = 3, {Ground.TREES: 10, Ground.SOLID: 10}
-_FURNITURE = Ground.FURNITURE
 _SHELTER: dict[str, str] = {Ground.TREES: "trees", Ground.RUBBLE: "rubble"}
 
 
@@ -67,10 +66,8 @@ def cover(board: Map, attacker: Cell, target: Cell) -> str:
     low = {wall.kind for wall in survey.low_walls.get(target, ()) if touches(line, wall.line)}
     if Barrier.LOW in low or Barrier.WINDOW in low:
         return "a low wall" if Barrier.LOW in low else "a window"
-    for east, south in AROUND:
-        cell = x, y = target[0] + east, target[1] + south
-        furnished = board.holds(cell) and board.ground[y * board.width + x] == _FURNITURE
-        if furnished and cell != attacker and distance(board, attacker, cell) < gap and _over(line, cell):
+    for cell in survey.furniture_by(target):
+        if cell != attacker and distance(board, attacker, cell) < gap and _over(line, cell):
             return "furniture"
     return ""
 

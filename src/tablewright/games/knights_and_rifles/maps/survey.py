@@ -14,6 +14,7 @@ _MOST_KEPT = 2048
 # Some squares while every door is open, and for each door that matters its bit and the squares that it leaves.
 Doored: TypeAlias = tuple[int, Sequence[tuple[int, int]]]
 _SHELTERING, _HARD = Ground.TREES + Ground.RUBBLE, Ground.SOLID + Ground.FURNITURE
+_FURNITURE = Ground.FURNITURE
 _LOW = (Barrier.LOW, Barrier.WINDOW)
 
 
@@ -78,6 +79,12 @@ class Survey:
         for way in AROUND:
             squares |= self.before(self.squares_of(Ground.FURNITURE), *way)
         return squares
+
+    def furniture_by(self, cell: Cell) -> Iterator[Cell]:
+        (x, y), width = cell, self.width
+        row = (2 << min(x + 1, width - 1)) - (1 << max(x - 1, 0))
+        around = (row | row << width | row << 2 * width) << y * width >> width & ~(1 << y * width + x)
+        return as_cells(around & self.squares_of(_FURNITURE), width)
 
     def steps(self, gait: Gait) -> list[Doored]:
         """For each of the ways `AROUND`, the squares from which that step can be taken."""

@@ -114,6 +114,10 @@ def _reader(name: str) -> Callable[[Attempt], int]:
         return lambda attempt: attempt.task.id == key or attempt.task.sort == key
     if name in _CONDITIONS and name not in CHARACTER_FACTS:
         return lambda attempt: name in attempt.actor.conditions
+    if name.startswith(FROM_QUALITIES) and name not in CHARACTER_FACTS:
+        return lambda attempt: sheet_of(attempt.state, attempt.actor).values.get(name, 0)
+    if kind == "target" and rest in _CONDITIONS and rest not in CHARACTER_FACTS:
+        return lambda attempt: attempt.target is not None and rest in attempt.target.conditions
     read = _about(rest if kind in ("target", "highest", "lowest") else name)
     if kind == "target":
         return lambda attempt: read(attempt.state, attempt.target) if attempt.target is not None else 0

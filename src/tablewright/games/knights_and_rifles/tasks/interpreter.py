@@ -11,9 +11,10 @@ from tablewright.engine.prompts import window
 from tablewright.games.knights_and_rifles import whereabouts
 from tablewright.games.knights_and_rifles.catalogue.formulas import formula
 from tablewright.games.knights_and_rifles.characters.qualities import Duty
-from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
+from tablewright.games.knights_and_rifles.characters.sheets import heeding, sheet_of
 from tablewright.games.knights_and_rifles.hooks import EFFECTS, LISTENERS
 from tablewright.games.knights_and_rifles.state import (
+    DEAD,
     GM,
     STUNNED,
     Campaign,
@@ -44,8 +45,8 @@ DEEPEST, MOST_CONSEQUENCES = 24, 3000
 def roll_dice(
     state: Campaign, who: Character, label: str, sides: tuple[int, ...], hidden: bool = False
 ) -> Awaitable[tuple[int, ...]]:
-    to = (GM,) if hidden else whereabouts.readers(state, who)
-    return throw(Throw(GM if hidden else who.player, f"{who.name}, {label}", sides, to))
+    to = (GM,) if hidden else None if who.seat else whereabouts.readers(state, who)
+    return throw(Throw(GM if hidden else who.seat or GM, f"{who.name}, {label}", sides, to))
 
 
 async def amount_of(attempt: Attempt, amount: Amount, who: Character, label: str) -> int:
@@ -225,7 +226,7 @@ async def force(
     **given: int,
 ) -> Result | None:
     """A task that somebody must roll at once. None if there is no roll to make."""
-    if (task := state.task(key)) is None or who.dead or _runaway(cause):
+    if (task := state.task(key)) is None or DEAD in who.conditions or _runaway(cause):
         return None
     if who.build.thing and task.trait != ("valor",) and task.sort is MITIGATION:
         return None
@@ -296,8 +297,7 @@ async def _break_down(attempt: Attempt, held: Held) -> None:
 
 async def witness(state: Campaign, seen: Character, event: str, cause: Attempt | None = None, **given: int) -> None:
     """Tell of an event everybody who cares about it and can see `seen`."""
-    caring = [each for each in state.cast.values() if event in sheet_of(state, each).events]
-    for each in caring:
+    for each in heeding(state, event):
         watching = each is not seen and whereabouts.aware(each) and not seen.secret and not each.secret
         if watching and whereabouts.sees(state, each, seen):
             about = Attempt(state, seen) if cause is None or cause.actor is not seen else cause

@@ -6,7 +6,7 @@ from tablewright.engine.refusals import Illegal
 from tablewright.games.knights_and_rifles import whereabouts
 from tablewright.games.knights_and_rifles.damage import clock
 from tablewright.games.knights_and_rifles.hooks import SUBJECTS
-from tablewright.games.knights_and_rifles.state import STUNNED, Campaign, Character, Plan
+from tablewright.games.knights_and_rifles.state import BUILDING, DOWN, STUNNED, Campaign, Character, Plan
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.checks import FAILED
 from tablewright.games.knights_and_rifles.tasks.interpreter import conclude, fire, perform
@@ -15,6 +15,7 @@ from tablewright.games.knights_and_rifles.tasks.records import MINUTE, MITIGATIO
 from tablewright.games.knights_and_rifles.whereabouts import say
 
 _MOST_TARGETS = {NOBODY: 0, Whom.OTHER: 1, Whom.ANYONE: 1, Whom.GROUP: 99, Whom.MAYBE: 99}
+_UNABLE = DOWN | {STUNNED}
 _TARGETED = (Whom.OTHER, Whom.GROUP, Whom.ANYONE)
 
 
@@ -34,8 +35,9 @@ def attempt_of(state: Campaign, plan: Plan, as_player: bool = False) -> Attempt 
 
 def able(state: Campaign, who: Character) -> bool:
     """Whether they can begin a task at all."""
-    busy = STUNNED in who.conditions or who.work is not None or who.marks.get("idle", -1) >= state.clock
-    return who.standing and not busy
+    if who.stage is BUILDING or who.work is not None or not _UNABLE.isdisjoint(who.conditions):
+        return False
+    return "idle" not in who.marks or who.marks["idle"] < state.clock
 
 
 def objection(attempt: Attempt) -> Illegal | None:

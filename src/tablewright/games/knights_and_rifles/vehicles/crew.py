@@ -1,6 +1,7 @@
 """Who rides in or on what, and what that does to the figures of both."""
 
 from collections.abc import Callable
+from operator import attrgetter
 
 from tablewright.engine.log import Seat
 from tablewright.engine.offers import Offer
@@ -25,6 +26,7 @@ from tablewright.games.knights_and_rifles.world import Helm
 
 # The facts that this refines must be there first.
 _REFINED = (circumstances, heists)
+_aboard = attrgetter("aboard")
 BOARDING_REACH = 10
 _EVERYDAY = ("sluggishness", "move", "size", "turning", "sensor")
 
@@ -219,12 +221,11 @@ async def _ridden(attempt: Attempt) -> None:
 def keep_together(state: Campaign) -> None:
     """Riders are where their rides are."""
     moved = False
-    for who in state.cast.values():
-        if who.aboard:
-            if (ride := state.cast.get(who.aboard)) is None or (ride.out and ride.helm is None):
-                alight(state, who)
-            elif (who.at, who.along, who.height) != (ride.at, ride.along, ride.height):
-                who.at, who.along, who.height, moved = ride.at, ride.along, ride.height, True
+    for who in filter(_aboard, state.cast.values()):
+        if (ride := state.cast.get(who.aboard)) is None or (ride.out and ride.helm is None):
+            alight(state, who)
+        elif (who.at, who.along, who.height) != (ride.at, ride.along, ride.height):
+            who.at, who.along, who.height, moved = ride.at, ride.along, ride.height, True
     if moved:
         whereabouts.look_around(state)
 
