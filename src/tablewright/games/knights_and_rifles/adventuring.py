@@ -1,10 +1,12 @@
 """What trade, travel, vehicles and the rest of the catalogue add to each seat's offers."""
 
 from collections.abc import Mapping
+from operator import attrgetter
 
 from msgspec.structs import replace
 
 from tablewright.engine.log import Seat
+from tablewright.engine.menus import Later, Menu
 from tablewright.engine.offers import Offer
 from tablewright.games.knights_and_rifles import (
     ailments,
@@ -22,7 +24,6 @@ from tablewright.games.knights_and_rifles.characters.wealth import weigh_purse
 from tablewright.games.knights_and_rifles.homebrew import forms
 from tablewright.games.knights_and_rifles.hooks import AFTERWARDS, EDITS, OF_THE_GM, PERSONAL
 from tablewright.games.knights_and_rifles.journeys import describing, light, travelling
-from tablewright.games.knights_and_rifles.menus import Later, Menu
 from tablewright.games.knights_and_rifles.state import BUILDING, GM, Campaign, Character
 from tablewright.games.knights_and_rifles.trade import crafting, devices, implants, shop, tools
 from tablewright.games.knights_and_rifles.vehicles import controls, crew, ftl, gunnery, hulls, placing
@@ -30,6 +31,7 @@ from tablewright.games.knights_and_rifles.world import World
 
 # These only add to `hooks`.
 LOADED = (ammunition, breakage, fields, hulls, law, light, powers, tools)
+_with_poison = attrgetter("build.with_poison")
 
 
 def _shopping(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
@@ -101,11 +103,11 @@ def known_world(state: Campaign, cast: Mapping[str, Character]) -> World:
 
 
 def _tidy(state: Campaign) -> None:
-    for who in state.cast.values():
-        build = who.build
-        if build.with_poison and build.qualities[-1].temporary:
+    for who in filter(_with_poison, state.cast.values()):
+        if who.build.qualities[-1].temporary:
             ailments.wear_off(state, who)
-        if who.purse or build.purse_load:
+    for who in state.cast.values():
+        if who.purse or who.build.purse_load:
             weigh_purse(state, who)
     if not state.world.needs.keys() <= state.cast.keys():
         state.world.needs = {key: needs for key, needs in state.world.needs.items() if key in state.cast}

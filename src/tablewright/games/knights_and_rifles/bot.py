@@ -5,6 +5,7 @@ from random import Random
 from typing import TypeAlias
 
 from tablewright.engine.log import Seat
+from tablewright.engine.menus import Later
 from tablewright.engine.offers import Move, Offer, Role, random_move
 from tablewright.engine.questions import Json, OneOf
 from tablewright.engine.refusals import Illegal
@@ -17,7 +18,6 @@ from tablewright.games.knights_and_rifles.damage import obligations, timers
 from tablewright.games.knights_and_rifles.damage.restrictions import temporary
 from tablewright.games.knights_and_rifles.damage.wounds import FIRST_AID_WINDOW
 from tablewright.games.knights_and_rifles.maps.squares import AROUND
-from tablewright.games.knights_and_rifles.menus import Later
 from tablewright.games.knights_and_rifles.state import GM, Campaign, Character, Condition, Side
 from tablewright.games.knights_and_rifles.tasks import heists
 from tablewright.games.knights_and_rifles.tasks.circumstances import graded

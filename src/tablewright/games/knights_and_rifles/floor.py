@@ -10,6 +10,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from tablewright.engine.log import Kind, Seat, tell
+from tablewright.engine.menus import Later, Menu, drawn, listed
 from tablewright.engine.offers import Offer, Role
 from tablewright.engine.questions import Flag, Form, Json, Number, OneOf, Option, SomeOf, labelled
 from tablewright.engine.refusals import Illegal
@@ -21,7 +22,6 @@ from tablewright.games.knights_and_rifles.characters.qualities import Quality, b
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.damage import clock, obligations, timers
 from tablewright.games.knights_and_rifles.damage.restrictions import gain
-from tablewright.games.knights_and_rifles.menus import Later, Menu, drawn, listed
 from tablewright.games.knights_and_rifles.state import (
     BUILDING,
     COWERING,
@@ -415,7 +415,7 @@ def actions(state: Campaign, seat: Seat) -> Sequence[Offer]:
 
 def any_action(state: Campaign, seat: Seat, rng: Random) -> Offer | None:
     menu, who = menu_of(state, seat)
-    return drawn(menu, state, seat, who, rng)
+    return drawn(menu, rng, state, seat, who)
 
 
 def preferences(state: Campaign, seat: Seat) -> list[Offer]:

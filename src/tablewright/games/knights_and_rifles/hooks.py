@@ -5,10 +5,10 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 
 from tablewright.engine.log import Seat, Term
+from tablewright.engine.menus import Menu
 from tablewright.engine.odds import Forecast
 from tablewright.engine.offers import Offer
 from tablewright.engine.questions import Option
-from tablewright.games.knights_and_rifles.menus import Menu
 from tablewright.games.knights_and_rifles.state import Campaign, Character
 from tablewright.games.knights_and_rifles.tasks.records import Effect
 

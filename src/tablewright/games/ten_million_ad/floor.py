@@ -8,6 +8,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from tablewright.engine.log import Kind, Seat, tell
+from tablewright.engine.menus import Later, Menu
 from tablewright.engine.offers import Offer, Role
 from tablewright.games.ten_million_ad import (
     attempts,
@@ -29,6 +30,7 @@ from tablewright.games.ten_million_ad.state import MC, Character, Debt, War
 from tablewright.games.ten_million_ad.vocabulary import Deed, Due, Stage
 
 MOST_DEBTS = 40
+_SELDOM = 0.02
 _WITH_DICE = frozenset(("roll", "treat", "help"))
 _CONDITIONAL = frozenset((Due.TRAIT, Due.TREAT, Due.SIZE_UP, Due.MC_MOVE, Due.CAMPAIGN))
 # On Python 3.11 looking a member up in its enum is slow, and these are needed at every step.
@@ -41,6 +43,7 @@ _MC_MOVE = Due.MC_MOVE
 _CAMPAIGN = Due.CAMPAIGN
 _WORLD = Stage.WORLD
 _PLAY = Stage.PLAY
+_PASS = Role.PASS
 
 
 def _notice_offers(war: War, debt: Debt) -> list[Offer]:
@@ -150,56 +153,72 @@ def _own_business(war: War, seat: Seat, only: Due | None = None) -> list[Offer]:
     return offers
 
 
-def _player_offers(war: War, pc: Character) -> list[Offer]:
+def _medi_kit(war: War, pc: Character) -> list[Offer]:
+    return [healing.kit_offer(war, pc)] if any(healing.patients(war)) else []
+
+
+def _feelings(war: War, pc: Character) -> list[Offer]:
+    return [trust.feeling_offer(war, pc)] if any(trust.known(war, pc)) else []
+
+
+# Each is built for the table and the seat's character, whom the MC does not have.
+_REQUESTS, _MEDI_KIT, _FEELINGS = Later(1.4, moves.request_offers), Later(3, _medi_kit), Later(0.4, _feelings)
+_PAUSE, _REST = Later(0.4, scenes.ask_pause_offer), Later(0.4, scenes.call_offer)
+_SCENES = Later(3.7, lambda war, _: scenes.mc_offers(war))
+_DEALING = Later(1, lambda war, _: threats.deal_offer(war))
+_METER = Later(0.6, lambda war, _: [campaign.meter_offer(war, war.campaign)])
+
+
+def _player_menu(war: War, pc: Character) -> Menu:
     """For a character who is making no move."""
-    offers: list[Offer] = []
+    menu: Menu = []
     if war.refreshment is None and attempts.free(war, pc):
         if war.attempts:
             for attempt in attempts.open_to_help(war, pc):
-                offers += [*attempts.help_offers(war, pc, attempt), *attempts.claim_offers(war, pc, attempt)]
+                menu += [*attempts.help_offers(war, pc, attempt), *attempts.claim_offers(war, pc, attempt)]
             if any(pc.seat in attempt.asked and attempt.judged for attempt in war.attempts.values()):
-                return offers
+                return menu
         if (war.campaign is not None or war.past) and len(war.debts) < MOST_DEBTS:
-            offers += moves.move_offers(war, pc) + moves.request_offers(war, pc)
-        if pc.kits and any(healing.patients(war)):
-            offers.append(healing.kit_offer(war, pc))
-        offers += scenes.ask_pause_offer(war, pc) + scenes.call_offer(war, pc)
+            menu += *moves.menu(), _REQUESTS
+        menu += (_MEDI_KIT, _PAUSE, _REST) if pc.kits else (_PAUSE, _REST)
     if war.refreshment is not None:
-        offers += scenes.second_thoughts(war, pc, war.refreshment)
+        menu += scenes.second_thoughts(war, pc, war.refreshment)
     if pc.ep >= characters.ALTERING_COST and pc.alive and not war.owes(_TRAIT, pc.seat):
-        offers.append(characters.alter_offer(war, pc))
-    if war.refreshment is None and any(trust.known(war, pc)):
-        offers.append(trust.feeling_offer(war, pc))
+        menu.append(characters.alter_offer(war, pc))
+    if war.refreshment is None:
+        menu.append(_FEELINGS)
     if pc.entered and not pc.able:
         leave = partial(characters.retire, war, pc)
-        offers.append(Offer("give_up", f"Let {pc.name} go, and make a new character", leave, weight=0.5))
-    return offers
+        menu.append(Offer("give_up", f"Let {pc.name} go, and make a new character", leave, weight=0.5))
+    return menu
 
 
-def _mc_offers(war: War) -> list[Offer]:
+def _mc_menu(war: War) -> Menu:
     if war.refreshment is not None:
         return [scenes.close_offer(war, war.refreshment)]
     if war.campaign is None:
-        return mc_moves.offers(war) + (scenes.mc_offers(war) if war.past else [])
-    dealing = threats.deal_offer(war)
-    return [*mc_moves.offers(war), *dealing, campaign.meter_offer(war, war.campaign), *scenes.mc_offers(war)]
+        return [*mc_moves.menu(war), _SCENES] if war.past else mc_moves.menu(war)
+    return [*mc_moves.menu(war), _DEALING, _METER, _SCENES]
 
 
-def offers(war: War, seat: Seat) -> list[Offer]:
+def menu_of(war: War, seat: Seat) -> Menu:
     if war.stage is _WORLD:
         chair = evening.chair_offers(war) if seat == MC else []
         return [*evening.world_offers(war, seat, Role.MOVE), *chair, *_debt_offers(war, seat)]
-    found = _own_business(war, seat) if war.debts or war.attempts else []
+    menu: Menu = [*_own_business(war, seat)] if war.debts or war.attempts else []
     if war.stage is not _PLAY:
-        return found
+        return menu
     if seat == MC:
-        found += _mc_offers(war)
+        menu += _mc_menu(war)
     elif seat in war.characters and seat not in war.attempts:
-        found += _player_offers(war, war.characters[seat])
+        menu += _player_menu(war, war.characters[seat])
     if seat == war.spotlight and war.refreshment is None and not _owed_anything(war):
         label = "Over to the squad" if seat == MC else "Pass the spotlight"
-        found.append(Offer("pass", label, partial(war.pass_spotlight, seat), role=Role.PASS, weight=0.5))
-    return found
+        menu.append(Offer("pass", label, partial(war.pass_spotlight, seat), role=_PASS, weight=0.5))
+    if seat == MC and (war.attempts or war.owes(_TREAT)):
+        # A player may have their own roll, a medi-kit's, and help to give to every other.
+        menu.append(Later(_SELDOM * len(war.seats) * (2 + len(war.attempts)), _stand_in_rolls))
+    return menu
 
 
 def _on_behalf(war: War, seat: Seat, offer: Offer) -> Offer:
@@ -213,7 +232,7 @@ def _on_behalf(war: War, seat: Seat, offer: Offer) -> Offer:
         label=f"For {war.name(seat)}: {offer.label}",
         run=run,
         role=Role.EDIT,
-        weight=0.02,
+        weight=_SELDOM,
     )
 
 
@@ -230,10 +249,8 @@ def _in_moves(war: War) -> list[Seat]:
     return [seat for attempt in war.attempts.values() for seat in (attempt.seat, *attempt.asked)]
 
 
-def stand_in_rolls(war: War) -> list[Offer]:
+def _stand_in_rolls(war: War, _: object) -> list[Offer]:
     """Those of the MC's stand-in offers that throw dice, and so cannot be edits."""
-    if not war.attempts and not war.owes(_TREAT):
-        return []
     seats = dict.fromkeys(_in_moves(war) + [debt.seat for debt in war.debts if debt.due is _TREAT])
     return [_on_behalf(war, seat, each) for seat in seats for each in _awaited(war, seat, _TREAT) if rolls_dice(each)]
 

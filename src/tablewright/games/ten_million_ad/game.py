@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from tablewright.engine import menus
 from tablewright.engine.game import Game, Rule, Start
 from tablewright.engine.log import Seat
 from tablewright.engine.odds import OddsRoll
@@ -47,8 +48,10 @@ class TenMillionAD(Game[War]):
         return MC
 
     def actions(self, state: War, seat: Seat) -> Sequence[Offer]:
-        offers = floor.offers(state, seat)
-        return offers + floor.stand_in_rolls(state) if seat == MC else offers
+        return menus.listed(floor.menu_of(state, seat), state, state.characters.get(seat))
+
+    def any_action(self, state: War, seat: Seat, rng: Random) -> Offer | None:
+        return menus.drawn(floor.menu_of(state, seat), rng, state, state.characters.get(seat))
 
     def waiting(self, state: War) -> Sequence[Seat]:
         return floor.waiting(state)

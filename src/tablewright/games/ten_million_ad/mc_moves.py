@@ -6,6 +6,7 @@ from functools import cache, partial
 from typing import Any
 
 from tablewright.engine.log import Kind, Term, tell
+from tablewright.engine.menus import Later, Menu
 from tablewright.engine.odds import Forecast
 from tablewright.engine.offers import Offer
 from tablewright.engine.questions import Number, OneOf, Option, SomeOf, Text, labelled
@@ -258,28 +259,43 @@ def _unveil(war: War, plan: Plan) -> None:
         war.owe(MC, Due.MC_MOVE, "make a move")
 
 
-def offers(war: War) -> list[Offer]:
-    hard = war.owes(Due.MC_MOVE) is not None
-    found = [narrate_offer(war, hard)]
-    if hard:
-        # A unit's damage is marked before it acts again.
-        fit = [unit for unit in war.units.values() if not unit.routed and not war.owes(Due.MARK_UNIT, MC, unit.id)]
-        actors, targets = [unit for unit in fit if unit is not war.force], [war.force, *war.units.values()]
-        if actors:
-            found.append(_attack_offer(war, actors))
-        if any(unit is not other and damage.may_pin(unit, unit.weapon, other) for unit in actors for other in targets):
-            found.append(_pin_offer(war, actors))
-        found.append(_take_offer(war))
-        if units := _movable(war):
-            found.append(_hold_offer(war, units))
-        if ready := [option for option in units if option.value.hold >= threats.hold_needed(war, option.value)]:
-            found.append(_redeploy_offer(war, ready))
-        if len(war.screen.plans) < MOST_PLANS:
-            found.append(_plan_offer(war))
-    else:
-        ignored = partial(war.owe, MC, Due.MC_MOVE, "make a move")
-        found.append(Offer("ignored", "They ignored a threat", ignored, rule="mc_moves", weight=0.5))
-    if war.screen.plans:
-        unveil, plans = partial(_unveil, war), partial(_plans, war)
-        found.append(Offer("unveil", "Trigger or reveal", unveil, plans, rule="plans"))
+def _against(war: War, _: object) -> list[Offer]:
+    # A unit's damage is marked before it acts again.
+    fit = [unit for unit in war.units.values() if not unit.routed and not war.owes(Due.MARK_UNIT, MC, unit.id)]
+    actors, targets = [unit for unit in fit if unit is not war.force], [war.force, *war.units.values()]
+    found = [_attack_offer(war, actors)] if actors else []
+    if any(unit is not other and damage.may_pin(unit, unit.weapon, other) for unit in actors for other in targets):
+        found.append(_pin_offer(war, actors))
     return found
+
+
+def _manoeuvres(war: War, _: object) -> list[Offer]:
+    found = [_hold_offer(war, units)] if (units := _movable(war)) else []
+    if ready := [option for option in units if option.value.hold >= threats.hold_needed(war, option.value)]:
+        found.append(_redeploy_offer(war, ready))
+    return found
+
+
+def _ignored(war: War, _: object) -> list[Offer]:
+    owe = partial(war.owe, MC, Due.MC_MOVE, "make a move")
+    return [Offer("ignored", "They ignored a threat", owe, rule="mc_moves", weight=0.5)]
+
+
+def _unveiling(war: War, _: object) -> list[Offer]:
+    return [Offer("unveil", "Trigger or reveal", partial(_unveil, war), partial(_plans, war), rule="plans")]
+
+
+_SOFT_MOVES: Menu = [Later(2, lambda war, _: [narrate_offer(war, hard=False)]), Later(0.5, _ignored)]
+_HARD_MOVES: Menu = [
+    Later(2, lambda war, _: [narrate_offer(war, hard=True)]),
+    Later(4, _against),
+    Later(1, lambda war, _: [_take_offer(war)]),
+    Later(2, _manoeuvres),
+    Later(1, lambda war, _: [_plan_offer(war)] if len(war.screen.plans) < MOST_PLANS else []),
+]
+_UNVEILING = Later(1, _unveiling)
+
+
+def menu(war: War) -> Menu:
+    moves = _SOFT_MOVES if war.owes(Due.MC_MOVE) is None else _HARD_MOVES
+    return [*moves, _UNVEILING] if war.screen.plans else [*moves]

@@ -6,9 +6,8 @@ from functools import cache
 from operator import attrgetter
 from typing import Any
 
-from msgspec.structs import replace
-
 from tablewright.engine.log import Kind, listed, tell
+from tablewright.engine.menus import Later, Menu
 from tablewright.engine.offers import Offer, Role
 from tablewright.engine.questions import Flag, Number, OneOf, Option, SomeOf, Text, labelled
 from tablewright.engine.refusals import Illegal
@@ -118,25 +117,24 @@ def _declare(war: War, pc: Character, deed: Deed, /, **answer: Any) -> None:
 
 
 @cache
-def _tabs(stats: tuple[int, ...]) -> list[tuple[Deed, FormOffer]]:
-    """Each rolled move, with an offer that has yet to be given its table and its character."""
-    ratings = {stat: f"{stat.label} {signed(value)}" for stat, value in zip(Stat, stats, strict=True)}
-    tabs = []
-    for deed, text in moves().items():
-        if text.stat is not None:
-            tab = FormOffer(deed.value, text.tab, _declare, _fields, forecast=_foresee, verb="Make the move")
-            tab.hint, tab.rule, tab.weight = f"{text.title}: {ratings[text.stat]}.", tab.id, 3 if deed is ASSAULT else 1
-            tab.check = _check if deed is Deed.DEMAND else None
-            tabs.append((deed, tab))
-    return tabs
+def menu() -> Menu:
+    """Each rolled move that a player may declare."""
+    return [_move(deed, text.stat) for deed, text in moves().items() if text.stat is not None]
 
 
-def move_offers(war: War, pc: Character) -> list[Offer]:
-    offers: list[Offer] = []
-    for deed, tab in _tabs(pc.ratings):
-        if deed not in war.closed and (deed is not ASSAULT or may_assault(war, pc)):
-            offers.append(replace(tab, given=(war, pc, deed)))
-    return offers
+def _move(deed: Deed, stat: Stat) -> Later:
+    key, text, weight = deed.value, moves()[deed], 3 if deed is ASSAULT else 1
+    check = _check if deed is Deed.DEMAND else None
+
+    def offers(war: War, pc: Character) -> list[Offer]:
+        if deed in war.closed or (deed is ASSAULT and not may_assault(war, pc)):
+            return []
+        offer = FormOffer(key, text.tab, _declare, _fields, verb="Make the move", rule=key, weight=weight, check=check)
+        offer.hint = f"{text.title}: {stat.label} {signed(pc.stat(stat))}."
+        offer.forecast, offer.given = _foresee, (war, pc, deed)
+        return [offer]
+
+    return Later(weight, offers)
 
 
 def _foresee(war: War, pc: Character, deed: Deed, /, **answer: Any) -> Any:

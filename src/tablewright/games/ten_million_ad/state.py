@@ -27,8 +27,7 @@ SQUAD = "squad"
 # On Python 3.11 looking a member up in its enum is slow, and these are needed at every step.
 _DEAD = Line.DEAD
 _UNCONSCIOUS = Line.UNCONSCIOUS
-_SAVAGE, _CUNNING, _GREGARIOUS, _WISE = Stat
-_LOWERED_BY = {_WISE: Line.DAZED, _SAVAGE: Line.SHAKEN}
+_LOWERED_BY = {Stat.WISE: Line.DAZED, Stat.SAVAGE: Line.SHAKEN}
 _STAT = Effect.STAT
 _OUT = frozenset((_DEAD, _UNCONSCIOUS))
 _BROKEN = frozenset((UnitLine.ROUTED, UnitLine.ANNIHILATED))
@@ -190,11 +189,6 @@ class Character(Record):
     def stat(self, stat: Stat) -> int:
         hurt = stat in _LOWERED_BY and self.suffers(_LOWERED_BY[stat])
         return clamp(self.stats[stat] + self.count(_STAT, stat) - hurt)
-
-    @property
-    def ratings(self) -> tuple[int, ...]:
-        stat = self.stat
-        return stat(_SAVAGE), stat(_CUNNING), stat(_GREGARIOUS), stat(_WISE)
 
 
 class Unit(Record):

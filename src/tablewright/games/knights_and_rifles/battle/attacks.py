@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from tablewright.engine.log import Seat
+from tablewright.engine.menus import Later, Menu, listed
 from tablewright.engine.offers import Offer
 from tablewright.engine.prompts import choose
 from tablewright.engine.questions import Flag, Form, OneOf, Option, Question, SomeOf
@@ -16,7 +17,6 @@ from tablewright.games.knights_and_rifles.characters.figures import UNARMED, Arm
 from tablewright.games.knights_and_rifles.characters.sheets import Sheet, noted, sheet_of
 from tablewright.games.knights_and_rifles.damage.locations import LOCATIONS, OF_VEHICLES, WING
 from tablewright.games.knights_and_rifles.hooks import EFFECTS
-from tablewright.games.knights_and_rifles.menus import Later, Menu, listed
 from tablewright.games.knights_and_rifles.state import (
     BUILDING,
     DEAD,

@@ -4,11 +4,11 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
+from tablewright.engine.menus import Menu
 from tablewright.games.knights_and_rifles import whereabouts
 from tablewright.games.knights_and_rifles.battle import turns
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.hooks import AFTERWARDS, EFFECTS, PERSONAL
-from tablewright.games.knights_and_rifles.menus import Menu
 from tablewright.games.knights_and_rifles.state import Campaign, Character, Grip
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.records import Effect

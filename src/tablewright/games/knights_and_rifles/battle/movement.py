@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import Any
 
 from tablewright.engine.log import Kind, Seat, heard
+from tablewright.engine.menus import Later, Menu, listed
 from tablewright.engine.offers import Offer
 from tablewright.engine.places import Point, Position
 from tablewright.engine.questions import Form, Number, OneOf, Option, Question
@@ -19,7 +20,6 @@ from tablewright.games.knights_and_rifles.hooks import EFFECTS, FACTS, SUBJECTS
 from tablewright.games.knights_and_rifles.maps import Cell, Map, Region, Scale
 from tablewright.games.knights_and_rifles.maps.squares import AROUND
 from tablewright.games.knights_and_rifles.maps.survey import FLY, SWIM, WALK
-from tablewright.games.knights_and_rifles.menus import Later, Menu, listed
 from tablewright.games.knights_and_rifles.state import (
     COVERED,
     COWERING,
@@ -43,6 +43,8 @@ from tablewright.games.knights_and_rifles.whereabouts import ARMS_LENGTH, say
 RUNNING_FROM, STEP, FAST = 3, 2, 50
 # Outside battle, one move goes as far as so many turns would.
 STROLL = 4
+# A square from which the target cannot be seen counts as so many metres worse.
+_OUT_OF_VIEW = 4
 _LISTED, _WEIGHT = 10, 0.6
 _at = attrgetter("at")
 _GROUNDED = frozenset((PRONE, COWERING, HANGING))
@@ -344,16 +346,16 @@ def closest(
     view = maps.in_view(board, there)
 
     def amiss(cell: Cell) -> int:
-        return abs(between(cell, there) - gap) + (0 if view >> cell[1] * width + cell[0] & 1 else 4)
+        return abs(between(cell, there) - gap) + (0 if view >> cell[1] * width + cell[0] & 1 else _OUT_OF_VIEW)
 
-    # Squares are scored outwards from the target, until no further one could do better.
+    # Squares are scored outwards from the target, until no further one could do as well.
     scores, radius = {here: amiss(here)}, max(gap, between(here, there) - metres)
-    for _ in range(2):
-        nearby = free & (maps.disc(board, there, radius + 1) | 1 << there[1] * width + there[0])
+    least, stride = scores[here], board.scale.straight
+    while free and radius - stride < gap + least:
+        nearby = free & (maps.disc(board, there, radius) | 1 << there[1] * width + there[0])
         scores |= {cell: amiss(cell) for cell in maps.as_cells(nearby, width)}
-        if (least := min(scores.values())) <= radius + 1 - gap:
-            break
-        free, radius = free ^ nearby, gap + least
+        least, free, stride = min(scores.values()), free ^ nearby, 2 * stride
+        radius += stride
     metres, best = min((found.get(cell, 0), cell) for cell, score in scores.items() if score == least)
     return best, metres
 

@@ -7,13 +7,13 @@ from functools import partial
 from typing import TypeAlias
 
 from tablewright.engine.log import Seat
+from tablewright.engine.menus import Later
 from tablewright.engine.offers import Offer
 from tablewright.engine.questions import OneOf, Option
 from tablewright.games.knights_and_rifles.battle import turns
 from tablewright.games.knights_and_rifles.characters.qualities import Duty, Trigger
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.damage import clock
-from tablewright.games.knights_and_rifles.menus import Later
 from tablewright.games.knights_and_rifles.state import Campaign, Character, Held
 from tablewright.games.knights_and_rifles.tasks.interpreter import answering, apply, oblige
 from tablewright.games.knights_and_rifles.tasks.records import HOUR

@@ -83,7 +83,7 @@ async def roll_weather(state: Campaign) -> None:
 
 def gravity_on(state: Campaign, who: Character) -> Environment | None:
     key = state.world.land.gravity
-    if not key or who.build.thing or sheet_of(state, who).values.get("can.gravity", 0) >= _RESISTED_FROM.get(key, 9):
+    if not key or who.build.thing or sheet_of(state, who).can("gravity") >= _RESISTED_FROM.get(key, 9):
         return None
     if who.marks.get("camped", -1) >= state.clock and state.options.period >= Period.MID_GRAVITIC:
         tents = carried(who, Use.CAMPING)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from tablewright.engine.log import Kind, Seat
+from tablewright.engine.menus import Later
 from tablewright.engine.offers import Offer
 from tablewright.engine.questions import OneOf, Option
 from tablewright.games.knights_and_rifles import maps, whereabouts
@@ -10,7 +11,6 @@ from tablewright.games.knights_and_rifles.battle import movement, turns
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.hooks import CHARACTER_FACTS, EFFECTS, FACTS, SUBJECTS
 from tablewright.games.knights_and_rifles.maps import Door, DoorState
-from tablewright.games.knights_and_rifles.menus import Later
 from tablewright.games.knights_and_rifles.state import GM, Campaign, Character, Condition, Opening, Side
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.interpreter import force

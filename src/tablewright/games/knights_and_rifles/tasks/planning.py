@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 from msgspec.structs import replace
 
 from tablewright.engine.log import Kind, Seat, Term
+from tablewright.engine.menus import Later
 from tablewright.engine.odds import Forecast
 from tablewright.engine.offers import Offer, Role
 from tablewright.engine.questions import Flag, Form, Json, Number, OneOf, Option, Question, SomeOf, Text
@@ -18,7 +19,6 @@ from tablewright.games.knights_and_rifles.battle.turns import action
 from tablewright.games.knights_and_rifles.catalogue.rows import slug
 from tablewright.games.knights_and_rifles.damage.wounds import FIRST_AID_WINDOW
 from tablewright.games.knights_and_rifles.hooks import CIRCUMSTANCES, SUBJECTS
-from tablewright.games.knights_and_rifles.menus import Later
 from tablewright.games.knights_and_rifles.state import GM, TRAITS, Campaign, Character, Plan
 from tablewright.games.knights_and_rifles.tasks import circumstances
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt

@@ -1,55 +1,51 @@
 """Lists of offers in which most are not built yet. Random play builds only those that its draw falls on."""
 
+from bisect import bisect
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 from operator import attrgetter
 from random import Random
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from msgspec import Struct
 
-from tablewright.engine.log import Seat
 from tablewright.engine.offers import Offer
-from tablewright.games.knights_and_rifles.state import Campaign, Character
 
 _weight = attrgetter("weight")
 
 
 class Later(Struct, frozen=True):
-    """`build` gets the state, the seat and its character, and may give no offer. They weigh `weight` at most in all."""
+    """`build` gets the menu's context, and gives offers that weigh `weight` at most in all. It may give none."""
 
     weight: float
-    build: Callable[[Campaign, Seat, Any], Sequence[Offer]]
+    build: Callable[..., Sequence[Offer]]
 
 
 Menu: TypeAlias = list[Offer | Later]
 
 
-def listed(menu: Menu, state: Campaign, seat: Seat, who: Character | None) -> list[Offer]:
+def listed(menu: Menu, *context: object) -> list[Offer]:
     offers: list[Offer] = []
     for entry in menu:
         if isinstance(entry, Later):
-            offers += entry.build(state, seat, who)
+            offers += entry.build(*context)
         else:
             offers.append(entry)
     return offers
 
 
-def drawn(menu: Menu, state: Campaign, seat: Seat, who: Character | None, rng: Random) -> Offer | None:
+def drawn(menu: Menu, rng: Random, *context: object) -> Offer | None:
     """Each of the offers `listed` is as likely as its weight says. It uses the menu up.
 
     Where the draw falls on weight that an entry turns out not to have, its offers take its place and it is made again.
     """
     while menu:
-        left, place = rng.random() * sum(map(_weight, menu)), 0
-        for entry in menu:
-            if left < entry.weight:
-                break
-            left, place = left - entry.weight, place + 1
-        else:
-            continue
-        if not isinstance(entry, Later):
+        ends = list(accumulate(map(_weight, menu)))
+        place = bisect(ends, point := rng.random() * ends[-1], 0, len(ends) - 1)
+        if not isinstance(entry := menu[place], Later):
             return entry
-        offers = entry.build(state, seat, who)
+        left = point - ends[place - 1] if place else point
+        offers = entry.build(*context)
         for offer in offers:
             if (left := left - offer.weight) < 0:
                 return offer
