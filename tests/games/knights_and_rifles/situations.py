@@ -6,10 +6,9 @@ from msgspec.structs import replace
 
 from tablewright.engine.cup import Cup
 from tablewright.engine.match import Match
-from tablewright.games.knights_and_rifles import scenes
+from tablewright.games.knights_and_rifles import KnightsAndRifles, scenes
 from tablewright.games.knights_and_rifles.characters import builder
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_for, sheet_of, stamina
-from tablewright.games.knights_and_rifles.game import KnightsAndRifles
 from tablewright.games.knights_and_rifles.state import (
     GM,
     Build,

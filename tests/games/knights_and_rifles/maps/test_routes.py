@@ -1,3 +1,4 @@
+from collections import Counter
 from random import Random
 
 import pytest
@@ -67,3 +68,16 @@ def test_a_dash_shows_nothing_of_the_unseen_and_is_never_short_of_a_step(key):
         found = maps.dash(board, start, 14, fog)
         assert found == maps.dash(maps.known(board, fog), start, 14, fog)
         assert set(maps.beside_it(board, start, fog)) <= set(found) <= set(maps.dash(board, start, 14))
+
+
+def test_a_random_square_is_any_within_reach_with_its_metres():
+    found, rng = maps.reach(field("....", "...."), (1, 0), 3), Random(1)
+    counts = Counter(found.any_square(rng) for _ in range(2000))
+    squares = [((0, 0), 2), ((2, 0), 2), ((1, 1), 2), ((0, 1), 3), ((2, 1), 3)]
+    assert counts == pytest.approx(dict.fromkeys(squares, 400), abs=60)
+
+
+def test_no_step_leads_round_the_edge_of_the_map():
+    board = field(".#.", ".#.")
+    assert set(maps.reach(board, (2, 0), 99)) == set(maps.dash(board, (2, 0), 99)) == {(2, 1)}
+    assert (-1, 2) not in maps.reach(board, (2, 0), 99)

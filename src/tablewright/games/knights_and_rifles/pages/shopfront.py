@@ -8,7 +8,8 @@ from tablewright.engine.odds import Forecast
 from tablewright.engine.reference import Index, Listing
 from tablewright.engine.refusals import Illegal
 from tablewright.games.knights_and_rifles.catalogue import shelves as book
-from tablewright.games.knights_and_rifles.catalogue.fittings import FITTINGS, YES
+from tablewright.games.knights_and_rifles.catalogue.alterations import YES
+from tablewright.games.knights_and_rifles.catalogue.fittings import FITTINGS
 from tablewright.games.knights_and_rifles.catalogue.items import Armour, Gear, Weapon
 from tablewright.games.knights_and_rifles.catalogue.listings import listing_of
 from tablewright.games.knights_and_rifles.catalogue.rows import slug
