@@ -19,6 +19,19 @@ RATINGS = (2, 1, 0, -1)
 ALTERING_COST = 5
 _ALTERED = "altered"
 
+_STARTING_TAGS = {
+    "volley": ("Volley", "Pins as a unit one size larger"),
+    "barrage": ("Barrage", "Deals damage as a unit one size larger"),
+    "deadly": ("Deadly", "+1 damage"),
+    "weak": ("Weak", "−1 damage"),
+    "slow": ("Slow", "Must be reloaded"),
+    "far": ("Far range", "Reaches what is far away"),
+}
+
+
+def _pitch(pc: Character) -> str:
+    return f"{max(Stat, key=pc.stat).label} above all. {pc.look}"
+
 
 def enlist(war: War, seat: Seat, pc: Character) -> Character:
     pc.id, pc.seat, war.characters[seat] = war.new_id("c"), seat, pc
@@ -40,7 +53,11 @@ def creation_offers(war: War, debt: Debt) -> list[Offer]:
         war.owe(debt.seat, Due.TRAIT, "pick a Trait or Skill", count=1 if pc.lieutenant else 2)
 
     def fields() -> Fields:
-        species = [Option(key, kind.name, key, hint=", ".join(kind.traits)) for key, kind in war.species.items()]
+        species = [
+            Option(key, kind.name, key, hint=f"{kind.look} {', '.join(kind.traits)}".strip())
+            for key, kind in war.species.items()
+        ]
+        tags = [Option(key, label, key, hint=hint) for key, (label, hint) in _STARTING_TAGS.items()]
         ranks = {"corporal": "Corporal: two Traits or Skills", "lieutenant": "Lieutenant: one"}
         order = "Tap all four, best first: +2, +1, 0, −1."
         return {
@@ -52,7 +69,7 @@ def creation_offers(war: War, debt: Debt) -> list[Offer]:
             "rank": OneOf("Rank", labelled(ranks), initial="corporal", rule="rank"),
             "weapon": Text("Weapon", 40, example="Spine rifle"),
             "reach": OneOf("Its range", named([Range.TOUCH, Range.CLOSE]), initial="close", rule="gear"),
-            "tag": OneOf("Its one tag", labelled({t.value: t.label for t in Tag} | {"far": "Far range"}), rule="gear"),
+            "tag": OneOf("Its one tag", tags, rule="gear"),
         }
 
     def take(sheet: Character) -> None:
@@ -74,7 +91,7 @@ def creation_offers(war: War, debt: Debt) -> list[Offer]:
         FormOffer("character", "Make a character", make, fields, verb="Join the squad", rule="stats")
     ]
     taken = {pc.name for pc in war.characters.values()}
-    if free := [Option(pc.name, pc.name, pc, hint=pc.look) for pc in ready_made().squad if pc.name not in taken]:
+    if free := [Option(pc.name, pc.name, pc, hint=_pitch(pc)) for pc in ready_made().squad if pc.name not in taken]:
         offers.append(Offer("ready_character", "Take a ready-made one", take, lambda: OneOf("Who?", free)))
     return offers
 

@@ -98,7 +98,8 @@ export function dress(form) {
     const places = field.dataset.q === "point" && value.length ? [value, value] : value;
     field.querySelector(".trace polyline").setAttribute("points", places.map(([x, y]) => `${x},${y}`).join(" "));
   }
-  form.classList.toggle("filled", Boolean(form.querySelector("input:checked")));
+  const typed = all("input[type=text], textarea", form).some((box) => box.value !== box.defaultValue);
+  form.classList.toggle("filled", typed || Boolean(form.querySelector("input:checked")));
 }
 
 on("input", "[data-q] input", (input) => {

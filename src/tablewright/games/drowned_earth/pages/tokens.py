@@ -83,7 +83,9 @@ def _anybodys_token(scene: Scene, model: Model, initials: str) -> Token:
     notes = [f"↑{inches(z)}"] * bool(z) + ["under"] * any(level > z for level in levels(battle.table, x, y))
     notes += ["◆" if state.startswith("Has ") else state for state in states if state != "Stealthed"]
     states += ["Activated"] * flags["spent"]
-    return Token(model, initials, radius, classes, states, " ".join(notes), _where(battle, model.at))
+    return Token(
+        model, initials, radius, classes, states, ", ".join(notes).replace(", ◆", " ◆"), _where(battle, model.at)
+    )
 
 
 def values(scene: Scene, pages: Pages) -> dict[str, object]:

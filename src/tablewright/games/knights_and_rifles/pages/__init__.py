@@ -244,7 +244,13 @@ class CampaignPages(Pages):
         )
 
     def out_of_reach(self, scene: Scene) -> Mapping[str, str]:
-        who = scene.view.cast.get(scene.seat or "")
+        state: Campaign = scene.view
+        who = state.cast.get(scene.seat or "")
+        if who is not None and who is state.acting and scene.offer("move") is not None:
+            armed = any(offer.id.startswith("attack:") for offer in scene.offers)
+            return (
+                {} if armed else {"Attack": "Nobody is within reach. Move next to a foe, or draw a weapon with Task."}
+            )
         if who is None or who.stage is not Stage.BUILDING or scene.offer("finish") is not None:
             return {}
         return {"Play as built": " ".join(each.text for each in legality.problems(scene.view, who))}
