@@ -4,6 +4,8 @@ import json
 
 from playwright.sync_api import expect
 
+from tests.browser.seats import Typist
+
 
 def _parts(field, selector):
     return field.locator(f":scope > {selector}")
@@ -63,8 +65,11 @@ def enter(seat, offer, answer, before_sending=lambda: None):
         if not form.is_visible():
             tab = seat.dock.locator(f"[data-move={quoted}]")
             seat.touch(tab if tab.is_visible() else seat.dock.locator("[data-fold]"))
-        _fill(seat, form.locator("[data-q]").first, answer)
-        button = form.locator("button.primary")
+        if "at-once" in form.get_attribute("class") and not isinstance(seat, Typist):
+            button = form.locator(f"input[value={json.dumps(json.dumps(answer))}]")
+        else:
+            _fill(seat, form.locator("[data-q]").first, answer)
+            button = form.locator("button.primary")
     else:
         button = seat.dock.locator(f"[data-do={quoted}]").locator("visible=true").first
     before_sending()

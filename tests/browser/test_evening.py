@@ -174,7 +174,6 @@ def test_a_disputed_trait_is_voted_out(server, visit):
     rival.touch(rival.dock.get_by_role("radio", name="Archers"))
     rival.move("Call a vote")
     me.pick("It does not fit")
-    me.move("Confirm")
     expect(rival.log).to_contain_text("Archers was struck out, 2 to 0")
     expect(me.trait("Archers").locator("b")).to_have_text("+")
 

@@ -70,7 +70,9 @@ def test_talk_fails_and_an_attack_is_two_taps(server, visit):
 
     desk.move("Begin a battle")
     expect(phone.page.locator(".order")).to_contain_text("Galawa")
-    gm.do("select", "p1")
+    expect(desk.dock.locator("form[data-offer=call]")).to_be_visible()
+    desk.touch(desk.page.locator(".tile", has_text="Galawa"))
+    expect(desk.page.locator(".tile.chosen")).to_contain_text("Galawa")
     gm.do("put:p1", {"at": [10, 7]})
     expect(phone.dock).to_contain_text("Bastard Sword")
     phone.touch(guard)

@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import replace
 
 from tablewright.engine.refusals import Illegal
 from tablewright.games.knights_and_rifles import maps, whereabouts
@@ -124,3 +125,10 @@ def test_a_suit_on_the_ground_is_not_put_on_past_max_load():
 def test_one_thing_past_max_lift_is_a_fault_of_the_build():
     table = Table(person(packs="support/light-catapult"), encumbrance=True)
     assert "heavier than Max Lift 5" in " ".join(each.text for each in legality.problems(table.state, table.hero))
+
+
+def test_who_lifts_a_person_is_not_asked_which_thing():
+    table = Table(person(4, packs="lights/torches"), friend=person(1))
+    table.hero.build = replace(table.hero.build, gear=(replace(table.hero.build.gear[0], place=Place.ELSEWHERE),))
+    table.play("p1", "task", {"task": "pick-something-up", "targets": ["p2"]})
+    assert "subject" not in table.offers()["roll"].question.fields

@@ -37,7 +37,8 @@
 #let rows(cells, ink) = {
   let (head, ..body) = cells
   // A column of short figures is kept narrow; the others share the width.
-  let narrow(index) = head.at(index).len() <= 6 and body.all(row => row.at(index).len() <= 6)
+  let figures(index) = head.at(index).len() <= 10 and body.any(row => row.at(index).contains(regex("^[0-9]+$")))
+  let narrow(index) = (head.at(index).len() <= 6 or figures(index)) and body.all(row => row.at(index).len() <= 6)
   let widths = range(head.len()).map(index => if narrow(index) { auto } else { 1fr })
   set par(justify: false)
   table(

@@ -18,9 +18,16 @@
   if one.picture != "" { block(height: 1fr, width: 100%, image(one.picture, width: 100%, height: 100%, fit: "contain")) }
 }
 
+// What is a little too long for its page is set smaller, so that a few lines do not take another.
+#let fitted(body) = layout(room => {
+  let share = room.height / measure(block(width: room.width, body)).height
+  if share >= 1 or share < 0.8 { return body }
+  scale(share * 99%, origin: top + left, reflow: true, block(width: room.width / share, body))
+})
+
 #for one in data.sheets.filter(one => not one.small) {
   pagebreak(weak: true)
-  sheet(one, 22pt)
+  if one.picture == "" { fitted(sheet(one, 22pt)) } else { sheet(one, 22pt) }
 }
 #let cards = data.sheets.filter(one => one.small)
 #if cards.len() > 0 {

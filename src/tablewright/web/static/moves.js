@@ -128,6 +128,8 @@ on("click", "[data-hint]", async (button) => {
   await suggest("hint");
   [button.disabled, button.textContent] = [false, "Hint"];
 });
+// A plain question is answered in one tap. The arrow keys also "click", and must be free to pass over the answers.
+on("click", "#dock .at-once input", (input, { detail }) => detail && setTimeout(() => input.form.requestSubmit()));
 on("click", "[data-show]", (button) => revealPickable(button.closest(".chips")));
 on("click", "[data-reason]", (button) => toast(button.dataset.reason));
 

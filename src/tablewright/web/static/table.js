@@ -177,9 +177,10 @@ dialog.addEventListener("filled", ({ detail }) => {
     form.before(element("p", { className: "notice" }, "This is your draft, which is not saved yet. ", discard));
   }
   dress(form);
-  const first = form.querySelector("input[type=text], textarea");
-  first?.focus();
-  if (first?.matches("input") && first.value === first.defaultValue) first.select();
+  // Focus brings up a phone's keyboard, so only a form that begins with words takes it.
+  const first = form.querySelector("input, textarea, select");
+  if (first?.matches("[type=text], textarea")) first.focus();
+  if (first?.matches("[type=text]") && first.value === first.defaultValue) first.select();
 });
 
 on("input", "form.offer", (form) => {

@@ -140,6 +140,7 @@ def test_a_torch_lights_what_the_gm_finds_flammable(answer, burning):
     curtain.along = 1
     table.begun("p1", "task", {"task": "set-alight", "targets": [curtain.id]}).begun(GM, "kindle", answer)
     assert table.has(curtain.id) >= burning
+    assert "puts a flame to Curtain" in table.story
     assert ("does not catch" in table.story) == (not burning)
 
 

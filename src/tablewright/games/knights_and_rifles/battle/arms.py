@@ -141,7 +141,7 @@ SUBJECTS.update(
         ),
         "thing put down": lambda attempt: _bearable_first(
             attempt,
-            [each for each in attempt.actor.build.gear if each.place is Place.ELSEWHERE],
+            [each for each in attempt.actor.build.gear if each.place is Place.ELSEWHERE and not attempt.targets],
             Option("other", "Something else", "other"),
         ),
         "thing to wear": lambda attempt: _bearable_first(

@@ -208,6 +208,7 @@ async def _attacked(attempt: Attempt, effect: Effect, who: Character) -> None:
         go.shots += 1
         for member in joined(attempt):
             member.actor.counts["owes_go"] = 1
+            whereabouts.say(state, member.actor, " shoots together with ", actor, ".")
     await fire(state, actor, "attacks", attempt)
     actor.marks["battle_attacked"] = 10**12
     if actor.secret:

@@ -92,4 +92,4 @@ def describing(state: Campaign) -> Offer:
         change_land(state, Land(**answer, prices=prices))
         tell(Kind.EDIT, "The GM describes the land.")
 
-    return action(state, GM, "land", "The land and its air", run, ask, verb="Set", rule="climate", weight=0.01)
+    return action(state, GM, "land", "Setting, land and air", run, ask, verb="Set", rule="climate", weight=0.01)

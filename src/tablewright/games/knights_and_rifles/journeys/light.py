@@ -66,6 +66,7 @@ async def _burn_down(state: Campaign, since: int) -> None:
 @EFFECTS.add("kindle")
 async def _kindle(attempt: Attempt, effect: Effect, who: Character) -> None:
     """They burn, if the GM finds them easily flammable."""
+    whereabouts.say(attempt.state, attempt.actor, " puts a flame to ", who, ".")
     answers = [Option("yes", "Yes", True), Option("no", "No", False)]
     if await choose(GM, f"Is {who.name} easily flammable?", answers, offer="kindle"):
         await gain(attempt.state, who, "burning", attempt)

@@ -96,7 +96,8 @@ class CampaignPages(Pages):
         return scene.once("cast", lambda: [portraits.glance(state, who, scene.colour(who.seat)) for who in everybody])
 
     def _heading(self, state: Campaign) -> dict[str, object]:
-        queue = state.battle.queue[:_NEXT_UP] if state.battle is not None else []
+        spent = {key for key, who in state.cast.items() if "owes_go" in who.counts and who is not state.acting}
+        queue = [key for key in state.battle.queue if key not in spent][:_NEXT_UP] if state.battle is not None else []
         return {
             "title": state.title or f"Session {state.session + 1}",
             "narration": state.narration,
@@ -257,7 +258,8 @@ class CampaignPages(Pages):
 
     def figure(self, scene: Scene) -> Markup:
         state: Campaign = scene.view
-        if state.map is None:
+        # A map's picture is not printed, and without walls it would leave a bare grid.
+        if state.map is None or (state.map.picture and not state.map.walls):
             return Markup()
         cast = [
             (portraits.initials(who.name), who.at, who.side.value) for who in state.cast.values() if who.at is not None

@@ -27,7 +27,15 @@ def edits(state: Campaign, who: Character) -> list[Offer]:
         note(state, who, f" trades {points} Wealth for picks.")
 
     most, now = sheet_of(state, who).values["wealth"] + who.build.traded, who.build.traded
-    return [edit("trade", who, "Trade Wealth", run, lambda: {"points": Number("Wealth given for picks", 0, most, now)})]
+    return [
+        edit(
+            "trade",
+            who,
+            "Trade Wealth",
+            run,
+            lambda: {"points": Number("Wealth given, at one pick a point", 0, most, now)},
+        )
+    ]
 
 
 def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:

@@ -7,6 +7,7 @@ import { ask, call, load } from "./workshop.js";
 dialog.addEventListener("filled", () => {
   const box = dialog.querySelector("form[data-offer=own_crew] textarea");
   if (!box) return;
+  box.blur();
   const use = (text) => {
     box.value = text;
     changed(box);

@@ -85,7 +85,9 @@ function tapThing(thing, event) {
   const input = `input[data-for="${CSS.escape(thing.dataset.spot)}"]`;
   const active = activeForm();
   const gm = one(".campaign.gm") && thing.dataset.ref;
-  const idle = active?.dataset.offer === "task" ? active.querySelector("select").value === "null" : ["call", "inflict"].includes(active?.dataset.offer) && one(".dock.folded");
+  const offer = active?.dataset.offer;
+  const unbegun = ["task", "call"].includes(offer) && active.querySelector("[data-key=task] select").value === "null";
+  const idle = unbegun || (["call", "inflict"].includes(offer) && one(".dock.folded"));
   if (!tool() && active?.querySelector(input) && !idle) return;
   const form = all("#dock form").find((each) => /^(attack|door)/.test(each.dataset.offer) && each.querySelector(input));
   if (form && !tool() && page.pane === "scene" && (one(".order") || thing.dataset.door)) return show(form);
