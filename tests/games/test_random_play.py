@@ -1,4 +1,4 @@
-"""A menu that allowed too little weight for some offers would make random play slight them."""
+"""The short cuts of random play neither slight an offer nor make a move that the rules would refuse."""
 
 from random import Random
 
@@ -32,3 +32,15 @@ def test_no_offers_outweigh_what_is_allowed_for_them(game, menu_of, seed):
                 assert sum(each.weight for each in offers) <= entry.weight + 1e-9, offers
                 tried += len(offers)
     assert tried > 1000
+
+
+@pytest.mark.parametrize("game", ["knights-and-rifles", "ten-million-ad"])
+def test_rushed_play_is_what_checked_play_would_be(game):
+    rushed, checked = (tablewright.new(game, seed=1, demo=True) for _ in range(2))
+    rng = Random(1)
+    for taken in rushed.rush(Random(1), 400):
+        seat = checked.waiting[int(rng.random() * len(checked.waiting))]
+        move = checked.any_move(seat, rng)
+        assert move.offer == taken
+        checked.play(seat, *move)
+    assert checked.state == rushed.state
