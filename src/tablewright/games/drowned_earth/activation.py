@@ -96,6 +96,7 @@ def _dodges(ruler: Ruler, model: Model, wits: Sequence[skills.Held[Reaction]]) -
 def _sequences(battle: Battle, model: Model) -> list[Lot]:
     ruler, source = ruler_of(battle), encores.source_of(battle)
     still, nearest = Play(battle, ruler, model, SHOOT), min(ruler.ranges(model).values(), default=inf)
+    # No lot is made of what the nearest enemy is plainly too far off for.
     free = nearest > 2 * INCH or not ruler.engaged(model)
     wits = skills.held(battle, model, Reaction, key="free_dodge")
     lots: list[Lot] = [(3.6, _played, (source.moves, ruler, model, model.ap > 1 or bool(wits)))] if free else []

@@ -181,7 +181,7 @@ def _ideas(ruler: Ruler, model: Model, style: Style, first: int) -> Iterator[tup
 
 
 def _try(ruler: Ruler, model: Model, style: Style, at: Spot) -> None:
-    plan(ruler, model, style, [at], Ways.ROLLED)
+    plan(ruler, model, style, [at], Ways.FITTING)
 
 
 def destinations(ruler: Ruler, model: Model, style: Style, first: int = 0) -> Iterator[tuple[str, Spot]]:
@@ -200,8 +200,9 @@ def _ramble(ruler: Ruler, model: Model, style: Style, rng: Random) -> list[Spot]
             return [route.end]
         # With waypoints where it leaves the surface and where it lands, little is left to search for.
         path = [*route.flight, route.end] if route.start[2] != route.end[2] else [route.end]
+        path = [at for at in dict.fromkeys(path) if at != route.start]
         try:
-            plan(ruler, model, style, path := [at for at in dict.fromkeys(path) if at != route.start], Ways.ROLLED)
+            plan(ruler, model, style, path, Ways.FITTING)
         except Illegal:
             continue
         return path

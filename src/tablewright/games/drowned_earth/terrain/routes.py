@@ -47,11 +47,12 @@ _BEARINGS = ("East", "South-east", "South", "South-west", "West", "North-west", 
 
 
 class Ways(IntEnum):
-    """How hard to look. Each takes in those before it."""
+    """How hard to look."""
 
     PLAIN = 0  # with no roll
-    ROLLED = 1
-    OVERLONG = 2
+    ROLLED = 1  # or with one
+    FITTING = 2  # the same, but never falling back on a straight way that the search passed over
+    OVERLONG = 3  # or one that Speed does not cover
 
 
 def _check_end(table: Table, figure: Figure, end: Spot, crowd: Crowd) -> None:
@@ -162,6 +163,8 @@ def find_route(
                 return route
     if route := _seek(table, figure, path, speed, crowd, crawl, ways):
         return route
+    if ways is Ways.FITTING:
+        raise Illegal("No way within its Speed was found.", "movement")
     try:
         return follow(table, figure, path, crowd, crawl)
     except Illegal as refusal:
