@@ -132,7 +132,7 @@ def _outpost_form(world: World) -> Form[dict[str, Any]]:
         "at": which_hex("Where?", free, "An Outpost goes on any hex but Zero Prime or another Outpost.", "outposts"),
         "terrain": OneOf("The land around it", TERRAINS, hint="tap any hex of yours later to change it"),
         "trade": OneOf("Your first work unit", TRADES, initial=Trade.UTILITY, hint="Utility units build"),
-        "directive": Text("Its Directive", PHRASE, ideas=ideas().directives[Trade.UTILITY][:1]),
+        "directive": Text("Its Directive", PHRASE, initial=ideas().directives[Trade.UTILITY][0]),
     }
     return Form("", fields, dict)
 
