@@ -112,7 +112,7 @@ class Cluster(Workers):
 
     def __init__(self, address: str) -> None:
         self.dask, self.address = require("distributed", "--scheduler"), address
-        for name in ("distributed", "distributed.client"):
+        for name in ("distributed", "distributed.client", "tornado", "asyncio"):
             logging.getLogger(name).setLevel(logging.CRITICAL)
         try:
             self.client: Any = self.dask.Client(address, timeout=PATIENCE, set_as_default=False)
