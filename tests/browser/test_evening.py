@@ -20,6 +20,7 @@ def test_one_person_is_playing_against_bots_after_one_click(server, visit):
 def test_friends_join_by_link_stop_in_mid_challenge_and_go_on_after_a_restart(own_server, visit):
     host = visit(own_server.url).choose_game("CHANGE")
     host.touch(host.card.get_by_text("Start a table"))
+    expect(host.card.get_by_role("button", name="Make the table")).to_be_in_viewport(ratio=1)
     host.field("Your name").fill("Ada")
     host.touch(host.card.get_by_label("4", exact=True))
     host.press("Make the table")

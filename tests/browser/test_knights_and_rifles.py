@@ -33,6 +33,10 @@ def test_a_character_is_built_past_the_rules_and_allowed(server, visit):
     player.field("Source").fill("<b>rats</b>")
     player.press("Save")
     expect(sheet).to_contain_text("Phobia (<b>rats</b>)")
+    player.press("Ancestry", sheet)
+    player.touch(player.dialog.locator("[data-key=wits] .nudge").last)
+    expect(player.field("Wits")).to_have_value("2")
+    player.press("Close")
     player.press("Raise Wits", sheet)
     expect(sheet).to_contain_text("The traits cost 8 points")
 

@@ -238,6 +238,8 @@ class CampaignPages(Pages):
         state: Campaign = scene.view
         if scene.offer("ready_made") is not None:
             return "Make a character on your sheet"
+        if state.battle is None and scene.seat != GM and list(scene.waiting) == [GM] and not scene.offer("task"):
+            return "The GM has something to decide"
         if (acting := state.acting) is not None:
             return "" if acting.seat else f"It is {acting.name}'s turn"
         return (
