@@ -204,9 +204,10 @@ def test_a_model_is_deployed_by_tapping_its_zone(server, visit):
     board.seat.move("Roll for initiative")
     expect(form).to_be_visible()
     while not form.get_attribute("data-offer").startswith("deploy:"):
-        answered = form.get_attribute("id")
+        answered, at_once = form.get_attribute("id"), "at-once" in form.get_attribute("class")
         form.locator(".chip").first.click()
-        form.locator(".primary").click()
+        if not at_once:
+            form.locator(".primary").click()
         expect(page.locator(f'#dock form:not([hidden], [id="{answered}"])')).to_be_visible()
     board.tap(1800, 1800)
     expect(board.aiming.locator(".ghost.refused")).to_be_attached()
