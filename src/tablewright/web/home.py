@@ -145,7 +145,8 @@ async def accept(request: AnyRequest, table_id: FromPath[str], token: FromPath[s
     def work(table: Table) -> str:
         return seating.redeem(table, token, name, lambda member: seating.add_device(member, device))[0].id
 
-    return _to_table(request, device, f"/t/{table_id}/{await access.club_of(request).change(table_id, work, device)}")
+    member_id = await access.club_of(request).change(table_id, work, device)
+    return _to_table(request, device, f"/t/{table_id}/{member_id}?joined")
 
 
 routes = [home, make_table, open_link, accept]

@@ -130,6 +130,8 @@ class Pages:
     cover: ClassVar[str] = ""
     # The colour of headings in print.
     ink: ClassVar[str] = "#a03e26"
+    # The part that whoever starts a table from scratch plays, where it is a special one.
+    host_plays: ClassVar[str] = ""
     # Ids of the edits that are shown beside the moves, and not only in the menu.
     prominent: ClassVar[Sequence[str]] = ()
     # Ids of the moves that the board offers by itself, and that are left out of "your move".

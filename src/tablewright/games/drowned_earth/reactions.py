@@ -11,7 +11,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tablewright.engine.log import Kind, Seat, heard, tell
+from tablewright.engine.log import Kind, Seat, heard, in_words, tell
 from tablewright.engine.odds import percent
 from tablewright.engine.offers import Offer, Role
 from tablewright.engine.prompts import ask, decide, window
@@ -285,4 +285,5 @@ async def firefight(play: Play) -> None:
         return
     if (menu := Menu(play, actor, [reaction.model for reaction in play.reactions])).possible:
         offers = [menu.offer("firefight", "Firefight, for 1 AP", "firefight"), _decline("Let them")]
+        offers[0].hint = f"{in_words([each.model.name for each in play.reactions])} reacted to {actor.name}."
         await decide(actor.seat, lambda: offers)

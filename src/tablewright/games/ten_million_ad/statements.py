@@ -60,7 +60,7 @@ def bond_offers(war: War, debt: Debt) -> list[Offer]:
         twice = Illegal("Your two statements must differ, and be about two different comrades.", "bonds")
         options = [option for option in _bonds() if option.id not in debt.items]
         return {
-            "other": OneOf("Which comrade is X?", among(trust.strangers(war, debt.seat)), why_not=lambda _: twice),
+            "other": OneOf("About which comrade?", among(trust.strangers(war, debt.seat)), why_not=lambda _: twice),
             "statement": OneOf("What do you say of them?", options, why_not=lambda _: twice),
         }
 

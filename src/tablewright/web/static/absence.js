@@ -6,6 +6,8 @@ const AWAY_MS = 5 * 60 * 1000;
 const PATIENCE_MS = 30 * 1000;
 const notes = shelf("localStorage");
 const wanted = () => notes.get("notify") && window.Notification?.permission === "granted";
+// Somebody who has just come in by their link, to a story that is well under way.
+let late = location.search === "?joined" && document.querySelectorAll("body:not(.screen) #log .line.event").length >= 10;
 let up = Boolean(document.querySelector(".status.up"));
 let waiting;
 
@@ -24,8 +26,8 @@ async function catchUp() {
   // The server answers "no content" when nothing worth telling has happened.
   const path = `recap?since=${seen?.version}`;
   if (missed && !dialog.open && (await fetch(address(path))).status === 200) return open(path);
-  if (page.opening) open(page.opening);
-  page.opening = "";
+  if (page.opening || late) open(page.opening || "recap");
+  [page.opening, late] = ["", false];
 }
 
 document.addEventListener("table:update", () => {

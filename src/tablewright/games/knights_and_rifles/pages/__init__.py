@@ -35,6 +35,7 @@ class CampaignPages(Pages):
     stylesheets = ("knights.css", "desk.css")
     scripts = ("field.js", "desk.js")
     elsewhere = desk.MOVES
+    host_plays = "the GM"
     cover = "cover.svg"
     ink = "#2d4a73"
 

@@ -16,6 +16,7 @@ class WarPages(Pages):
     folder = Path(__file__).parent
     stylesheets = ("war.css",)
     scripts = ("lore.js",)
+    host_plays = "the MC"
     cover = "cover.svg"
     ink = "#14695f"
 

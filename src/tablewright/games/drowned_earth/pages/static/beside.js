@@ -8,7 +8,11 @@ dialog.addEventListener("filled", () => {
   const box = dialog.querySelector("form[data-offer=own_crew] textarea");
   if (!box) return;
   box.blur();
+  const chosen = element("p", { className: "notice", role: "status", hidden: true });
   const use = (text) => {
+    const [name, about] = ["name", "about"].map((key) => text.split(/^\[/m)[0].match(new RegExp(`^${key} = "(.*)"`, "m"))?.[1]);
+    Object.assign(chosen, { hidden: !name, textContent: [name, about].filter(Boolean).join(": ") });
+    box.parentElement.hidden = Boolean(name);
     box.value = text;
     changed(box);
   };
@@ -17,7 +21,7 @@ dialog.addEventListener("filled", () => {
   const file = element("input", { type: "file", ariaLabel: "A crew file", onchange: async () => use(await file.files[0].text()) });
   const builder = element("a", { href: "/crews/drowned-earth", target: "_blank" }, "Open the crew builder");
   const choices = element("div", { className: "menu" }, ...saved);
-  box.parentElement.before(choices, element("div", { className: "menu" }, file, builder));
+  box.parentElement.before(choices, element("div", { className: "menu" }, file, builder), chosen);
   const offer = ([name, text]) => element("button", { type: "button", onclick: () => use(text) }, name);
   ask("ready").then((crews) => choices.append(...Object.entries(crews).map(offer)), (error) => toast(error.message));
 });
