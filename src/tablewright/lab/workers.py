@@ -112,7 +112,8 @@ class Cluster(Workers):
 
     def __init__(self, address: str) -> None:
         self.dask, self.address = require("distributed", "--scheduler"), address
-        for name in ("distributed", "distributed.client", "tornado", "asyncio"):
+        # Importing Dask gives most of these a level of their own, so silencing their parents would not do.
+        for name in ("distributed", "distributed.client", "distributed.gc", "tornado.application", "asyncio"):
             logging.getLogger(name).setLevel(logging.CRITICAL)
         try:
             self.client: Any = self.dask.Client(address, timeout=PATIENCE, set_as_default=False)
