@@ -345,7 +345,8 @@ def firing_line():
 def test_three_who_shoot_together_roll_once_at_plus_three_and_spend_their_turns():
     table = firing_line().attack(1, 1, *QUAL, on="p1", by="foe", fellows=["second", "third"])
     assert "10 against 9" in table.story  # dice 2, Valor 4, Accuracy 1, group 3; against Defense 8 and 1 for 4 m
-    assert table.story.count("shoots together with Foe") == 2
+    assert table.story.partition("Foe, Ranged Attack")[0].count("shoots together with Foe") == 2
+    assert "Foe, Ranged Attack" in table.story
     assert [table.state.cast[key].fired for key in ("foe", "second", "third")] == [{"g1": 1}] * 3
     assert table.end_turn().state.acting is table.hero
 

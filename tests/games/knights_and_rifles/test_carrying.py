@@ -132,3 +132,7 @@ def test_who_lifts_a_person_is_not_asked_which_thing():
     table.hero.build = replace(table.hero.build, gear=(replace(table.hero.build.gear[0], place=Place.ELSEWHERE),))
     table.play("p1", "task", {"task": "pick-something-up", "targets": ["p2"]})
     assert "subject" not in table.offers()["roll"].question.fields
+
+
+def test_a_person_who_is_lifted_is_not_called_it():
+    assert "Hero can carry them for 3 turns." in lifted(6, 2).story

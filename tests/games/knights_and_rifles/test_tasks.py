@@ -99,7 +99,7 @@ def test_the_gm_strikes_adds_and_settles():
     assert working(table) == ("Bonus 0: 2 Valor − 2 climbing gear", "Target number 7: 7 difficulty")
     kept = {"strike_climbing-gear": True, "surface": "surface/smooth"}
     table.play(GM, "adjust:p1", {**kept, "line": "a ladder", "value": 3})
-    table.play(GM, "adjust:p1", {**kept, "line": "wind", "value": 1, "penalty": True, "perfect": True})
+    table.play(GM, "adjust:p1", {**kept, "line": "wind", "value": -1, "penalty": True, "perfect": True})
     assert working(table) == ("Bonus 5: 2 Valor + 3 a ladder", "Target number 12: 7 difficulty + 4 smooth + 1 wind")
     assert "surface" not in table.offers()["roll"].question.fields
     assert "decisive success, effect die 5" in table.play("p1", "roll", {}, (5, 2)).story
@@ -289,3 +289,18 @@ def test_rest_and_sleep():
     with pytest.raises(Illegal, match="twice"):
         table.task("rest")
     assert (table.task("sleep", *DEC).hero.lost, table.has()) == (4, set())
+
+
+def test_every_choice_says_in_words_whether_it_makes_the_roll_harder():
+    table = Table(person(holds="melee/knife-3rd"), person(holds="melee/knife-3rd"), hit_locations=True)
+    aims = table.offers()["attack:g1"].question.fields["aim"].options
+    assert all(each.label.endswith(" harder)") for each in aims)
+    table.play("p1", "task", {"task": "melee-attack", "targets": ["foe"]})
+    claims = {each.value: each.label for each in table.offers()["roll"].question.fields["claims"].options}
+    by = table.check("melee-attack", "foe", claims=["at what they hold"]).target - table.values("foe")["parry"]
+    assert by > 0
+    assert claims["at what they hold"] == f"At what they hold ({by} harder)"  # on the target number
+    table.play("p1", "cancel").play("p1", "task", {"task": "diagnose", "targets": ["foe"]})
+    assert all(each.label.endswith(" harder)") for each in table.offers()["roll"].question.fields["haste"].options)
+    lines = table.offers(GM)["adjust:p1"].question.fields["value"].usual
+    assert (lines[-4], lines[2]) == ("4 harder", "2 easier")

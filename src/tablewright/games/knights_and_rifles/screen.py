@@ -151,8 +151,9 @@ def _scene(state: Campaign) -> list[Offer]:
             "narration": Text("What everybody sees", 2000, optional=True, lines=4, initial=state.narration),
         }
         for table in circumstances.OF_THE_SCENE:
-            levels = [Option(row.id, f"{row.name} (+{row.penalty})", row.id) for row in circumstances.levels(table)]
-            fields[table] = OneOf(circumstances.title(table), levels, True, state.levels.get(table))
+            fields[table] = OneOf(
+                circumstances.title(table), circumstances.choices(table), True, state.levels.get(table)
+            )
         return fields | {"dirty": Flag("Dirty surroundings", state.dirty, hint="Wounds may fester without first aid.")}
 
     def run(title: str, narration: str, dirty: bool, **levels: str | None) -> None:

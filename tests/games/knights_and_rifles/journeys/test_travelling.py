@@ -36,10 +36,10 @@ def test_the_drive():
     car = table.ride("vehicles/wheeled-apc")
     assert motion.travel_speed(motion.fitted_out(car.helm.key), "fast") == 75
     table.play(GM, "brew.gear", {"name": "Navigator", "use": "map", "grade": "8"}).give("Navigator")
-    table.play("p1", "task", {"task": "plan-route"}).play(GM, "adjust:p1", {"value": 2, "penalty": True})
+    table.play("p1", "task", {"task": "plan-route"}).play(GM, "adjust:p1", {"value": -2, "penalty": True})
     table.play("p1", "roll", {}, (2, 3))
     setting_out(table, 5000, vehicle=car.id, mode="fast", wild=False).state.world.journey.planned = 2
-    table.play("p1", "follow:march").play(GM, "adjust:p1", {"value": 2, "penalty": True})
+    table.play("p1", "follow:march").play(GM, "adjust:p1", {"value": -2, "penalty": True})
     table.play("p1", "roll", {}, (6, 4, *HIGH))
     assert (table.rolled("Plan Route"), table.rolled("March")) == ([(16, 9)], [(14, 13)])
     assert table.state.world.journey.gone == 930

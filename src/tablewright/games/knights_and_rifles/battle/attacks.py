@@ -33,6 +33,7 @@ from tablewright.games.knights_and_rifles.state import (
     Plan,
 )
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
+from tablewright.games.knights_and_rifles.tasks.circumstances import eased
 from tablewright.games.knights_and_rifles.tasks.interpreter import fire, force, witness
 from tablewright.games.knights_and_rifles.tasks.reckoning import forecast, joined
 from tablewright.games.knights_and_rifles.tasks.records import Effect
@@ -47,7 +48,7 @@ def aims(marks: Sequence[Character]) -> list[Option[int]]:
     """The locations of people, of vehicles, or of both."""
     sorts = {each.helm is not None for each in marks}
     return [
-        Option(place.name, f"{place.name.title()} (+{place.penalty})", n)
+        Option(place.name, f"{place.name.title()} ({eased(-place.penalty)})", n)
         for n, place in enumerate(LOCATIONS)
         if n and place is not WING and (place in OF_VEHICLES) in sorts
     ]
@@ -208,7 +209,6 @@ async def _attacked(attempt: Attempt, effect: Effect, who: Character) -> None:
         go.shots += 1
         for member in joined(attempt):
             member.actor.counts["owes_go"] = 1
-            whereabouts.say(state, member.actor, " shoots together with ", actor, ".")
     await fire(state, actor, "attacks", attempt)
     actor.marks["battle_attacked"] = 10**12
     if actor.secret:

@@ -270,7 +270,7 @@ def _next_day(state: Campaign, journey: Journey) -> Offer:
     def ask() -> Form[dict[str, Any]]:
         fields: Fields = {}
         for table in _CONDITIONS:
-            rows = [Option(row.id, f"{row.name} (+{row.penalty})", row.id) for row in circumstances.levels(table)]
+            rows = circumstances.choices(table)
             fields[table] = OneOf(circumstances.title(table), rows, True, state.levels.get(table))
         fields["food"] = OneOf(
             "Look for food?", labelled({"gather-food-and-water": "Gather food and water", "hunt": "Hunt"}), True

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from functools import cache
 
 from tablewright.engine.log import Term
+from tablewright.engine.questions import Option
 from tablewright.games.knights_and_rifles.catalogue import shelves
 from tablewright.games.knights_and_rifles.catalogue.items import Gear, Temperature
 from tablewright.games.knights_and_rifles.catalogue.world import Circumstance
@@ -19,6 +20,16 @@ _BANDS = list(Temperature)
 
 def levels(table: str) -> tuple[Circumstance, ...]:
     return shelves.CIRCUMSTANCES.table(table)
+
+
+def eased(by: int) -> str:
+    """A modifier in words. A penalty raises the target number and a bonus the roll, so signs would read both ways."""
+    return f"{abs(by)} {'easier' if by > 0 else 'harder'}" if by else "no change"
+
+
+@cache
+def choices(table: str) -> list[Option[str]]:
+    return [Option(row.id, f"{row.name} ({eased(-row.penalty)})", row.id) for row in levels(table)]
 
 
 def title(table: str) -> str:

@@ -140,6 +140,8 @@ async def perform(attempt: Attempt) -> Result:
     """Roll, and apply the outcome. Time and turns are the caller's business."""
     state, actor, task = attempt.state, attempt.actor, attempt.task
     members = joined(attempt) if attempt.plan.members else []
+    for member in members if attempt.arm is not None and attempt.arm.ranged else ():
+        say(state, member.actor, " shoots together with ", actor, ".")
     if (
         actor.conditions
         and task.id.startswith("avoid-")

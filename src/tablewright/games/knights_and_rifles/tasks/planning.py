@@ -22,6 +22,7 @@ from tablewright.games.knights_and_rifles.hooks import CIRCUMSTANCES, SUBJECTS
 from tablewright.games.knights_and_rifles.state import GM, TRAITS, Campaign, Character, Plan
 from tablewright.games.knights_and_rifles.tasks import circumstances
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
+from tablewright.games.knights_and_rifles.tasks.circumstances import eased
 from tablewright.games.knights_and_rifles.tasks.reckoning import duration, forecast, reckon, rolled
 from tablewright.games.knights_and_rifles.tasks.records import (
     MINUTE,
@@ -39,7 +40,7 @@ from tablewright.games.knights_and_rifles.whereabouts import say
 
 Fields: TypeAlias = dict[str, Question[Any]]
 FREE_FORM = "free-form"
-USUAL_LINES = {-4: "−4", -2: "−2", -1: "−1", 1: "+1", 2: "+2", 4: "+4"}
+USUAL_LINES = {add: eased(add) for add in (-4, -2, -1, 1, 2, 4)}
 LONGEST_IN_BATTLE = 2 * MINUTE
 # Random play looks so often for a task that can be tried, and takes one of the usual ones with this chance.
 _TRIES, _USUALLY = 12, 0.6
@@ -241,7 +242,7 @@ def follow_ups(state: Campaign, seat: Seat, who: Character, keys: Sequence[str])
         if attempt is not None and objection(attempt) is None and not _too_long(attempt):
             if attempt.task.subject == "lock" and plan.subject != opening.subject:
                 continue
-            label = f"Follow up: {attempt.task.name}{f' (+{opening.e})' if opening.e else ''}"
+            label = f"Follow up: {attempt.task.name}{f' ({eased(opening.e)})' if opening.e else ''}"
             offers.append(
                 action(state, seat, f"follow:{key}", label, lambda plan=plan: propose(state, seat, plan), weight=3)
             )
@@ -250,11 +251,11 @@ def follow_ups(state: Campaign, seat: Seat, who: Character, keys: Sequence[str])
 
 def claims(attempt: Attempt) -> list[Option[str]]:
     """The lines that only people can tell to apply."""
-    found = [
-        Option(slug(each.name), f"{each.name[0].upper()}{each.name[1:]} ({attempt.value(each.add):+})", each.name)
-        for each in attempt.task.modifiers
-        if each.claim and (not each.when or attempt.value(each.when))
-    ]
+    found = []
+    for each in attempt.task.modifiers:
+        if each.claim and (not each.when or attempt.value(each.when)):
+            add = eased(attempt.value(each.add) * (-1 if each.penalty else 1))
+            found.append(Option(slug(each.name), f"{each.name[0].upper()}{each.name[1:]} ({add})", each.name))
     for held, bonus, claim in attempt.sheet.lines(attempt.task).bonuses:
         attempt.held = held
         used = attempt.actor.counts.get(f"{held.key}@", 0)
@@ -263,7 +264,7 @@ def claims(attempt: Attempt) -> list[Option[str]]:
             and not (bonus.uses and used >= attempt.value(bonus.uses))
             and (not bonus.when or attempt.value(bonus.when))
         ):
-            add = f" ({attempt.value(bonus.add):+})" if bonus.add else ""
+            add = f" ({eased(attempt.value(bonus.add))})" if bonus.add else ""
             found.append(Option(claim, f"{held.name}: {bonus.claim}{add}", claim))
     attempt.held = None
     return found
@@ -290,10 +291,11 @@ def details(attempt: Attempt, judging: bool = False) -> Fields:
             fields[each.id] = Number(each.label, each.least, each.most, now)
     for table in task.circumstances:
         if table not in CIRCUMSTANCES and table not in circumstances.OF_THE_SCENE:
-            levels = [Option(row.id, f"{row.name} (+{row.penalty})", row.id) for row in circumstances.levels(table)]
-            fields[table] = OneOf(circumstances.title(table), levels, True, plan.levels.get(table))
+            fields[table] = OneOf(
+                circumstances.title(table), circumstances.choices(table), True, plan.levels.get(table)
+            )
     if task.haste:
-        hastes = [Option(time, f"In {time} ({add:+})", time) for time, add in task.haste.items()]
+        hastes = [Option(time, f"In {time} ({eased(add)})", time) for time, add in task.haste.items()]
         if attempt.state.battle is None or plan.called:
             fields["haste"] = OneOf(f"Quicker than {task.time}?", hastes, True, plan.haste or None)
         elif len(brief := [each for each in hastes if ticks(each.value) <= LONGEST_IN_BATTLE]) > 1:
@@ -396,8 +398,8 @@ def adjusting(state: Campaign, seat: Seat) -> Offer:
             **open_fields,
             **{f"strike_{slug(name)}": Flag(f"Strike out: {name}", name in plan.struck) for name in names},
             "line": Text("Add a line", 40, optional=True, example="slippery floor"),
-            "value": Number("Its value", -30, 30, 0, usual=USUAL_LINES),
-            "penalty": Flag("It goes on the target number, and not on the roll"),
+            "value": Number("Its value", -30, 30, 0, usual=USUAL_LINES, hint="Below 0 is harder."),
+            "penalty": Flag("It moves the target number, and not the roll"),
             "perfect": Flag("Perfect conditions", plan.perfect),
             "timeless": Flag("It takes no time", plan.timeless),
             "members": SomeOf("Add to a group check", [Option(each.id, each.name, each.id) for each in others]),
@@ -418,7 +420,9 @@ def adjusting(state: Campaign, seat: Seat) -> Offer:
                 [term for term in terms if term.name not in new.struck] for terms in (plan.added, plan.penalties)
             )
             if value:
-                (new.penalties if penalty else new.added).append(Term(value, line or "from the GM"))
+                (new.penalties if penalty else new.added).append(
+                    Term(-value if penalty else value, line or "from the GM")
+                )
             new.perfect, new.timeless, new.members = perfect, timeless, list(dict.fromkeys([*plan.members, *members]))
             return new
 
