@@ -1,4 +1,4 @@
-"""Build hook: copies the few third-party scripts and fonts that pages use, with their licences, into the package."""
+"""Build hook: copies the few third-party scripts and fonts that pages and print use, with their licences, into the package."""
 
 import hashlib
 import shutil
@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from fontTools.ttLib import TTFont
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 VENDOR = "src/tablewright/web/static/vendor"
@@ -27,6 +28,31 @@ FILES = {
         for face in ("400-normal", "700-normal")
     ],
 }
+# For print, in the scripts that Typst's own fonts lack. Unifont is coarse, but has every living script.
+PRINT = "src/tablewright/fonts"
+PRINT_FONTS = {
+    "noto-naskh-arabic": "arabic",
+    "noto-serif-bengali": "bengali",
+    "noto-serif-devanagari": "devanagari",
+    "noto-serif-tamil": "tamil",
+    "noto-serif-thai": "thai",
+    "noto-emoji": "emoji",
+    "unifont": "latin",
+}
+
+
+def unpack_fonts(modules: Path, folder: Path) -> None:
+    """Typst does not read WOFF."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    for name, subset in PRINT_FONTS.items():
+        source = modules / "@fontsource" / name
+        shutil.copy(source / "LICENSE", folder / f"{name}.LICENSE.txt")
+        font = TTFont(source / "files" / f"{name}-{subset}-400-normal.woff", recalcBBoxes=False, recalcTimestamp=False)
+        font.flavor = None
+        # Typst falls back on a monospaced font last, and so takes a finer one from the machine where there is one.
+        font["post"].isFixedPitch = int(name == "unifont")
+        font.save(folder / f"{name}.otf")
 
 
 class VendorHook(BuildHookInterface):
@@ -51,6 +77,7 @@ class VendorHook(BuildHookInterface):
                 shutil.copy(source / "LICENSE", vendor / f"{source.name}.LICENSE.txt")
                 for file in files:
                     shutil.copy(source / file, vendor)
+            unpack_fonts(Path(scratch, "node_modules"), root / PRINT)
             # The tests' accessibility checker stays out of the package.
             (root / "tests/vendor").mkdir(parents=True, exist_ok=True)
             shutil.copy(Path(scratch, "node_modules/axe-core/axe.min.js"), root / "tests/vendor")
@@ -61,4 +88,4 @@ class VendorHook(BuildHookInterface):
 
     def _current(self) -> bool:
         stamp = Path(self.root, VENDOR, "stamp")
-        return stamp.exists() and stamp.read_text() == self._stamp()
+        return Path(self.root, PRINT).is_dir() and stamp.exists() and stamp.read_text() == self._stamp()

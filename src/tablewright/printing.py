@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources.abc import Traversable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -10,15 +11,19 @@ import msgspec
 if TYPE_CHECKING:
     import typst
 
-# Typst carries Libertinus, so Latin, Greek and Cyrillic print alike everywhere. Other scripts take the machine's fonts.
-_PRELUDE = '#let data = json(bytes(sys.inputs.data)); #set text(font: "Libertinus Serif"); '
+# Typst carries Libertinus, and the build adds the rest. Other scripts take the machine's fonts, or else Unifont.
+_FAMILIES = (
+    *("Libertinus Serif", "Noto Naskh Arabic", "Noto Serif Bengali", "Noto Serif Devanagari", "Noto Serif Tamil"),
+    *("Noto Serif Thai", "Noto Emoji"),
+)
+_PRELUDE = f"#let data = json(bytes(sys.inputs.data)); #set text(font: {_FAMILIES}); ".replace("'", '"')
 
 
 @cache
 def _fonts() -> "typst.Fonts":
     import typst
 
-    return typst.Fonts()
+    return typst.Fonts(font_paths=[Path(__file__).parent / "fonts"])
 
 
 def pdf(template: Traversable, data: object, files: Mapping[str, bytes] | None = None) -> bytes:
