@@ -278,7 +278,8 @@ def _manoeuvres(war: War, _: object) -> list[Offer]:
 
 def _ignored(war: War, _: object) -> list[Offer]:
     owe = partial(war.owe, MC, Due.MC_MOVE, "make a move")
-    return [Offer("ignored", "They ignored a threat", owe, rule="mc_moves", weight=0.5)]
+    hint = "If the squad lets a danger that you have described come on, you may answer with a hard move."
+    return [Offer("ignored", "They ignored my warning", owe, rule="mc_moves", weight=0.5, hint=hint)]
 
 
 def _unveiling(war: War, _: object) -> list[Offer]:

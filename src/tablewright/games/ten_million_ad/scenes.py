@@ -89,8 +89,10 @@ def mc_offers(war: War) -> list[Offer]:
 
     offers: list[Offer] = [
         FormOffer("end_scene", "Next scene", end_scene, opening, verb="End this scene", rule="temporary"),
-        FormOffer("end_battle", "End the battle", partial(_end_battle, war), aftermath, rule="unit_lines", weight=0.4),
     ]
+    if war.units or any(unit.marks or unit.checked for unit in (war.squad, *war.screen.reserve.values())):
+        end, hint = partial(_end_battle, war), "Shaken and Disorganised units recover, and routed ones scatter."
+        offers += [FormOffer("end_battle", "End the battle", end, aftermath, rule="unit_lines", weight=0.4, hint=hint)]
     hurt = [pc for pc in war.members if pc.marks or pc.temporary]
     if any(map(healing.lightly_hurt, hurt)):
         offers.append(Offer("pause", "Call a pause", partial(_pause, war), rule="healing"))

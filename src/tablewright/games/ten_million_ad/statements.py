@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cache, lru_cache
 
-from tablewright.engine.log import Kind, Seat, tell
+from tablewright.engine.log import Kind, Seat, counted, tell
 from tablewright.engine.offers import Offer
 from tablewright.engine.questions import OneOf, Option
 from tablewright.engine.refusals import Illegal
@@ -79,16 +79,18 @@ def size_up_offers(war: War, debt: Debt) -> list[Offer]:
     return [FormOffer("size_up", "Size them up", say, fields, verb="Say so", rule="bonds")]
 
 
-def _shift_all(war: War, rule: Politics, us: str, them: str, reason: str) -> None:
+def _shift_all(war: War, rule: Politics, us: str, them: str, reason: str) -> tuple[str, ...]:
     def group(which: str) -> list[Character]:
         wanted = us if which == "us" else them
         return [pc for pc in war.members if which == "all" or getattr(pc, rule.of) == wanted]
 
-    for holders, others in rule.shifts:
-        for holder in group(holders):
-            for other in group(others):
-                if holder is not other:
-                    trust.shift(holder, other, rule.change, reason)
+    return tuple(
+        trust.shift(holder, other, rule.change, reason, quietly=True)
+        for holders, others in rule.shifts
+        for holder in group(holders)
+        for other in group(others)
+        if holder is not other
+    )
 
 
 def politics_offers(war: War, debt: Debt) -> list[Offer]:
@@ -107,8 +109,9 @@ def politics_offers(war: War, debt: Debt) -> list[Offer]:
     def say(statement: str, other: str) -> None:
         rule = table[statement]
         said = trust.quoted(speaker, rule.says, names[rule.of][other])
-        tell(Kind.EVENT, said, by=debt.seat, rule="politics")
-        _shift_all(war, rule, getattr(speaker, rule.of), other, said)
+        moved = _shift_all(war, rule, getattr(speaker, rule.of), other, said)
+        effect = f" {counted(len(moved), 'Trust rating')}: {signed(rule.change)}." if moved else ""
+        tell(Kind.EVENT, said + effect, by=debt.seat, rule="politics", working=moved)
         if rule.of == "people":
             pair = trust.pair(speaker.people, other)
             war.relations[pair] = f"{war.relations.get(pair, '')} {said}".lstrip()

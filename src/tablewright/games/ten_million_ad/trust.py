@@ -46,12 +46,16 @@ def rate(war: War, holder: Character, other: Character, value: int, reason: str)
     tell(Kind.DETAIL, f"{reason} ", holder.ref, "'s Trust with ", other.ref, f" is {signed(tie.rating)}.", rule="trust")
 
 
-def shift(holder: Character, other: Character, change: int, reason: str) -> None:
+def shift(holder: Character, other: Character, change: int, reason: str, *, quietly: bool = False) -> str:
+    """Gives the change in words, for a caller that tells of several at once."""
     tie = holder.trust.setdefault(other.seat, Tie())
     before, tie.rating = tie.rating, clamp(tie.rating + change)
     remember(tie.reasons, f"{signed(change)} {reason}", 5)
     moved = f"goes from {signed(before)} to" if before != tie.rating else "stays at"
-    tell(Kind.EVENT, holder.ref, "'s Trust with ", other.ref, f" {moved} {signed(tie.rating)}. {reason}", rule="trust")
+    words = f" {moved} {signed(tie.rating)}."
+    if not quietly:
+        tell(Kind.EVENT, holder.ref, "'s Trust with ", other.ref, f"{words} {reason}", rule="trust")
+    return f"{holder.name}'s Trust with {other.name}{words}"
 
 
 def warm_to_all(war: War, pc: Character) -> None:
