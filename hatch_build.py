@@ -1,4 +1,4 @@
-"""Build hook: copies the few third-party scripts and fonts that pages and print use, with their licences, into the package."""
+"""Build hook: copies the few third-party scripts and fonts that are used, with their licences, into the package."""
 
 import hashlib
 import shutil

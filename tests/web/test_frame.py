@@ -60,3 +60,11 @@ def test_remembered_pages_are_those_drawn_afresh(game, monkeypatch):
                 assert SINCE not in "".join(parts.values())
         seat = table.match.waiting[0]
         sitting.send(seat, *stand_ins.suggestion(table, seat))
+
+
+@pytest.mark.parametrize(("game", "gm"), [("knights-and-rifles", "gm"), ("ten-million-ad", "mc")])
+def test_nobody_is_told_to_wait_while_anybody_may_act(game, gm):
+    table = Sitting(tablewright.new(game, seed=1, demo=True)).table
+    seat = next(seat for seat in table.match.seats if seat not in (gm, *table.match.waiting))
+    dock = drawn(table, table.holder(seat))["dock"]
+    assert ("Anybody may act" in dock, "Waiting for" in dock) == (True, False)

@@ -1,46 +1,91 @@
 """A table's story as a small book, in PDF."""
 
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from litestar import Response, get
+from litestar.params import FromQuery
 
 from tablewright.engine.game import Game
-from tablewright.engine.log import Kind
+from tablewright.engine.log import Kind, Seat
 from tablewright.engine.refusals import Illegal
 from tablewright.hosting import story
 from tablewright.hosting.story import Line
 from tablewright.props.notebook import Note
 from tablewright.web import chronicle, paper
 from tablewright.web.api import AnyRequest
-from tablewright.web.kit import Pages, Scene, pages_of
+from tablewright.web.kit import Billing, Pages, Scene, pages_of
 from tablewright.web.paper import Pictures
 from tablewright.web.replay import Moment, Past, past_of
 from tablewright.web.table_page import HERE, visit
 
 MOST_LINES = 50_000
-_EARLIER_MAPS, _MOST_PLATES = 8, 40
+_MOST_MAPS, _MOST_PLATES, _MOST_CAST = 16, 40, 60
 
 
-def _earlier_maps(pages: Pages, past: Past, now: Moment) -> dict[int, str]:
-    """The map as a few chapters began, wherever it differs from the others, by the version at that time."""
-    maps: dict[int, str] = {}
-    latest = pages.figure(now.scene)
-    for chapter in range(1, now.chapter + 1, max(1, -(-now.chapter // _EARLIER_MAPS))):
-        if (version := past.start_of(chapter)) is not None:
-            drawn = pages.figure(past.at(version).scene)
-            if drawn and drawn not in (*maps.values(), latest):
-                maps[version] = drawn
-    return maps
+def _last_looks(pages: Pages, past: Past, now: Moment, lines: Sequence[Line]) -> list[Moment]:
+    """The table as chapters ended and before a map was taken away: as many as a book has room for, evenly spread."""
+    versions = sorted(
+        {
+            line.version - 1
+            for line in lines
+            if not line.undone and (line.entry.kind is Kind.HEADING or pages.changes_map(line.entry))
+        }
+    )
+    versions = [version for version in versions if version > 0]
+    return [*map(past.at, versions[:: -(-len(versions) // _MOST_MAPS) or 1]), now]
 
 
-def _passages(pages: Pages, lines: Sequence[Line], maps: dict[int, str], pictures: Pictures) -> Iterator[object]:
+def _maps(pages: Pages, past: Past, moments: Sequence[Moment], pictures: Pictures) -> list[tuple[int, dict[str, str]]]:
+    stored, found = partial(past.storage.picture, past.table_id), {}
+    for moment in moments:
+        drawn, caption = pages.plate(moment.scene, moment.state, stored)
+        if drawn and drawn not in found:
+            found[drawn] = moment.version, {"kind": "map", "picture": pictures.add(drawn), "text": caption}
+    return list(found.values())
+
+
+def _passages(
+    pages: Pages, scene: Scene, lines: Sequence[Line], maps: list[tuple[int, dict[str, str]]]
+) -> Iterator[dict[str, str]]:
     names = story.names_in(lines)
-    for kind, told in chronicle.passages(lines, pages.pronoun):
-        if words := " ".join(line.entry.text(names) for line in told if line.entry.dice is None):
-            yield {"kind": kind, "text": words}
-        if kind is Kind.HEADING and (drawn := maps.pop(told[0].version, "")):
-            yield {"kind": "map", "text": pictures.add(drawn)}
+    for kind, told in chronicle.told(pages, lines):
+        while maps and maps[0][0] < told[0].version:
+            yield maps.pop(0)[1]
+        if kind in (Kind.STORY, Kind.CHAT):
+            who, words = chronicle.speech(told[0], scene, names)
+            yield {"kind": "speech" if who else "story", "who": who, "text": words}
+        elif words := " ".join(line.entry.text(names) for line in told if line.entry.dice is None):
+            yield {"kind": kind, "text": words[0].upper() + words[1:]}
+    yield from (drawn for _, drawn in maps)
+
+
+def _chapters(passages: Iterator[dict[str, str]]) -> list[dict[str, Any]]:
+    """A heading with nothing under it stands above the next one."""
+    chapters: list[dict[str, Any]] = [{"above": "", "title": "", "passages": []}]
+    for passage in passages:
+        if passage["kind"] != Kind.HEADING:
+            chapters[-1]["passages"].append(passage)
+            continue
+        empty = chapters.pop()["title"] if not chapters[-1]["passages"] else ""
+        above = "" if passage["text"].startswith(empty) else empty
+        chapters.append({"above": above, "title": passage["text"], "passages": []})
+    return [chapter for chapter in chapters if chapter["passages"]]
+
+
+def _cast(pages: Pages, moments: Sequence[Moment], players: Mapping[Seat, str]) -> list[dict[str, object]]:
+    met: dict[str, Billing] = {}
+    for moment in reversed(moments):
+        met = {one.name: one for one in pages.cast(moment.scene) if not one.seat or moment is moments[-1]} | met
+    cast = sorted(met.values(), key=lambda one: not one.seat)[:_MOST_CAST]
+    return [one._asdict() | {"player": players.get(one.seat, "")} for one in cast]
+
+
+def _dates(lines: Sequence[Line]) -> str:
+    days = (time.strftime("%d %B %Y", time.localtime(line.at)).lstrip("0") for line in (*lines[:1], *lines[-1:]))
+    return " to ".join(dict.fromkeys(days))
 
 
 def _plate(pages: Pages, scene: Scene, past: Past, note: Note, pictures: Pictures) -> dict[str, str]:
@@ -51,33 +96,38 @@ def _plate(pages: Pages, scene: Scene, past: Past, note: Note, pictures: Picture
     return {"title": note.title, "text": note.text, "picture": picture}
 
 
-def book_pdf(game: Game[Any], past: Past, version: int, lines: Sequence[Line]) -> bytes:
+def book_pdf(game: Game[Any], past: Past, version: int, lines: Sequence[Line], players: Mapping[Seat, str]) -> bytes:
     """It is set from a stored copy, since a view may be the live state itself."""
     if len(lines) > MOST_LINES:
         raise Illegal(f"A book holds {MOST_LINES:,} lines at most. Download this story as Markdown instead.")
     pages, pictures, now = pages_of(game), Pictures(), past.at(version)
-    scene = now.scene
+    scene, moments = now.scene, _last_looks(pages, past, now, lines)
     notes = notebook.notes[:_MOST_PLATES] if (notebook := pages.notebook(scene)) is not None else []
+    cover = (pages.folder / "static" / pages.cover).read_bytes() if pages.folder and pages.cover else b""
     return paper.typeset(
         "book.typ",
         game,
         pictures,
         title=pages.title(scene) or game.title,
-        cast=list(scene.names.values()),
-        map=pictures.add(pages.figure(scene)),
+        cover=pictures.add(cover, pages.cover.rpartition(".")[2]),
+        dates=_dates(lines),
+        cast=_cast(pages, moments, players),
         preface=paper.plain(pages.preface(scene)),
-        passages=list(_passages(pages, lines, _earlier_maps(pages, past, now), pictures)),
+        chapters=_chapters(_passages(pages, scene, lines, _maps(pages, past, moments, pictures))),
         appendix=paper.plain(pages.appendix(scene)),
         plates=[_plate(pages, scene, past, note, pictures) for note in notes],
     )
 
 
 @get(f"{HERE}/chronicle.pdf")
-async def book(request: AnyRequest) -> Response[bytes]:
+async def book(request: AnyRequest, public: FromQuery[bool] = False) -> Response[bytes]:
+    """The `public` one has only what a spectator saw, so that it can be handed round."""
     async with visit(request) as (table, caller):
-        game, version = table.game, table.version(caller.seat)
-    lines, past = await chronicle.whole_story(request), await past_of(request)
-    return await paper.download(f"{game.title} chronicle", lambda: book_pdf(game, past, version, lines))
+        seat = "" if public else caller.seat
+        game, version = table.game, table.version(seat)
+        players = {chair: holder.name for chair in table.room.chairs if (holder := table.holder(chair))}
+    lines, past = await chronicle.whole_story(request, public), (await past_of(request))._replace(seat=seat)
+    return await paper.download(f"{game.title} chronicle", lambda: book_pdf(game, past, version, lines, players))
 
 
 routes = [book]

@@ -3,9 +3,10 @@
 import asyncio
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from litestar import MediaType, Response, get
+from litestar.params import FromQuery
 from msgspec.structs import replace
 
 from tablewright.engine.log import Kind, Ref
@@ -16,14 +17,8 @@ from tablewright.hosting.table import Table
 from tablewright.web import access, frame, paper
 from tablewright.web.api import AnyRequest
 from tablewright.web.kit import Pages, Scene, Section, pages_of
+from tablewright.web.retelling import Passage
 from tablewright.web.table_page import HERE, look, render, visit
-
-
-class Passage(NamedTuple):
-    """A heading, somebody's own words, or a run of events."""
-
-    kind: Kind
-    lines: list[Line]
 
 
 def _flowing(lines: Sequence[Line], pronoun: str) -> Iterator[Line]:
@@ -59,6 +54,21 @@ def passages(lines: Sequence[Line], pronoun: str) -> list[Passage]:
     return found
 
 
+def told(pages: Pages, lines: Sequence[Line], full: bool = False) -> list[Passage]:
+    return passages(lines, pages.pronoun) if full or pages.retelling is None else pages.retelling.passages(lines)
+
+
+def speech(line: Line, scene: Scene, names: dict[str, str]) -> tuple[str, str]:
+    """Who speaks, if anybody in particular, and their words."""
+    entry = line.entry
+    if entry.kind is Kind.CHAT:
+        return scene.names.get(entry.by or "", line.speaker), entry.text()
+    match entry.parts:
+        case (Ref() as who, str() as words) if words.startswith(": "):
+            return names.get(who.id, who.name), words[2:]
+    return "", entry.text(names)
+
+
 def escape(text: str) -> str:
     """Users' text stays text in Markdown too."""
     text = re.sub(r"([\\`*_\[\]|~#!])", r"\\\1", text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;"))
@@ -68,6 +78,7 @@ def escape(text: str) -> str:
 def _section(section: Section, level: str) -> Iterator[str]:
     yield f"{level} {escape(section.title)}"
     yield from map(escape, section.paragraphs)
+    yield from (escape(f"{name}: {words}") for name, words in (*section.figures, *section.entries))
     if section.table:
         header, *rows = (f"| {' | '.join(map(escape, row))} |" for row in section.table)
         yield "\n".join([header, "|" + " --- |" * len(section.table[0]), *rows])
@@ -79,15 +90,17 @@ def _sentence(line: Line, names: dict[str, str]) -> str:
     return f"*({'real dice' if dice.typed else 'rolled'}: {', '.join(map(str, dice.faces))})*"
 
 
-def markdown(title: str, pages: Pages, scene: Scene, lines: Sequence[Line]) -> str:
+def markdown(title: str, pages: Pages, scene: Scene, lines: Sequence[Line], full: bool) -> str:
     names, preface, appendix = story.names_in(lines), pages.preface(scene), pages.appendix(scene)
     blocks = [f"# {escape(title)}", *(block for section in preface for block in _section(section, "##"))]
-    for kind, told in passages(lines, pages.pronoun):
-        texts = [_sentence(line, names) for line in told]
+    for kind, passage in told(pages, lines, full):
+        texts = [_sentence(line, names) for line in passage]
         if kind is Kind.HEADING:
             blocks.append(f"## {texts[0]}")
         elif kind is Kind.STORY:
             blocks.append("\n".join(f"> {part}".rstrip() for part in texts[0].splitlines()))
+        elif kind is Kind.CHAT:
+            blocks.append("**{}** {}".format(*map(escape, speech(passage[0], scene, names))))
         else:
             blocks.append(" ".join(texts))
     if appendix:
@@ -95,26 +108,31 @@ def markdown(title: str, pages: Pages, scene: Scene, lines: Sequence[Line]) -> s
     return "\n\n".join(blocks) + "\n"
 
 
-async def whole_story(request: AnyRequest) -> list[Line]:
+async def whole_story(request: AnyRequest, public: bool = False) -> list[Line]:
     async with visit(request) as (table, caller):
-        table_id, count, seat = table.id, table.n + 1, caller.seat
+        table_id, count, seat = table.id, table.n + 1, "" if public else caller.seat
     storage = access.club_of(request).storage
     return await asyncio.to_thread(lambda: story.lines(storage.rows(table_id, 0, count), seat))
 
 
 @get(f"{HERE}/chronicle", media_type=MediaType.HTML)
-async def chronicle(request: AnyRequest) -> str:
+async def chronicle(request: AnyRequest, full: FromQuery[bool] = False) -> str:
+    async with visit(request) as (table, _):
+        pages = pages_of(table.game)
     lines = await whole_story(request)
+    found = await asyncio.to_thread(told, pages, lines, full)
 
     def work(table: Table, caller: Caller) -> str:
-        scene, pages = frame.scene_of(table, caller), pages_of(table.game)
+        scene = frame.scene_of(table, caller)
         return render(
             table,
             caller,
             "chronicle.html",
             title=frame.title_of(table, scene),
             scene=scene,
-            passages=passages(lines, pages.pronoun),
+            passages=found,
+            full=full,
+            secrets=bool(caller.seat) and table.game.secrets,
             names=story.names_in(lines),
             preface=pages.preface(scene),
             appendix=pages.appendix(scene),
@@ -124,13 +142,13 @@ async def chronicle(request: AnyRequest) -> str:
 
 
 @get(f"{HERE}/chronicle.md")
-async def download(request: AnyRequest) -> Response[Any]:
+async def download(request: AnyRequest, full: FromQuery[bool] = False) -> Response[Any]:
     lines = await whole_story(request)
 
     def work(table: Table, caller: Caller) -> tuple[str, str]:
         scene, pages = frame.scene_of(table, caller), pages_of(table.game)
         title = frame.title_of(table, scene)
-        return title, markdown(title, pages, scene, lines)
+        return title, markdown(title, pages, scene, lines, full)
 
     title, text = await look(request, work, ("chronicle", len(lines).bit_length()))
     return Response(text, media_type="text/markdown", headers=paper.attachment(title, "md"))

@@ -13,7 +13,7 @@ from tablewright.hosting.seating import Caller
 from tablewright.hosting.story import Line
 from tablewright.hosting.table import Table
 from tablewright.web.forms import move_form
-from tablewright.web.kit import Region, Scene, pages_of, whole
+from tablewright.web.kit import OPEN_FLOOR, Region, Scene, pages_of, whole
 
 LOG_LINES = 80
 # The first form is the one that opens, so moves of less weight than this go last.
@@ -111,6 +111,11 @@ def _dock(table: Table, caller: Caller, scene: Scene, seats: list[dict[str, Any]
     )
     forms = sorted([offer for offer in moves if offer.ask is not None], key=lambda offer: offer.weight < _RARE)
     buttons = sorted([offer for offer in moves if offer.ask is None], key=lambda offer: offer.role is Role.PASS)
+    # Somebody who owes a move of their own, such as a late arrival, is not being asked about the prompt.
+    aside = (
+        up and prompt is not None and caller.seat in table.game.owing(match.state) and not prompt.offers(caller.seat)
+    )
+    situation = "" if aside else prompt.title if prompt is not None else pages.situation(scene)
     drawn = []
     for offer in forms:
         html = move_form(pages, scene, offer, () if optional else buttons)
@@ -121,7 +126,8 @@ def _dock(table: Table, caller: Caller, scene: Scene, seats: list[dict[str, Any]
         "waited": [seat for seat in seats if seat["waited"] and seat["seat"] != caller.seat],
         "up": up,
         "optional": optional,
-        "prompt": prompt.title if prompt is not None else pages.situation(scene),
+        "prompt": "" if situation == OPEN_FLOOR else situation,
+        "open_floor": situation == OPEN_FLOOR and not up and not minded,
         "winners": [scene.names[seat] for seat in table.game.winners(match.state) or ()] if match.over else None,
         "tabs": [(offer.id, offer.label) for offer in forms],
         "forms": "".join(drawn),

@@ -14,7 +14,7 @@ from litestar.types import ControllerRouterHandler
 from markupsafe import Markup, escape
 
 from tablewright.engine.game import Game
-from tablewright.engine.log import Seat, counted, in_words
+from tablewright.engine.log import Entry, Seat, counted, in_words
 from tablewright.engine.odds import percent
 from tablewright.engine.offers import Offer
 from tablewright.engine.questions import Question
@@ -22,6 +22,7 @@ from tablewright.props import sketch
 from tablewright.props.notebook import Note, Notebook
 from tablewright.web.chips import chips
 from tablewright.web.outlines import outline
+from tablewright.web.retelling import Retelling
 from tablewright.web.templating import Templates
 
 T = TypeVar("T")
@@ -29,6 +30,8 @@ T = TypeVar("T")
 _REMEMBERED_CHARACTERS = 4_000_000
 # Stands in for the version since when a form has been offered, which is in all its ids. No user's text can hold it.
 SINCE = secrets.token_hex(8)
+# A situation in which a seat need not wait, though the table waits for another.
+OPEN_FLOOR = "Anybody may act"
 
 
 class Region(Protocol):
@@ -119,6 +122,14 @@ class Sheet(NamedTuple):
     small: bool = False
 
 
+class Billing(NamedTuple):
+    """Somebody in the cast of a book. Those with no `seat` come after the others."""
+
+    name: str
+    about: str = ""
+    seat: Seat = ""
+
+
 class Pages:
     """Plain pages for any game. A subclass keeps `templates/`, `static/` and `lessons.toml` in its `folder`."""
 
@@ -140,6 +151,8 @@ class Pages:
     on_return: ClassVar[Sequence[str]] = ()
     # What the chronicle says in place of a seat's name that would open two sentences running.
     pronoun: ClassVar[str] = ""
+    # How the chronicle turns the log into prose. Without it, the log is prose already.
+    retelling: ClassVar[Retelling | None] = None
     # The label and path of each page in `routes` that the home page should link to.
     links: ClassVar[Sequence[tuple[str, str]]] = ()
 
@@ -182,7 +195,7 @@ class Pages:
         return self.render("plain_board.html", view=msgspec.to_builtins(scene.view))
 
     def situation(self, scene: Scene) -> str:
-        """A few words under "Your move" or "Waiting for", while no prompt is open."""
+        """A few words under "Your move" or "Waiting for" while no prompt is open, or `OPEN_FLOOR`."""
         return ""
 
     def out_of_reach(self, scene: Scene) -> Mapping[str, str]:
@@ -190,8 +203,19 @@ class Pages:
         return {}
 
     def figure(self, scene: Scene) -> Markup:
-        """The map, for the chronicle and its book: an SVG that needs no stylesheet and no other file."""
+        """The map, for the chronicle: an SVG that needs no stylesheet and no other file."""
         return Markup()
+
+    def plate(self, scene: Scene, state: Any, picture: Callable[[str], bytes | None]) -> tuple[str, str]:
+        """The map and its caption, for the book. `state` serves only to find a `picture` that the view masks."""
+        return self.figure(scene), ""
+
+    def changes_map(self, entry: Entry) -> bool:
+        """Whether this line says that the map has gone, so that the book should show it first."""
+        return False
+
+    def cast(self, scene: Scene) -> Sequence[Billing]:
+        return [Billing(name, "", seat) for seat, name in scene.names.items()]
 
     def sheets(self, scene: Scene) -> Sequence[Sheet]:
         """The seat's sheets and the others that it can see, filled in, to print."""

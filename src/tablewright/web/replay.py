@@ -25,6 +25,7 @@ class Moment(NamedTuple):
     chapter: int
     scene: Scene
     lines: list[Line]
+    state: object
 
 
 class Past(NamedTuple):
@@ -53,9 +54,8 @@ class Past(NamedTuple):
         seat = self.seat if self.seat in names else None
         rows = self.storage.rows(self.table_id, first, step + 1 - first)
         lines = [line._replace(undone=False) for line in story.lines(rows, self.seat)]
-        return Moment(
-            version, game.chapter(state), Scene(seat, game.seen_by(state, seat), names, here=self.here), lines
-        )
+        scene = Scene(seat, game.seen_by(state, seat), names, here=self.here)
+        return Moment(version, game.chapter(state), scene, lines, state)
 
 
 async def past_of(request: AnyRequest) -> Past:

@@ -25,6 +25,7 @@ export function frame() {
   const [width, height] = [view.clientWidth * scale(), view.clientHeight * scale()];
   for (const layer of all(".layer", view)) layer.setAttribute("viewBox", `${x - width / 2} ${y - height / 2} ${width} ${height}`);
   view.style.setProperty("--lettering", `${Math.min(80, 13 * scale())}px`);
+  view.dispatchEvent(new Event("framed"));
 }
 
 function look(x, y, span) {

@@ -12,7 +12,7 @@ from tablewright.games.change.institutions import held
 from tablewright.games.change.pages import paper, sheets, stage
 from tablewright.games.change.state import World
 from tablewright.games.change.world_sheet import nameable
-from tablewright.web.kit import Pages, Region, Scene, Section, Sheet
+from tablewright.web.kit import Billing, Pages, Region, Scene, Section, Sheet
 
 
 class ChangePages(Pages):
@@ -105,6 +105,9 @@ class ChangePages(Pages):
             renamable=renamable,
         )
 
+    def cast(self, scene: Scene) -> Sequence[Billing]:
+        return [Billing(group.name, group.about, seat) for seat, group in scene.view.groups.items()]
+
     def title(self, scene: Scene) -> str:
         world: World = scene.view
         return world.name
@@ -120,7 +123,7 @@ class ChangePages(Pages):
         sections = []
         for group in map(world.groups.__getitem__, world.order):
             made = ", ".join(f"{i.name} (power {i.power})" for i in group.institutions)
-            paragraphs = [text for text in (group.about, made and f"Institutions: {made}.") if text]
+            paragraphs = [f"Institutions: {made}."] if made else []
             sections.append(Section(group.name, paragraphs, paper.traits(group)))
         for arena in world.arenas:
             holders = [

@@ -1,17 +1,18 @@
 """The Drowned Earth's pages: the table from above and in 3D, the crews' cards, and the table editor."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from litestar.types import ControllerRouterHandler
 from markupsafe import Markup
 
-from tablewright.games.drowned_earth.pages import aiming, builder, cards, editor, places, scenery, tokens
+from tablewright.games.drowned_earth.pages import aiming, builder, cards, editor, places, scenery, tale, tokens
 from tablewright.games.drowned_earth.state import Battle
 from tablewright.games.drowned_earth.terrain import Kind, write_table
-from tablewright.web.kit import Pages, Region, Scene, Section, Sheet
+from tablewright.web.kit import Billing, Pages, Region, Scene, Section, Sheet
 
 
 class DrownedEarthPages(Pages):
@@ -19,6 +20,7 @@ class DrownedEarthPages(Pages):
     stylesheets = ("drowned.css",)
     scripts = ("board.js",)
     cover = "cover.svg"
+    retelling = tale.RETELLING
     ink = "#0d6b66"
     prominent = ("own_crew",)
     links = (("Build a crew", builder.HOME),)
@@ -37,6 +39,18 @@ class DrownedEarthPages(Pages):
             if battle.options.companion
             else self.render("plan.svg", table=battle.table, **tokens.values(scene, self))
         )
+
+    def cast(self, scene: Scene) -> Sequence[Billing]:
+        battle: Battle = scene.view
+        return [
+            Billing(side.name, ", ".join(model.name for model in battle.crew(seat)), seat)
+            for seat, side in battle.sides.items()
+        ]
+
+    def plate(self, scene: Scene, state: Any, picture: Callable[[str], bytes | None]) -> tuple[str, str]:
+        battle: Battle = scene.view
+        key = tokens.key(battle)
+        return (self.figure(scene), key) if key and battle.turn else ("", "")
 
     def title(self, scene: Scene) -> str:
         battle: Battle = scene.view

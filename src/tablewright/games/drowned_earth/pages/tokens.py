@@ -44,6 +44,12 @@ def _initials(battle: Battle) -> dict[str, str]:
     return found
 
 
+def key(battle: Battle) -> str:
+    """Who is who on a printed plan."""
+    initials = _initials(battle)
+    return " · ".join(f"{initials[model.id]}\N{NO-BREAK SPACE}{model.name}" for model in battle.present())
+
+
 def _conditions(battle: Battle, model: Model) -> list[str]:
     flags = (
         (model.down, "Down"),

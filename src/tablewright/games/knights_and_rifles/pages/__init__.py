@@ -2,28 +2,31 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
 from msgspec.structs import replace
 
+from tablewright.engine.log import Entry, Kind
 from tablewright.games.knights_and_rifles import maps
 from tablewright.games.knights_and_rifles.battle import movement
 from tablewright.games.knights_and_rifles.catalogue.shelves import ANCESTRIES, CIRCUMSTANCES
 from tablewright.games.knights_and_rifles.characters import legality
 from tablewright.games.knights_and_rifles.characters.builder import QUICK_BUILDS
 from tablewright.games.knights_and_rifles.damage.timers import time_of_day
-from tablewright.games.knights_and_rifles.pages import chart, desk, paper, portraits, routes, traffic
+from tablewright.games.knights_and_rifles.maps.squares import UNIT
+from tablewright.games.knights_and_rifles.pages import chart, desk, paper, portraits, routes, tale, tiles, traffic
 from tablewright.games.knights_and_rifles.pages.portraits import Glance
 from tablewright.games.knights_and_rifles.state import GM, Campaign, Character, Plan, Stage
 from tablewright.games.knights_and_rifles.tasks.reckoning import forecast
 from tablewright.games.knights_and_rifles.tasks.undertaking import attempt_of, objection
-from tablewright.web.kit import Pages, Region, Scene, Section, Sheet
+from tablewright.web.kit import OPEN_FLOOR, Billing, Pages, Region, Scene, Section, Sheet
 
 # So many of those to act next are named above the map.
 _NEXT_UP = 12
-_PRINTED_NPCS = 12
+_PRINTED_NPCS, _KEYED = 12, 24
 _SCREEN_TOOLS = (
     *("scene", "add_figure", "autopilot", "clear_away", "options"),
     *("map.ready", "map.new", "map.import", "map.settings", "map.remove"),
@@ -37,6 +40,7 @@ class CampaignPages(Pages):
     elsewhere = desk.MOVES
     host_plays = "the GM"
     cover = "cover.svg"
+    retelling = tale.RETELLING
     ink = "#2d4a73"
 
     def __init__(self) -> None:
@@ -144,7 +148,7 @@ class CampaignPages(Pages):
                 name: region(name, line if name == "line" else Markup())
                 for name in ("chart", "shade", "tokens", "line")
             }
-        address = f"{scene.here}/{{}}?seat={scene.seat or ''}"
+        address = _address(scene)
 
         def shade() -> dict[str, object]:
             return chart.shade(board, fog) | {"gm": gm, "parts": chart.picture_parts(board, fog, address)}
@@ -243,9 +247,7 @@ class CampaignPages(Pages):
             return "The GM has something to decide"
         if (acting := state.acting) is not None:
             return "" if acting.seat else f"It is {acting.name}'s turn"
-        return (
-            "Anybody may act" if state.battle is None and scene.offer("task") and scene.seat != state.spotlight else ""
-        )
+        return OPEN_FLOOR if state.battle is None and scene.offer("task") and scene.seat != state.spotlight else ""
 
     def out_of_reach(self, scene: Scene) -> Mapping[str, str]:
         state: Campaign = scene.view
@@ -261,13 +263,29 @@ class CampaignPages(Pages):
 
     def figure(self, scene: Scene) -> Markup:
         state: Campaign = scene.view
-        # A map's picture is not printed, and without walls it would leave a bare grid.
-        if state.map is None or (state.map.picture and not state.map.walls):
+        if state.map is None:
             return Markup()
-        cast = [
-            (portraits.initials(who.name), who.at, who.side.value) for who in state.cast.values() if who.at is not None
-        ]
-        return self.render("figure.svg", **chart.values(state.map), cast=cast)
+        return self._figure(state, state.map, chart.picture_parts(state.map, state.fog, _address(scene)))
+
+    def _figure(self, state: Campaign, board: maps.Map, parts: Sequence[tuple[int, int, int, int, str]]) -> Markup:
+        standing = sorted((who for who in state.cast.values() if who.at is not None), key=lambda who: not who.dead)
+        cast = [(portraits.initials(who.name), who.at, "dead" if who.dead else who.side.value) for who in standing]
+        box = chart.known_part(board)
+        return self.render("figure.svg", **chart.values(board), cast=cast, parts=parts, box=box) if box else Markup()
+
+    def plate(self, scene: Scene, state: Any, picture: Callable[[str], bytes | None]) -> tuple[str, str]:
+        view: Campaign = scene.view
+        if (board := view.map) is None:
+            return "", ""
+        parts = []
+        if board.picture and (whole := picture(state.map.picture)) is not None:
+            parts = [(0, 0, board.width * UNIT, board.height * UNIT, tiles.for_print(whole, board))]
+        names = (who.name for who in view.cast.values() if who.at is not None)
+        key = " · ".join(f"{portraits.initials(name)}\N{NO-BREAK SPACE}{name}" for name in islice(names, _KEYED))
+        return self._figure(view, board, parts), ". ".join(filter(None, [board.name, key]))
+
+    def changes_map(self, entry: Entry) -> bool:
+        return entry.kind is Kind.EVENT and str(entry.parts[0]).startswith(("A new map is", "The map is put away"))
 
     def sheets(self, scene: Scene) -> Sequence[Sheet]:
         state: Campaign = scene.view
@@ -278,12 +296,21 @@ class CampaignPages(Pages):
     def blank_sheets(self) -> Sequence[Sheet]:
         return [paper.blank()]
 
+    def cast(self, scene: Scene) -> Sequence[Billing]:
+        state: Campaign = scene.view
+        met = (who for who in state.cast.values() if who.seat or not who.build.thing)
+        cast = [Billing(who.name if who.seat else who.name.rstrip("0123456789 "), who.about, who.seat) for who in met]
+        return [*(one for one in cast if one.name), Billing("The GM", "", GM)]
+
     def title(self, scene: Scene) -> str:
         return str(scene.view.title)
 
     def appendix(self, scene: Scene) -> Sequence[Section]:
-        party = [f"{who.name}. {who.about}" for who in scene.view.cast.values() if who.seat]
-        return [Section("The party", party)]
+        return [paper.standing(scene.view, who) for who in scene.view.cast.values() if who.seat]
+
+
+def _address(scene: Scene) -> str:
+    return f"{scene.here}/{{}}?seat={scene.seat or ''}"
 
 
 def _outlook(state: Campaign, plan: Plan) -> str:

@@ -96,6 +96,16 @@ def values(board: Map) -> dict[str, object]:
     }
 
 
+def known_part(board: Map) -> tuple[int, int, int, int] | None:
+    """The box round the squares that a view has, if it has any."""
+    known = [divmod(index, board.width) for index, letter in enumerate(board.ground) if letter != Ground.UNSEEN]
+    if not known:
+        return None
+    rows, columns = zip(*known, strict=True)
+    left, top = min(columns), min(rows)
+    return left * UNIT, top * UNIT, (max(columns) + 1 - left) * UNIT, (max(rows) + 1 - top) * UNIT
+
+
 def shade(board: Map, fog: Fog) -> dict[str, object]:
     """The squares that the party has never seen, and those that it remembers but does not see now."""
     everything, seen = (1 << board.width * board.height) - 1, seen_squares(board, fog)

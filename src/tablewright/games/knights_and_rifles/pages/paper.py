@@ -46,6 +46,22 @@ def filled(state: Campaign, who: Character) -> Sheet:
     return Sheet("Character", who.name, sections)
 
 
+def standing(state: Campaign, who: Character) -> Section:
+    """Where a story leaves them."""
+    sheet = sheet_of(state, who)
+    lists = {
+        "Now": ["Dead"] if who.dead else [condition.title() for condition in who.conditions],
+        "Strengths": [each.name for each in sheet.holdings if each.quality.kind == "strength"],
+        "Restrictions": [each.name for each in sheet.holdings if each.quality.kind == "restriction"],
+        "Gear": [each.name for each in who.build.gear],
+    }
+    return Section(
+        who.name,
+        figures=[(portraits.title(key), str(sheet.values[key])) for key in TRAITS],
+        entries=[(title, ", ".join(words)) for title, words in lists.items() if words],
+    )
+
+
 def blank() -> Sheet:
     sections = [Section("Who they are", entries=[("Name", ""), ("Home and languages", "")])]
     sections += [

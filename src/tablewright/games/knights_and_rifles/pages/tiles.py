@@ -1,17 +1,19 @@
 """A map's picture, cut into tiles and blacked out wherever the players have not been able to look."""
 
 import io
+from base64 import b64encode
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from PIL import Image
 
-from tablewright.games.knights_and_rifles.maps import Fog, Map
+from tablewright.games.knights_and_rifles.maps import Fog, Ground, Map
 from tablewright.games.knights_and_rifles.maps.fog import seen_squares
 
 # In squares. A step shows a few new squares, and only their tiles are fetched again.
 SIDE = 8
+_PAPER, _PRINTED_SIDE = "#efebe2", 1600
 
 
 class Tile(NamedTuple):
@@ -57,6 +59,17 @@ def cut(picture: bytes, board: Map, tile: Tile) -> bytes:
     written = io.BytesIO()
     shown.save(written, "WEBP", quality=82, method=2)
     return written.getvalue()
+
+
+def for_print(picture: bytes, board: Map) -> str:
+    """A data address for the picture, with plain paper wherever this view of the map has an unseen square."""
+    whole = _decoded(picture)
+    known = Image.frombytes("L", (board.width, board.height), bytes(255 * (it != Ground.UNSEEN) for it in board.ground))
+    shown, written = Image.new("RGB", whole.size, _PAPER), io.BytesIO()
+    shown.paste(whole, mask=known.resize(whole.size, Image.Resampling.NEAREST))
+    shown.thumbnail((_PRINTED_SIDE, _PRINTED_SIDE))
+    shown.save(written, "JPEG", quality=85)
+    return f"data:image/jpeg;base64,{b64encode(written.getvalue()).decode()}"
 
 
 def padded(picture: bytes, covers: tuple[float, float], board: Map) -> bytes:

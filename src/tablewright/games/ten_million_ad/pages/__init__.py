@@ -7,9 +7,9 @@ from pathlib import Path
 from markupsafe import Markup
 
 from tablewright.games.ten_million_ad import attempts, characters, damage, floor, rolls, state, threats, vocabulary
-from tablewright.games.ten_million_ad.pages import paper
+from tablewright.games.ten_million_ad.pages import paper, tale
 from tablewright.games.ten_million_ad.state import MC, War
-from tablewright.web.kit import Pages, Region, Scene, Section, Sheet
+from tablewright.web.kit import OPEN_FLOOR, Billing, Pages, Region, Scene, Section, Sheet
 
 
 class WarPages(Pages):
@@ -18,6 +18,7 @@ class WarPages(Pages):
     scripts = ("lore.js",)
     host_plays = "the MC"
     cover = "cover.svg"
+    retelling = tale.RETELLING
     ink = "#14695f"
 
     def __init__(self) -> None:
@@ -78,7 +79,15 @@ class WarPages(Pages):
         return [paper.blank()]
 
     def situation(self, scene: Scene) -> str:
-        return "You need not wait: anybody may act" if scene.offer("survey") and scene.seat not in scene.waiting else ""
+        return OPEN_FLOOR if scene.offer("survey") and scene.seat not in scene.waiting else ""
+
+    def cast(self, scene: Scene) -> Sequence[Billing]:
+        war: War = scene.view
+        squad = [
+            Billing(pc.name, f"{war.species[pc.species].name}, of {war.peoples[pc.people].name}. {pc.look}", pc.seat)
+            for pc in war.characters.values()
+        ]
+        return [*squad, Billing("The MC", "", MC)]
 
     def title(self, scene: Scene) -> str:
         war: War = scene.view
@@ -87,7 +96,6 @@ class WarPages(Pages):
     def appendix(self, scene: Scene) -> Sequence[Section]:
         war: War = scene.view
         squad = [" ".join([f"{pc.name}.", pc.look, *(f"{t.name}." for t in pc.traits)]) for pc in war.members]
-        lore = [f"{entry.question} {entry.answer}" for entry in war.lore]
         ends = [" ".join([f"{past.target}: {past.fate}.", *past.harms]) for past in war.past]
-        named = {"The squad": squad, "Lore": lore, "Campaigns": ends}
+        named = {"The squad": squad, "Campaigns": ends}
         return [Section(title, paragraphs) for title, paragraphs in named.items() if paragraphs]

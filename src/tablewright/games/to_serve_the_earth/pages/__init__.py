@@ -9,9 +9,9 @@ from msgspec import msgpack
 
 from tablewright.games.to_serve_the_earth import land
 from tablewright.games.to_serve_the_earth.atlas import COLUMNS, ROWS
-from tablewright.games.to_serve_the_earth.pages import chart, library, panels, paper
+from tablewright.games.to_serve_the_earth.pages import chart, library, panels, paper, tale
 from tablewright.games.to_serve_the_earth.state import FACTION_TURN, PURPOSE, Phase, World
-from tablewright.web.kit import Pages, Region, Scene, Section, Sheet
+from tablewright.web.kit import Billing, Pages, Region, Scene, Section, Sheet
 
 _CARDS_SHOWN, _MAPS_KEPT = 60, 100
 
@@ -21,6 +21,7 @@ class EarthPages(Pages):
     stylesheets = ("earth.css",)
     scripts = ("map.js",)
     cover = "cover.svg"
+    retelling = tale.RETELLING
     ink = "#17695a"
     prominent = ("begin", "award", "deal", "strike", "capital")
     on_return = ("habits",)
@@ -142,6 +143,15 @@ class EarthPages(Pages):
     def blank_sheets(self) -> Sequence[Sheet]:
         return [paper.printed(card, blank=True) for card in paper.BLANKS]
 
+    def cast(self, scene: Scene) -> Sequence[Billing]:
+        world: World = scene.view
+        factions = [Billing(scene.names[seat], world.faction(seat).dream, seat) for seat in world.order]
+        robots = (
+            Billing(robot.name, f"{robot.model or 'A robot'}, of {scene.names[robot.seat]}. {robot.directive}")
+            for robot in world.robots.values()
+        )
+        return [*factions, *robots]
+
     def title(self, scene: Scene) -> str:
         world: World = scene.view
         return world.name
@@ -150,7 +160,8 @@ class EarthPages(Pages):
         return [
             Section(
                 f"{card.kind}: {card.title}",
-                [f"{name}: {text}" for name, text in (*card.figures, *card.lines) if text != ""],
+                figures=[(name, str(value)) for name, value in card.figures],
+                entries=[(name, text) for name, text in card.lines if text.strip()],
             )
             for card in library.every_card(scene.view)
             if card.kind in ("Story", "Faction", "Character", "Fact")

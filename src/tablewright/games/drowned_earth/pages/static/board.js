@@ -37,6 +37,6 @@ if (document.body.matches(".playing") && document.getElementById("view")) {
     const editor = dialog.querySelector("#editor");
     if (editor) (await import("./editor.js")).edit(editor);
   });
-  await import("./taps.js");
+  await Promise.all([import("./taps.js"), import("./labels.js")]);
   page.board = "ready";
 }

@@ -1,0 +1,38 @@
+// Each model's label goes to the side where it covers nothing. One with no room waits until the view is closer.
+import { view } from "/static/camera.js";
+import { all } from "/static/page.js";
+
+const SIDES = [[0, -1], [0, 1], [1, 0], [-1, 0], [1, -1], [-1, -1], [1, 1], [-1, 1]];
+const clash = (a, b) => Math.abs(a.x - b.x) < a.wide + b.wide && Math.abs(a.y - b.y) < a.high + b.high;
+let size = 0;
+
+function arrange() {
+  const things = all("#tokens :is(.token, .marker)").map((thing) => {
+    const [x, y] = JSON.parse(thing.dataset.at);
+    const radius = thing.querySelector(".base, .marker > circle").r.baseVal.value;
+    const label = thing.querySelector(".note");
+    return { x, y, wide: radius, high: radius, label, length: label?.getComputedTextLength(), active: thing.matches(".active") };
+  });
+  const taken = [...things];
+  for (const { x, y, wide: radius, label, length } of things.filter((one) => one.label).sort((a, b) => b.active - a.active)) {
+    const [wide, high] = [length / 2 + 4, size * 0.45];
+    const boxes = SIDES.map(([east, south]) => ({ x: x + east * (radius + wide + 12), y: y + south * (radius + high + 16), wide, high }));
+    const box = boxes.find((one) => !taken.some((other) => clash(one, other)));
+    label.setAttribute("visibility", box ? "visible" : "hidden");
+    if (!box) continue;
+    taken.push(box);
+    label.setAttribute("x", box.x - x);
+    label.setAttribute("y", box.y - y);
+  }
+}
+
+function follow() {
+  const now = parseFloat(view.style.getPropertyValue("--lettering")) || 52;
+  if (now === size) return;
+  size = now;
+  arrange();
+}
+
+view.addEventListener("framed", follow);
+document.addEventListener("table:update", arrange);
+follow();
