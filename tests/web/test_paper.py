@@ -25,7 +25,7 @@ def test_a_sheet_that_is_a_little_too_long_keeps_to_one_page(lines, pages):
         ("घाटी", "Devanagari"),
         ("หุบเขา", "Thai"),
         ("🐉", "Emoji"),
-        ("竜の谷 용", ""),,
+        ("竜の谷 용", ""),
     ],
 )
 def test_every_script_has_letters_to_print_with(words, font):
