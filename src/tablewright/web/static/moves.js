@@ -123,6 +123,8 @@ export async function suggest(path) {
   toast(message ?? `${field ? "Filled in: confirm it, or change it first" : `Try “${button?.textContent}”`}. ${reason ?? ""}`);
 }
 
+document.addEventListener("table:sent", () => toast(""));
+
 on("click", "[data-hint]", async (button) => {
   [button.disabled, button.textContent] = [true, "Thinking…"];
   await suggest("hint");

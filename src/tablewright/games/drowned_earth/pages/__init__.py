@@ -57,6 +57,8 @@ class DrownedEarthPages(Pages):
         return f"{battle.scenario.label} at {battle.table.name}" if battle.table.name else ""
 
     def situation(self, scene: Scene) -> str:
+        if any(offer.id.startswith("deploy:") for offer in scene.offers) and not scene.view.options.companion:
+            return "Deploy: tap a place in the marked zone"
         model = scene.view.models.get(scene.view.active)
         return f"{model.name} has {model.ap} AP" if model else ""
 

@@ -19,7 +19,7 @@ async function showRelief(shown, modelId) {
 // A past turn's board is only looked at.
 if (document.body.matches(".playing")) await import("./beside.js");
 if (document.body.matches(".playing") && document.getElementById("view")) {
-  const { showAll, zoom } = await import("/static/camera.js");
+  const { showAll, view, zoom } = await import("/static/camera.js");
   on("click", "[data-zoom]", (button) => {
     const factor = Number(button.dataset.zoom);
     if (relief?.shown) return factor ? relief.zoom(factor) : relief.lookFrom("");
@@ -33,6 +33,7 @@ if (document.body.matches(".playing") && document.getElementById("view")) {
     showRelief(true, button.dataset.eyes);
   });
   document.addEventListener("table:update", () => relief?.shown && relief.load().catch(() => {}));
+  view.addEventListener("framed", () => relief?.trace());
   dialog.addEventListener("filled", async () => {
     const editor = dialog.querySelector("#editor");
     if (editor) (await import("./editor.js")).edit(editor);

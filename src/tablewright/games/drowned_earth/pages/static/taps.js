@@ -92,13 +92,14 @@ async function draw() {
   showChoices();
 }
 
-async function tapPlace(event) {
-  // Read the place first: on a phone, unfolding the form moves the board.
-  const { x, y } = placeAt(event.clientX, event.clientY);
+// The place is read first: on a phone, unfolding the form moves the board.
+const tapPlace = (event) => choosePlace(placeAt(event.clientX, event.clientY));
+
+async function choosePlace({ x, y, ceiling = CEILINGS[page.cut ?? 0] }) {
   const form = turnTo(fieldOf(current()) ? current() : offered("move"));
   if (!form) return;
   const mine = ++taps;
-  const query = { offer: form.dataset.offer, x: x.toFixed(), y: y.toFixed(), ceiling: String(CEILINGS[page.cut ?? 0]) };
+  const query = { offer: form.dataset.offer, x: x.toFixed(), y: y.toFixed(), ceiling: String(ceiling) };
   const buttons = all("button", await panel("places", query));
   if (mine === taps && buttons.length && form.isConnected) setPlace(form, JSON.parse(buttons[0].dataset.where), buttons);
 }
@@ -110,6 +111,8 @@ function tapThing(thing, event) {
   const own = offered(`deploy:${spot}`) ?? offered(`react:${spot}`);
   const placed = fieldOf(form) && form.dataset.offer !== "move";
   if (own) return turnTo(own);
+  // A finger that deploys beside a model often lands on it.
+  if (model && event.isTrusted && form?.dataset.offer.startsWith("deploy:")) return tapPlace(event);
   if (optionFor(form, spot) || (!placed && turnTo(forms().find((other) => optionFor(other, spot))))) {
     if (current().dataset.offer === "activate" && dock.ariaBusy !== "true") setTimeout((chosen) => chosen.requestSubmit(), 0, current());
     return;
@@ -139,6 +142,7 @@ view.addEventListener("click", (event) => {
   if (thing) tapThing(thing, event);
   else tapPlace(event);
 });
+view.addEventListener("place", ({ detail }) => choosePlace(detail));
 on("click", "[data-where]", (button) => write(meanings.form, placesIn(meanings.form).with(meanings.index, JSON.parse(button.dataset.where))));
 on("input", "#dock form", () => setTimeout(draw));
 document.addEventListener("table:move", draw);
