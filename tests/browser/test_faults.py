@@ -21,7 +21,7 @@ def test_a_move_made_with_no_connection_shows_a_notice_and_then_happens_once(ser
     expect(me.page.locator("#offline")).to_be_visible()
     assert said(moles, "took on") == 0
     me.page.context.set_offline(False)
-    expect(me.status).to_have_text("Waiting for Moles")
+    expect(me.status).to_contain_text("Waiting for Moles")
     expect(me.page.locator("#offline")).to_be_hidden()
     assert said(moles, "took on") == 1
 

@@ -1,3 +1,4 @@
+import re
 import time
 
 from litestar.testing import TestClient
@@ -5,6 +6,8 @@ from litestar.testing import TestClient
 from tablewright.hosting.storage import Storage
 from tablewright.web.app import create_app
 from tablewright.web.settings import Settings
+from tests.hosting.tables import here, inside
+from tests.servers import play_suggestions
 
 
 def test_after_a_break_the_table_opens_with_a_recap_of_where_play_stopped(tmp_path, monkeypatch):
@@ -24,3 +27,12 @@ def test_after_a_break_the_table_opens_with_a_recap_of_where_play_stopped(tmp_pa
         recap = client.get(page.split('data-here="')[1].split('"')[0] + "/recap").text
     for words in ("a Medium Challenge", "We cross the sea.", "in the middle", f"move: {rival['name']}", "turn order"):
         assert words in recap
+
+
+def test_a_long_absence_is_told_as_prose_with_the_whispers_that_were_missed(tmp_path):
+    with inside(tmp_path) as server:
+        _, (away, other) = server.demo(game="drowned-earth")
+        play_suggestions([away, other], 20)
+        other.do("table.whisper", {"to": "red", "text": "Truce?"})
+        recap = server.http.get(f"{here(server.http.get(away.url))}/recap", params={"since": 0}).text
+    assert ("Truce?" in recap, re.search(r"moves? up", recap) is not None, "″" in recap) == (True, True, False)

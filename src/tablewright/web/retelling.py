@@ -147,7 +147,7 @@ class Retelling(NamedTuple):
                 return _Told(line, phrase, match)
         return None
 
-    def _kept(self, lines: Sequence[Line], mentions: _Mentions) -> list[Line | _Told]:
+    def _kept(self, lines: Sequence[Line], mentions: _Mentions, news: bool) -> list[Line | _Told]:
         kept: list[Line | _Told] = []
         for line in lines:
             entry = line.entry
@@ -155,8 +155,8 @@ class Retelling(NamedTuple):
                 continue
             if entry.kind is Kind.CHAT:
                 aloud = entry.by and entry.to is None and not entry.text().startswith(("(", "["))
-                kept += [line] if self.speech and aloud else []
-            elif entry.kind in (Kind.HEADING, Kind.STORY):
+                kept += [line] if news or (self.speech and aloud) else []
+            elif entry.kind in (Kind.HEADING, Kind.STORY) or (news and entry.kind is Kind.CORRECTION):
                 kept.append(line)
             elif entry.kind in (Kind.EVENT, Kind.DETAIL):
                 if (told := self._match(line, mentions.hide(entry))) is None or not told.phrase.say:
@@ -165,7 +165,8 @@ class Retelling(NamedTuple):
                     kept.append(told)
         return kept
 
-    def passages(self, lines: Sequence[Line]) -> list[Passage]:
+    def passages(self, lines: Sequence[Line], news: bool = False) -> list[Passage]:
+        """`news` is for somebody who has been away, and keeps all the chat and the corrections."""
         mentions, turns = _Mentions(), Counter[str]()
         found: list[Passage] = []
         run: list[tuple[Line, str]] = []
@@ -177,7 +178,7 @@ class Retelling(NamedTuple):
             found.extend(Passage(Kind.EVENT, sentences[at : at + size]) for at in range(0, len(sentences), size))
             run.clear()
 
-        for told in self._kept(lines, mentions):
+        for told in self._kept(lines, mentions, news):
             if not isinstance(told, _Told):
                 close()
                 found.append(Passage(told.entry.kind, [told]))

@@ -28,6 +28,7 @@ T = TypeVar("T")
 HERE = "/t/{table_id:str}/{member_id:str}"
 _BREAK_SECONDS = 3 * 3600
 _RECAP_CHAPTERS = 4
+_RECAP_LINES = 8
 
 
 @asynccontextmanager
@@ -251,10 +252,15 @@ async def recap(request: AnyRequest, since: FromQuery[int | None] = None) -> Res
             ]
             if not told:
                 return Response("", status_code=204)
+        retelling = pages_of(table.game).retelling
+        # A few lines are clearest as they stand.
+        all_of_it = told if since is None else [line for line in lines if line.version > since]
+        prose = retelling.passages(all_of_it, since is not None) if retelling and len(told) > _RECAP_LINES else []
         html = render(
             table,
             caller,
             "dialogs/recap.html",
+            passages=prose,
             since=since,
             lines=told if since is not None else [line for line in told if line.entry.kind in kinds],
             names=story.names_in(lines),

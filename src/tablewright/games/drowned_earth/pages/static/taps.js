@@ -114,7 +114,9 @@ function tapThing(thing, event) {
   // A finger that deploys beside a model often lands on it.
   if (model && event.isTrusted && form?.dataset.offer.startsWith("deploy:")) return tapPlace(event);
   if (optionFor(form, spot) || (!placed && turnTo(forms().find((other) => optionFor(other, spot))))) {
-    if (current().dataset.offer === "activate" && dock.ariaBusy !== "true") setTimeout((chosen) => chosen.requestSubmit(), 0, current());
+    // Where the only question is which model, the tap is the answer.
+    const alone = current().querySelector(".offer-body > [data-q=one_of]") && !("forecast" in current().dataset);
+    if ((alone || current().dataset.offer === "activate") && dock.ariaBusy !== "true") setTimeout((chosen) => chosen.requestSubmit(), 0, current());
     return;
   }
   if (fieldOf(form) && at && (placed || !model)) return setPlace(turnTo(form), JSON.parse(at));
