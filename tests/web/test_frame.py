@@ -1,5 +1,8 @@
 """What is remembered between seats and steps must be what would have been drawn afresh."""
 
+import json
+
+import msgspec
 import pytest
 from markupsafe import Markup
 
@@ -9,7 +12,8 @@ from tablewright.hosting.seating import Caller
 from tablewright.lab.conformance import Sitting
 from tablewright.registry import game_ids
 from tablewright.web import frame
-from tablewright.web.kit import SINCE, Pages, whole
+from tablewright.web.kit import Pages
+from tablewright.web.regions import SINCE, whole
 from tablewright.web.screens import Screen
 
 
@@ -33,7 +37,7 @@ class Browser:
 
     def shown(self):
         update = self.screen.update(self.table, Caller(self.member, self.seat))
-        for name, slot, since, pieces in update.regions if update else ():
+        for name, slot, since, pieces in json.loads(msgspec.json.encode(update.regions)) if update else ():
             self.slots[slot] = self.slots[slot] if pieces is None else pieces
             self.parts[name] = str(since).join(self.slots[slot])
         return self.parts

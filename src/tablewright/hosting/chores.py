@@ -47,15 +47,16 @@ class Chores:
 
     async def usually_light(self, kind: Hashable, work: Callable[..., T], *arguments: object) -> T:
         """A `kind` that has not been met yet counts as slow."""
-
-        def timed() -> T:
-            began = time.thread_time()
-            try:
-                return work(*arguments)
-            finally:
-                spent = min(time.thread_time() - began, 10 * _SLOW_SECONDS)
-                self._slowest[kind] = max(spent, self._slowest.get(kind, 0) * _FORGETTING)
-
+        if self._slowest.get(kind, _SLOW_SECONDS) < _SLOW_SECONDS:
+            return self._timed(kind, work, arguments)
         if len(self._slowest) > _MOST_KINDS:
             self._slowest.clear()
-        return timed() if self._slowest.get(kind, _SLOW_SECONDS) < _SLOW_SECONDS else await self.heavy(timed)
+        return await self.heavy(self._timed, kind, work, arguments)
+
+    def _timed(self, kind: Hashable, work: Callable[..., T], arguments: tuple[object, ...]) -> T:
+        began = time.thread_time()
+        try:
+            return work(*arguments)
+        finally:
+            spent = min(time.thread_time() - began, 10 * _SLOW_SECONDS)
+            self._slowest[kind] = max(spent, self._slowest.get(kind, 0) * _FORGETTING)

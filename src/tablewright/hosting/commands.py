@@ -62,11 +62,21 @@ def table_offers(table: Table, caller: Caller) -> list[Offer]:
 def _game_offers(table: Table, seat: Seat) -> list[Offer]:
     """A throw that is already waiting cannot be typed in once leave for real dice has ended."""
     found = _match_offers(table, seat) if seat else []
-    return found if seat in table.match.real_dice else [offer for offer in found if offer.id != "real_dice"]
+    if table.match.rolling and seat not in table.match.real_dice:
+        return [offer for offer in found if offer.id != "real_dice"]
+    return found
 
 
 def offers(table: Table, caller: Caller) -> list[Offer]:
     return [*_game_offers(table, caller.seat), *table_offers(table, caller)]
+
+
+def offers_in_view(table: Table, caller: Caller) -> list[Offer]:
+    """Those that a page shows with no dialog open."""
+    if caller.member.screen:
+        return []
+    shared = *consent.offers(table, caller), *stand_ins.passes(table, caller), talk.chat(table, caller)
+    return [*_game_offers(table, caller.seat), *shared]
 
 
 def find_offer(table: Table, caller: Caller, offer_id: str) -> Offer:

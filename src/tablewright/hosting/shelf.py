@@ -3,8 +3,8 @@
 import asyncio
 import re
 import time
-from collections.abc import AsyncIterator, Callable, Container
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Callable, Container
+from contextlib import suppress
 
 from tablewright.engine.refusals import Unreadable
 from tablewright.hosting import commands
@@ -38,6 +38,35 @@ class Place:
         self.unattended = 0
 
 
+class _Holding:
+    """A place's lock. It is taken several times for each move, and `asynccontextmanager` would treble the cost."""
+
+    __slots__ = ("_check", "_place", "_shelf")
+
+    def __init__(self, shelf: "Shelf", place: Place, check: bool) -> None:
+        self._shelf, self._place, self._check = shelf, place, check
+
+    async def __aenter__(self) -> tuple[Place, Table]:
+        place, locked = self._place, False
+        if place.visitors >= MOST_WAITING:
+            raise Crowded(f"{MOST_WAITING} requests are already waiting for this table.")
+        place.visitors += 1
+        try:
+            locked = await place.lock.acquire()
+            if (table := place.table) is None or place.doubtful or (self._check and self._shelf.behind(place)):
+                table = await self._shelf.refresh(place)
+        except BaseException:
+            place.visitors -= 1
+            if locked:
+                place.lock.release()
+            raise
+        return place, table
+
+    async def __aexit__(self, *error: object) -> None:
+        self._place.visitors -= 1
+        self._place.lock.release()
+
+
 class Shelf:
     """`arrived` is told of a table that has been opened, or has taken in steps that this server did not make."""
 
@@ -53,21 +82,13 @@ class Shelf:
         place.used = time.monotonic()
         return place
 
-    @asynccontextmanager
-    async def holding(self, table_id: str, check: bool = True) -> AsyncIterator[tuple[Place, Table]]:
+    def holding(self, table_id: str, check: bool = True) -> _Holding:
         """With `check`, the table has all that any server had stored when this was called."""
-        place = self.place(table_id)
-        if place.visitors >= MOST_WAITING:
-            raise Crowded(f"{MOST_WAITING} requests are already waiting for this table.")
-        place.visitors += 1
-        try:
-            async with place.lock:
-                table = place.table
-                if table is None or place.doubtful or (check and self._storage.glance(table_id) != place.n):
-                    table = await self.refresh(place)
-                yield place, table
-        finally:
-            place.visitors -= 1
+        return _Holding(self, self.place(table_id), check)
+
+    def behind(self, place: Place) -> bool:
+        """Whether the database may have steps that the place lacks."""
+        return self._storage.glance(place.id) != place.n
 
     async def refresh(self, place: Place) -> Table:
         imports, place.doubtful = place.imports, False

@@ -94,20 +94,36 @@ def _run_ahead(table: Table, caller: Caller, answer: dict[str, Any]) -> None:
     table.say(f"{caller.member.name} lets the bots run for {span}.", caller.seat)
 
 
-def offers(table: Table, caller: Caller) -> list[Offer]:
-    seat, member, match = caller.seat, caller.member, table.match
-    own = table.room.seats_of(member.id)
-    found = []
+def _whom(table: Table, seats: list[Seat]) -> OneOf[Seat]:
+    return OneOf("For whom?", labelled({seat: table.name(seat) for seat in seats}))
 
-    def offer(name: str, label: str, run: Any, ask: Callable[[], Question[Any]] | None, writes: Any = None) -> None:
-        found.append(Offer(f"table.{name}", label, run, ask, Role.EDIT, writes=writes))
 
-    def whom() -> OneOf[Seat]:
-        return OneOf("For whom?", labelled({other: table.name(other) for other in others}))
+def _pass_all(table: Table, own: list[Seat]) -> None:
+    match, prompt = table.match, table.match.prompt
+    for held in own:
+        if match.prompt is prompt and held in match.waiting and (passing := _pass(table, held)):
+            table.play(held, *passing, written=_passed_for(own[0]))
 
+
+def passes(table: Table, caller: Caller) -> list[Offer]:
+    """Ways to pass for other seats than the caller's."""
+    own, found = table.room.seats_of(caller.member.id), []
     others = [other for other in table.waiting if other not in own and not table.minded(other)]
-    if others and (seat or member.host) and not match.disputed:
-        offer("pass_for", "Pass for an absent player", partial(_pass_for, table, caller), whom, _passed_for)
+    if others and (caller.seat or caller.member.host) and not table.match.disputed:
+        run, ask = partial(_pass_for, table, caller), partial(_whom, table, others)
+        found.append(Offer("table.pass_for", "Pass for an absent player", run, ask, Role.EDIT, writes=_passed_for))
+    if len(own) > 1 and sum(held in table.waiting and _pass(table, held) is not None for held in own) > 1:
+        run, mark = partial(_pass_all, table, own), _passed_for(own[0])
+        found.append(Offer("table.pass_all", "Pass for all my seats", run, None, Role.EDIT, writes=lambda _: mark))
+    return found
+
+
+def offers(table: Table, caller: Caller) -> list[Offer]:
+    seat, member, found = caller.seat, caller.member, passes(table, caller)
+
+    def offer(name: str, label: str, run: Any, ask: Callable[[], Question[Any]]) -> None:
+        found.append(Offer(f"table.{name}", label, run, ask, Role.EDIT))
+
     if member.host and study_of(table.game).searches and (bots := [c for c in table.room.chairs.values() if c.bot]):
 
         def set_level(level: str) -> None:
@@ -133,14 +149,6 @@ def offers(table: Table, caller: Caller) -> list[Offer]:
         chair.bot, chair.away_until = on, 0
         table.say(f"{'A bot now minds' if on else f'{member.name} is back with'} {table.name(seat)}.", seat)
 
-    def pass_all() -> None:
-        prompt = match.prompt
-        for held in own:
-            if match.prompt is prompt and held in match.waiting and (passing := _pass(table, held)):
-                table.play(held, *passing, written=_passed_for(own[0]))
-
-    if len(own) > 1 and sum(held in match.waiting and _pass(table, held) is not None for held in own) > 1:
-        offer("pass_all", "Pass for all my seats", pass_all, None, writes=lambda _: _passed_for(own[0]))
     offer("standing_pass", "Standing pass", set_standing, lambda: Flag("Pass without asking me", chair.standing_pass))
     offer("bot", "Hand your seat to a bot", set_bot, lambda: Flag("A bot minds my seat", table.minded(seat)))
     offer("run_ahead", "Let the bots run ahead", partial(_run_ahead, table, caller), partial(_how_far, table))

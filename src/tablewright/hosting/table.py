@@ -4,6 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -24,6 +25,7 @@ _MOST_RECENT = 400
 # The latest steps stay in memory for the log: enough for so many public lines, but no more than `TAIL`.
 TAIL, TAIL_LINES = 150, 100
 _TALLIED_SIDES = 20
+_UNSEEN = attrgetter("unseen")
 
 Marks = Callable[["Table", Seat], dict[str, str]]
 
@@ -63,6 +65,8 @@ class Table:
         # Whatever has been worked out from the table as it stands. The next step clears it.
         self.memo: dict[Hashable, Any] = {}
         self._made: list[tuple[Row, bytes]] = []
+        # The last state that was found to decode. Many steps leave it as it is.
+        self._sound = msgspec.Raw()
 
     def reopen(self, n: int, data: bytes, tail: Iterable[Row] | None = None) -> None:
         snapshot = read_snapshot(data)
@@ -149,9 +153,12 @@ class Table:
         done.event = step.events[0] if step.alone else None
         room.recent.append(done)
         # Depth is counted in the steps that each seat saw, or losing an undo would betray the others.
-        reaches = (self.within_reach(seat) for seat in room.chairs)
-        oldest = min(seen[0].n if seen else done.n for seen in reaches)
-        room.recent = [kept for kept in room.recent[-_MOST_RECENT:] if kept.n >= oldest]
+        if any(map(_UNSEEN, room.recent)):
+            reaches = (self.within_reach(seat) for seat in room.chairs)
+            oldest = min(seen[0].n if seen else done.n for seen in reaches)
+            room.recent = [kept for kept in room.recent[-_MOST_RECENT:] if kept.n >= oldest]
+        else:
+            del room.recent[:-UNDO_DEPTH]
         entries = step.entries
         if step.role in (Role.MOVE, Role.PASS):
             room.moved_at = int(time.time())
@@ -176,14 +183,16 @@ class Table:
         """Close a step: move the versions of those who can see it, and take the snapshot."""
         room, saved = self.room, self.match.save()
         self.memo.clear()
-        if step is not None:
+        if step is not None and saved.state != self._sound:
             try:
                 self.game.decode(saved.state)
             except Unreadable as error:
                 raise TypeError(f"“{step.label}” left a state that could not be opened again") from error
+            self._sound = saved.state
         self.n += 1
         for seat in self.match.seats:
-            room.chairs.setdefault(seat, Chair())
+            if seat not in room.chairs:
+                room.chairs[seat] = Chair()
         self._hand_out_dice()
         self._count_faces(entries)
         pictures = self._pictures(saved.state)

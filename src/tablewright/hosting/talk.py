@@ -14,11 +14,15 @@ from tablewright.hosting.table import Table
 _MESSAGE = Text("Your message", 2000, lines=3)
 
 
+def chat(table: Table, caller: Caller) -> Offer:
+    def say(text: str) -> None:
+        table.record([Entry(Kind.CHAT, (text,), caller.seat or None)])
+
+    return Offer("table.chat", "Say something", say, lambda: _MESSAGE, Role.EDIT)
+
+
 def offers(table: Table, caller: Caller) -> list[Offer]:
     seat = caller.seat
-
-    def chat(text: str) -> None:
-        table.record([Entry(Kind.CHAT, (text,), seat or None)])
 
     def ask_whisper() -> Form[tuple[Seat, str]]:
         others = labelled({other: table.name(other) for other in table.room.chairs if other != seat})
@@ -38,10 +42,7 @@ def offers(table: Table, caller: Caller) -> list[Offer]:
         text = f"{caller.member.name} rolled {result.notation} for {result.total}"
         table.record([Entry(Kind.CHAT, (text,), seat or None, audience, "", (result.working,), result.dice)])
 
-    found = [
-        Offer("table.chat", "Say something", chat, lambda: _MESSAGE, Role.EDIT),
-        Offer("table.roll", "Roll some dice", roll, ask_roll, Role.EDIT),
-    ]
+    found = [chat(table, caller), Offer("table.roll", "Roll some dice", roll, ask_roll, Role.EDIT)]
     if seat and len(table.room.chairs) > 1:
         found.append(Offer("table.whisper", "Whisper", whisper, ask_whisper, Role.EDIT))
     return found

@@ -72,10 +72,15 @@ def _is_local(hostname: str) -> bool:
     return True
 
 
+def check_site(connection: Connection) -> None:
+    """Other sites' pages may not act here: neither from their own origin, nor by pointing their name at us."""
+    headers = connection.headers
+    _check_site(settings_of(connection), headers.get("host", ""), headers.get("origin"))
+
+
 # Litestar would hand a plain function to a thread, on every request.
 async def same_site_only(connection: Connection, _: BaseRouteHandler) -> None:
-    """Other sites' pages may not act here: neither from their own origin, nor by pointing their name at us."""
-    _check_site(settings_of(connection), connection.headers.get("host", ""), connection.headers.get("origin"))
+    check_site(connection)
 
 
 def bearer(connection: Connection) -> str:

@@ -13,7 +13,7 @@ from tablewright.engine.log import Dice, Seat
 from tablewright.engine.match import Match
 from tablewright.engine.offers import Move
 from tablewright.hosting import commands, seating, stand_ins, story
-from tablewright.hosting.club import Command
+from tablewright.hosting.club import Club, Command
 from tablewright.hosting.errors import Unavailable
 from tablewright.hosting.room import Row
 from tablewright.hosting.seating import Caller
@@ -291,13 +291,16 @@ async def show_table(
 )
 async def suggest(request: AnyRequest, table_id: FromPath[str], seat: SeatQuery = None) -> Response[Suggestion | None]:
     """What the `rules` bot would do in this seat."""
-    identify = access.by_token(request, seat)
+    move = await suggestion_for(access.club_of(request), table_id, access.by_token(request, seat))
+    return Response(None, status_code=204) if move is None else Response(move)
 
+
+async def suggestion_for(club: Club, table_id: str, identify: access.Identify) -> Suggestion | None:
     def think(table: Table) -> Move | None:
         return stand_ins.suggestion(table, own) if (own := identify(table).seat) else None
 
-    move = await access.club_of(request).read(table_id, think, "bot")
-    return Response(None, status_code=204) if move is None else Response(Suggestion(*move))
+    move = await club.read(table_id, think, "bot")
+    return None if move is None else Suggestion(*move)
 
 
 @post("/tables/{table_id:str}/commands", summary="Take an offer", status_code=200, responses=_refusals(*_REFUSALS))

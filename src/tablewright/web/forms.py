@@ -7,8 +7,9 @@ from markupsafe import Markup
 from msgspec.msgpack import encode
 
 from tablewright.engine.offers import Offer
-from tablewright.web.kit import SINCE, Pages, Scene
+from tablewright.web.kit import Pages, Scene
 from tablewright.web.outlines import outline
+from tablewright.web.regions import SINCE
 
 
 def move_form(pages: Pages, scene: Scene, offer: Offer, others: Sequence[Offer]) -> Markup:

@@ -1,17 +1,17 @@
 """What a game's pages are built from. They are given a `Scene`, which holds only what one seat may see."""
 
 import json
-import secrets
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache
 from importlib import import_module
+from itertools import cycle
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import msgspec
 from litestar.types import ControllerRouterHandler
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from tablewright.engine.game import Game
 from tablewright.engine.log import Entry, Seat, counted, in_words
@@ -22,29 +22,21 @@ from tablewright.props import sketch
 from tablewright.props.notebook import Note, Notebook
 from tablewright.web.chips import chips
 from tablewright.web.outlines import outline
+from tablewright.web.regions import Apart
+from tablewright.web.regions import Region as Region
+from tablewright.web.regions import whole as whole
 from tablewright.web.retelling import Retelling
 from tablewright.web.templating import Templates
 
 T = TypeVar("T")
 
 _REMEMBERED_CHARACTERS = 4_000_000
-# Stands in for the version since when a form has been offered, which is in all its ids. No user's text can hold it.
-SINCE = secrets.token_hex(8)
 # A situation in which a seat need not wait, though the table waits for another.
 OPEN_FLOOR = "Anybody may act"
+_COLOURS = [f"seat-{number}" for number in range(8)]
 
 
-class Region(Protocol):
-    def __call__(self, region_id: str, html: Markup, since: int | None = None, /) -> Markup:
-        """Wraps a part of the page that live updates may send by itself. `since` takes the place of `SINCE` in it."""
-
-
-def whole(region_id: str, html: Markup, since: int | None = None) -> Markup:
-    inner = html if since is None else str.replace(html, SINCE, str(since))
-    return Markup(f'<div id="{escape(region_id)}" data-region>{inner}</div>')
-
-
-@dataclass
+@dataclass(slots=True)
 class Scene:
     """`seat` is None for a spectator. `names` lists every seat, in order. `here` is the page's path."""
 
@@ -56,6 +48,8 @@ class Scene:
     here: str = ""
     # Until the next step, the scenes of all who have this very view have the same one.
     common: dict[Hashable, Any] = field(default_factory=dict)
+    _colours: dict[Seat | None, str] | None = field(default=None, init=False)
+    _by_id: dict[str, Offer] | None = field(default=None, init=False)
 
     def once(self, key: Hashable, make: Callable[[], T]) -> T:
         """Made once for all who have this view. `key` must cover what `make` reads of `seat`, `offers` and `here`."""
@@ -66,20 +60,13 @@ class Scene:
 
     def once_within(self, region: Region, key: Hashable, draw: Callable[[Region], Markup]) -> Markup:
         """Like `once`, for HTML that has regions in it."""
-        if region is whole:
+        if not isinstance(region, Apart):
             return draw(region)
-        if key in self.common:
-            for part in self.common[key][1]:
-                region(*part)
-        else:
-            parts: list[tuple[Any, ...]] = []
-
-            def noted(*part: Any) -> Markup:
-                parts.append(part)
-                return region(*part)
-
-            self.common[key] = draw(noted), parts
-        drawn: Markup = self.common[key][0]
+        if (known := self.common.get(key)) is None:
+            parts = Apart()
+            known = self.common[key] = draw(parts), parts
+        region.include(known[1])
+        drawn: Markup = known[0]
         return drawn
 
     def picture(self, picture_id: str) -> str:
@@ -87,14 +74,14 @@ class Scene:
 
     def colour(self, seat: Seat | None) -> str:
         """The CSS class that sets a seat's colour."""
-        return f"seat-{list(self.names).index(seat) % 8}" if seat is not None and seat in self.names else ""
+        if not self._colours:
+            self._colours = dict(zip(self.names, cycle(_COLOURS)))
+        return self._colours.get(seat, "")
 
     def offer(self, offer_id: str) -> Offer | None:
+        if not self._by_id:
+            self._by_id = {offer.id: offer for offer in self.offers}
         return self._by_id.get(offer_id)
-
-    @cached_property
-    def _by_id(self) -> dict[str, Offer]:
-        return {offer.id: offer for offer in self.offers}
 
 
 class Section(NamedTuple):

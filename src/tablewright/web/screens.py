@@ -1,32 +1,20 @@
 """What one open page has been sent, so that an update holds only what it lacks."""
 
-from functools import lru_cache
-from typing import NamedTuple
-
 import msgspec
 from markupsafe import Markup
 
+from tablewright.hosting import commands, story
 from tablewright.hosting.seating import Caller
 from tablewright.hosting.table import Table
 from tablewright.web import frame
-from tablewright.web.kit import SINCE
+from tablewright.web.regions import SINCE, Apart
 
 # Forms and headings come round again, so a page keeps this many of the latest pieces of HTML.
 SLOTS = 60
+_KEPT = msgspec.Raw(b"null")
 
-
-@lru_cache(4096)
-def _placeholder(region_id: str) -> Markup:
-    return Markup('<div id="{}" data-region></div>').format(region_id)
-
-
-class Change(NamedTuple):
-    """The region now holds what the page keeps in `slot`, joined by `since`. `pieces` go into that slot first."""
-
-    region: str
-    slot: int
-    since: int | None
-    pieces: list[str] | None
+# A region now holds what the page keeps in a slot, joined by `since`. Any pieces, in JSON, go into that slot first.
+Change = tuple[str, int, int | None, msgspec.Raw]
 
 
 class Update(msgspec.Struct, omit_defaults=True):
@@ -40,11 +28,19 @@ class Update(msgspec.Struct, omit_defaults=True):
     trouble: str = ""
 
 
+def _pieces(table: Table, html: Markup, split: bool) -> msgspec.Raw:
+    """Most parts go to every page at the table, so each is encoded once."""
+    found: msgspec.Raw | None = table.memo.get(key := ("pieces", hash(html)))
+    if found is None:
+        found = table.memo[key] = msgspec.Raw(msgspec.json.encode(str.split(html, SINCE) if split else [str(html)]))
+    return found
+
+
 class Screen:
     def __init__(self, seat: str, follows: bool = True) -> None:
         self.seat, self.follows = seat, follows
         self._shown: tuple[str, int] | None = None
-        self._regions: dict[str, tuple[int, int | None]] = {}
+        self._marks: dict[str, tuple[int, int | None]] = {}
         # By the hash of their HTML, the least lately used first.
         self._slots: dict[int, int] = {}
         self._waiting: list[str] = []
@@ -55,41 +51,31 @@ class Screen:
         waiting = table.waiting
         if self.follows and self._waiting != waiting:
             caller = frame.follow_the_move(table, caller)
-        self.seat, self.follows, self._waiting = caller.seat, True, waiting
-        scene, version, before = frame.scene_of(table, caller), table.version(caller.seat), self._regions
-        changed: list[tuple[str, Markup, int | None]] = []
+        seat = caller.seat
+        self.seat, self.follows, self._waiting = seat, True, waiting
+        scene, parts = frame.scene_of(table, caller, commands.offers_in_view), Apart()
+        frame.regions(table, caller, scene, parts)
         # A region that has left the page is forgotten, and so is sent again when it returns.
-        now: dict[str, tuple[int, int | None]] = {}
-
-        def region(region_id: str, html: Markup, since: int | None = None) -> Markup:
-            now[region_id] = mark = hash(html), since
-            if before.get(region_id) != mark:
-                changed.append((region_id, html, since))
-            return _placeholder(region_id)
-
-        frame.regions(table, caller, scene, region)
-        self._regions = now
-        if not changed and self._shown == (caller.seat, version):
+        before, self._marks, version = self._marks, parts.marks, table.version(seat)
+        # Outer regions must be in the page first.
+        changes = [
+            self._change(table, region_id, parts.html[region_id], mark[1])
+            for region_id, mark in reversed(parts.marks.items())
+            if before.get(region_id) != mark
+        ]
+        if not changes and self._shown == (seat, version):
             return None
-        seen = self._shown[1] if self._shown is not None and self._shown[0] == caller.seat else -1
-        if any(row.happening.back_to is not None for row in frame.rows_after(table, caller.seat, seen)):
-            seen = -1
-        self._shown = caller.seat, version
-        return Update(
-            caller.seat,
-            version,
-            frame.is_up(table, caller),
-            frame.title_of(table, scene),
-            # Outer regions come last from the templates, and must be in the page first.
-            [self._change(*change) for change in reversed(changed)],
-            str(frame.log_html(table, scene, frame.recent_lines(table, caller, seen))),
-            seen < 0,
-        )
+        afresh = self._shown is None or self._shown[0] != seat
+        rows = [] if self._shown is None or afresh else frame.rows_after(table, seat, self._shown[1])
+        afresh = afresh or any(row.happening.back_to is not None for row in rows)
+        lines = frame.recent_lines(table, caller) if afresh else story.lines(rows, seat)
+        self._shown, log = (seat, version), str(frame.log_html(table, scene, lines)) if lines else ""
+        return Update(seat, version, frame.is_up(table, caller), frame.title_of(table, scene), changes, log, afresh)
 
-    def _change(self, region_id: str, html: Markup, since: int | None) -> Change:
-        slots, pieces = self._slots, None
+    def _change(self, table: Table, region_id: str, html: Markup, since: int | None) -> Change:
+        slots, pieces = self._slots, _KEPT
         if (slot := slots.pop(hash(html), None)) is None:
             slot = len(slots) if len(slots) < SLOTS else slots.pop(next(iter(slots)))
-            pieces = [str(html)] if since is None else str.split(html, SINCE)
+            pieces = _pieces(table, html, since is not None)
         slots[hash(html)] = slot
-        return Change(region_id, slot, since, pieces)
+        return region_id, slot, since, pieces

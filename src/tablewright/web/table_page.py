@@ -60,7 +60,7 @@ def qr_code(url: str) -> Markup:
 
 def table_page(request: AnyRequest, table: Table, caller: Caller, device: str) -> Response[Any]:
     caller = frame.follow_the_move(table, caller)
-    scene, room = frame.scene_of(table, caller), table.room
+    scene, room = frame.scene_of(table, caller, commands.offers_in_view), table.room
     guests_to_come = any(not chair.holder and not chair.bot for chair in room.chairs.values())
     opening = (
         "recap" if room.moved_at and time.time() - room.moved_at > _BREAK_SECONDS and not caller.member.screen else ""
