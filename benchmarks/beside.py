@@ -2,7 +2,7 @@
 
 It needs Node and npm, and installs boardgame.io in `benchmarks/boardgame`. Each table has a socket for every seat,
 makes a move, and waits until every socket has shown it. The toy game has as many seats as ours, and a state as large
-as the snapshot that we store. Its client knows its next move; ours must first ask the server for a suggestion.
+as the snapshot that we store. The client knows its next move at both.
 """
 
 import asyncio
@@ -21,7 +21,8 @@ import msgspec
 import uvloop
 from websockets.asyncio.client import ClientConnection
 
-from benchmarks.server import HOST, STRETCH, Http, Server, Timing, crowd, dial, running
+from benchmarks.rehearsed import RehearsedServer
+from benchmarks.server import HOST, Http, Server, Timing, crowd, dial, running
 from tablewright.hosting.storage import Storage
 from tablewright.registry import game_ids
 
@@ -116,14 +117,15 @@ async def toy(seats: int, state_bytes: int, files: bool) -> AsyncIterator[Server
                 process.kill()
 
 
-async def compare(game: str, tables: int, seconds: float) -> None:
-    async with running(game) as server:
-        print("Tablewright, every command on the disk")
-        ours = await crowd(server, tables, seconds, 0)
+async def compare(game: str, tables: int, seconds: float, workers: int, steps: int) -> None:
+    async with running(game, workers) as server:
+        await (rehearsed := RehearsedServer(server)).prepare(tables, steps)
+        print(f"Tablewright with --workers {workers}, every command on the disk")
+        ours = await crowd(rehearsed, tables, seconds, 0)
         async with server.table() as table:
             seats = len(table.seats)
         with closing(Storage.in_folder(server.data)) as storage:
-            played = [table for table in storage.listing() if table.steps > STRETCH // 5]
+            played = [table for table in storage.listing() if table.id in rehearsed.played]
             size = int(statistics.mean(len(storage.snapshot(t.id, n)) for t in played for n in range(2, t.steps, 10)))
     for name, files in ("with its file store", True), ("in memory", False):
         async with toy(seats, size, files) as server:
@@ -135,10 +137,12 @@ async def compare(game: str, tables: int, seconds: float) -> None:
 @click.argument("game", type=click.Choice(game_ids()), default="change")
 @click.option("--tables", type=click.IntRange(1), default=50, show_default=True)
 @click.option("--seconds", type=click.FloatRange(1), default=30, show_default=True, help="For each server.")
-def main(game: str, tables: int, seconds: float) -> None:
+@click.option("--workers", type=click.IntRange(1), default=2, show_default=True, help="Ours.")
+@click.option("--steps", type=click.IntRange(1), default=800, show_default=True, help="Rehearsed for each table.")
+def main(game: str, tables: int, seconds: float, workers: int, steps: int) -> None:
     if not (FOLDER / "node_modules").exists():
         subprocess.run(["npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund"], cwd=FOLDER, check=True)
-    uvloop.run(compare(game, tables, seconds))
+    uvloop.run(compare(game, tables, seconds, workers, steps))
 
 
 if __name__ == "__main__":

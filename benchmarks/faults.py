@@ -22,6 +22,7 @@ from tempfile import TemporaryDirectory
 
 import click
 import httpx
+import psutil
 
 from tablewright.hosting import archive, transfer
 from tablewright.hosting.storage import FILE_NAME, Storage
@@ -152,11 +153,14 @@ def serving(folder: Path, *arguments: str, **more: object) -> Iterator[Server]:
         server.kill()
 
 
-def kills(folder: Path, count: int, database: str = "") -> str:
-    rng = Random(count)
-    with serving(folder, *(("--database", database) if database else ())) as server, playing(server) as load:
+def kills(folder: Path, count: int, database: str = "", workers: int = 1) -> str:
+    """With `workers`, each of the server's processes is killed at the same moment."""
+    rng, flags = Random(count), ("--workers", str(workers), *(("--database", database) if database else ()))
+    with serving(folder, *flags) as server, playing(server) as load:
         for _ in range(count):
             time.sleep(rng.random() / 2)
+            for worker in psutil.Process(server.process.pid).children() if workers > 1 else ():
+                worker.kill()
             server.kill()
             server.start()
             load.goes_on()
@@ -250,6 +254,7 @@ def main(count: int) -> None:
         parts = {
             "kill -9, SQLite": lambda folder: kills(folder, count),
             "kill -9, PostgreSQL": lambda folder: kills(folder, max(count // 5, 1), postgres.database()),
+            "kill -9, two workers": lambda folder: kills(folder, max(count // 5, 1), workers=2),
             "SIGTERM": sigterm,
             "Full disk": full_disk,
             "Database away": lambda folder: database_away(folder, postgres, 5),

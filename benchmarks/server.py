@@ -136,11 +136,14 @@ class Server:
     def __init__(self, game: str, pid: int, port: int, data: Path) -> None:
         self.game, self.process, self.port, self.data = game, psutil.Process(pid), port, data
 
+    def processes(self) -> list[psutil.Process]:
+        return [self.process, *self.process.children()]
+
     def cpu(self) -> float:
-        return sum(self.process.cpu_times()[:2])
+        return sum(sum(process.cpu_times()[:2]) for process in self.processes())
 
     def megabytes(self) -> float:
-        return self.process.memory_info().rss / 1e6
+        return sum(process.memory_info().rss for process in self.processes()) / 1e6
 
     @asynccontextmanager
     async def table(self, game: str = "", sockets: int = 0) -> AsyncIterator[Table]:
@@ -148,16 +151,20 @@ class Server:
         async with AsyncExitStack() as stack:
             http = Http(self.port)
             stack.callback(http.close)
-            made, seats = await http.json("/api/tables", body={"game": game or self.game, "demo": True}), []
-            watcher = {"token": made["host_token"], "url": f"/join/{made['id']}/{made['host_token']}"}
-            for way in [*made["seats"], *[watcher] * (sockets - len(made["seats"]))]:
-                head, page = await http.fetch(urlsplit(way["url"]).path)
-                cookie = re.findall(r"set-cookie: ([^;]+)", head.decode())[0]
-                here = re.findall(r'data-here="([^"]+)"', page.decode())[0]
-                socket = await stack.enter_async_context(dial(f"ws://{HOST}:{self.port}{here}/live", Cookie=cookie))
-                seats.append(Seat(way["token"], socket, here, cookie))
-                await seats[-1].see(0)
-            yield Table(http, made["id"], seats)
+            made = await http.json("/api/tables", body={"game": game or self.game, "demo": True})
+            tokens = [way["token"] for way in made["seats"]]
+            tokens += [made["host_token"]] * (sockets - len(tokens))
+            yield Table(http, made["id"], [await self.seat(stack, http, made["id"], token) for token in tokens])
+
+    async def seat(self, stack: AsyncExitStack, http: Http, table_id: str, token: str) -> Seat:
+        """Open the token's page, and its socket."""
+        head, page = await http.fetch(f"/join/{table_id}/{token}")
+        cookie = re.findall(r"set-cookie: ([^;]+)", head.decode())[0]
+        here = re.findall(r'data-here="([^"]+)"', page.decode())[0]
+        socket = await stack.enter_async_context(dial(f"ws://{HOST}:{self.port}{here}/live", Cookie=cookie))
+        seat = Seat(token, socket, here, cookie)
+        await seat.see(0)
+        return seat
 
     async def warm_up(self, game: str = "") -> None:
         """Templates compile and odds are cached on first use, and Node compiles what it runs often."""
@@ -175,16 +182,18 @@ class Server:
 
 
 @asynccontextmanager
-async def running(game: str) -> AsyncIterator[Server]:
+async def running(game: str, workers: int = 1) -> AsyncIterator[Server]:
     with tempfile.TemporaryDirectory() as data:
         command = [sys.executable, "-m", "tablewright", "serve", "--no-browser", "--json", "--port", "0"]
         with subprocess.Popen(
-            [*command, "--host", HOST, "--data", data, "--log-level", "error"], stdout=subprocess.PIPE
+            [*command, "--host", HOST, "--data", data, "--log-level", "error", "--workers", str(workers)],
+            stdout=subprocess.PIPE,
         ) as process:
             try:
                 port = urlsplit(msgspec.json.decode(process.stdout.readline())["url"]).port
                 server = Server(game, process.pid, port, Path(data))
-                await server.warm_up()
+                # Enough tables that each worker is likely to get one.
+                await asyncio.gather(*(server.warm_up() for _ in range(4 * workers - 3)))
                 yield server
             finally:
                 process.terminate()

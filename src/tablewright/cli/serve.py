@@ -21,6 +21,7 @@ from tablewright.hosting.storage import Storage
 from tablewright.web import logs, process
 from tablewright.web.app import create_app
 from tablewright.web.settings import Settings, is_loopback
+from tablewright.web.workers import Workers
 
 _EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
@@ -89,6 +90,7 @@ def _limit(name: str, default: int, about: str) -> Callable[[F], F]:
     "--bot-pause", type=click.FloatRange(0, 60), default=Settings.bot_pace, show_default=True, metavar="SECONDS"
 )
 @click.option("--proxy", multiple=True, metavar="ADDRESS", help="A proxy to believe about clients' addresses.")
+@click.option("--workers", type=click.IntRange(1, 64), default=1, show_default=True, help="Processes, for a big club.")
 @_limit("tables", Settings.most_tables, "Stored tables.")
 @_limit("connections", Settings.most_connections, "Sockets, and requests in progress.")
 @_limit("requests", Settings.most_requests, "From one address in a minute, when open to others.")
@@ -102,6 +104,7 @@ def serve(
     no_browser: bool,
     bot_pause: float,
     proxy: tuple[str, ...],
+    workers: int,
     most_tables: int,
     most_connections: int,
     most_requests: int,
@@ -113,6 +116,8 @@ def serve(
     """Start the server."""
     if math.isnan(bot_pause):
         raise Illegal("--bot-pause should be a number of seconds.")
+    if workers > 1 and sys.platform != "linux":
+        raise Illegal("--workers needs Linux. Elsewhere, run several servers on one PostgreSQL database.")
     for address in proxy:
         try:
             ipaddress.ip_network(address)
@@ -129,13 +134,16 @@ def serve(
         settings = Settings(key, share_url, bot_pause, most_tables, most_connections, most_requests)
         # The same address as without --host, so that the browser's cookie still finds its tables.
         own_url = _url(_EVERYWHERE.get(host, host), port)
-        server = process.server(create_app(storage, settings), settings, proxy)
+        team = Workers(workers)
+        server = process.server(create_app(storage, settings, team.minds), settings, proxy, team)
         if as_json:
             print_json({"url": own_url, "share_url": share_url or None, "key": key or None})
         else:
             _announce(own_url, settings, "the database that you gave" if database else str(data_folder(data)))
-        if not no_browser:
-            opener = threading.Timer(0.5, webbrowser.open, [f"{own_url}/?key={key}" if key else own_url])
-            opener.daemon = True
-            opener.start()
-        process.run(server, listener, log_level)
+        opener = threading.Timer(0.5, webbrowser.open, [f"{own_url}/?key={key}" if key else own_url])
+        opener.daemon = True
+        # Workers must not inherit a connection to the database.
+        storage.close()
+        process.run(server, listener, log_level, (lambda: None) if no_browser else opener.start)
+    if team.failed:
+        sys.exit(1)

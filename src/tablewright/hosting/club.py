@@ -62,10 +62,16 @@ class _Change(NamedTuple, Generic[T]):
 
 
 class Club:
-    """`pace` is the pause, in seconds, before a bot's move. Make it on a running event loop."""
+    """Make it on a running event loop. It moves the bots at the tables that it `minds`, after `pace` seconds."""
 
-    def __init__(self, storage: Storage, pace: float, most_tables: int = MOST_TABLES) -> None:
-        self.storage, self._pace, self._most_tables = storage, pace, most_tables
+    def __init__(
+        self,
+        storage: Storage,
+        pace: float,
+        most_tables: int = MOST_TABLES,
+        minds: Callable[[str], bool] = lambda _: True,
+    ) -> None:
+        self.storage, self._pace, self._most_tables, self._minds = storage, pace, most_tables, minds
         self.chores = Chores()
         # Given a saved match, a seat, a level and a seed, it may find a move and a reason.
         self.adviser: Callable[[bytes, Seat, str, int], Awaitable[tuple[Move, str] | None]] | None = None
@@ -260,6 +266,8 @@ class Club:
     def _wake(self, place: Place, anyway: bool = False) -> None:
         """`anyway` is for a caller without the lock, who may not look at the chairs."""
         if place.table is None or self._closing or (place.driver is not None and not place.driver.done()):
+            return
+        if not self._minds(place.id):
             return
         if anyway or any(c.bot or c.standing_pass or c.away_until for c in place.table.room.chairs.values()):
             place.driver = asyncio.create_task(self._drive(place.id))

@@ -1,5 +1,6 @@
 """Stored tables. A table is its steps; each holds a snapshot, compressed against the one before."""
 
+import os
 import secrets
 import sqlite3
 import time
@@ -94,7 +95,7 @@ def _values(write: Write) -> Iterator[dict[str, Any]]:
             "command_key": write.key if last else None,
             "command": write.command if last else None,
             "happening": msgspec.json.encode(row.happening).decode(),
-            "snapshot": zstandard.ZstdCompressor(3, against, write_checksum=True).compress(snapshot),
+            "snapshot": zstandard.ZstdCompressor(1, against, write_checksum=True).compress(snapshot),
         }
         previous = snapshot
 
@@ -116,7 +117,7 @@ class Storage(Database):
     def __init__(self, url: str | sa.URL, backups: Path | None = None) -> None:
         super().__init__(url)
         self._glancer: sqlite3.Connection | None = None
-        self.sender = secrets.token_hex(6)
+        self._name = secrets.token_hex(6)
         if self.file is not None:
             backups = backups or self.file.parent / "backups"
         try:
@@ -135,9 +136,16 @@ class Storage(Database):
             raise Unavailable(f"The data folder {folder} cannot be written: {why}.") from error
 
     def close(self) -> None:
+        """It connects again if it is used afterwards, as it may be on both sides of a fork."""
         if self._glancer is not None:
             self._glancer.close()
+            self._glancer = None
         super().close()
+
+    @property
+    def sender(self) -> str:
+        """Signs this process's notices."""
+        return f"{self._name}-{os.getpid()}"
 
     def glance(self, table_id: str) -> int | None:
         """The table's last step, if that can be learned without waiting, as with SQLite. For one thread only."""

@@ -1,7 +1,7 @@
 """The server's application."""
 
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
@@ -38,6 +38,7 @@ from tablewright.web import (
     screen,
     table_page,
 )
+from tablewright.web.express import Express
 from tablewright.web.gate import Gate
 from tablewright.web.kit import FRAME, pages_of
 from tablewright.web.limits import Limits
@@ -72,12 +73,13 @@ def _static_routes() -> list[Router]:
     ]
 
 
-def create_app(storage: Storage, settings: Settings) -> Litestar:
+def create_app(storage: Storage, settings: Settings, minds: Callable[[str], bool] = lambda _: True) -> Litestar:
+    """It moves the bots at the tables that it `minds`."""
     metrics = Metrics()
 
     @asynccontextmanager
     async def run_club(app: Litestar) -> AsyncIterator[None]:
-        app.state.club = Club(storage, settings.bot_pace, settings.most_tables)
+        app.state.club = Club(storage, settings.bot_pace, settings.most_tables, minds)
         thinker = Thinker()
         app.state.club.adviser = thinker.advise
         metrics.watch(app.state.club)
@@ -115,5 +117,5 @@ def create_app(storage: Storage, settings: Settings) -> Litestar:
         ),
     )
     # Litestar's own middleware would miss the requests that match no route.
-    app.asgi_handler = Gate(app.asgi_handler, Limits(settings), metrics)
+    app.asgi_handler = Gate(Express(app.asgi_handler), Limits(settings), metrics)
     return app

@@ -5,14 +5,17 @@ import logging
 import signal
 import socket
 import sys
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 
 import uvicorn
 from litestar import Litestar
 
 from tablewright.web import logs
 from tablewright.web.settings import Settings
+from tablewright.web.workers import Ushered, Workers
 
 log = logging.getLogger("tablewright")
 
@@ -21,19 +24,41 @@ _SOCKET_MESSAGE_BYTES = 1024
 _UNREAD_MILLISECONDS, _UNSENT_BYTES = 30_000, 128 * 1024
 _DRAIN_SECONDS = 5
 # uvicorn ticks ten times a second.
-_TICKS_A_SWEEP, _TICKS_A_FULL_SWEEP = 3, 3000
+_TICKS_A_FULL_SWEEP = 3000
+# The pause between sweeps is so many times what the last one took, within these seconds.
+_REST, _LEAST_REST, _MOST_REST = 50, 0.3, 1.5
 
 
-class _Server(uvicorn.Server):
+class Server(uvicorn.Server):
     """Collecting garbage stops every table, so it is done in small sweeps.
 
     Python starts a sweep when the number of objects has grown. A busy server frees as many as it makes, so it would
     put that off until there was a tenth of a second's worth.
     """
 
+    def __init__(self, config: uvicorn.Config, workers: Workers) -> None:
+        super().__init__(config)
+        self.workers, self._next_sweep = workers, 0.0
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        if self.workers.count > 1 and self.started:
+            self.workers.listen(partial(Ushered, self.config, self.server_state, self.lifespan.state))
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        if self.workers.count > 1:
+            self.workers.dismiss()
+            self.workers.stop_listening()
+        await super().shutdown(sockets)
+
     async def on_tick(self, counter: int) -> bool:
-        if not counter % _TICKS_A_SWEEP:
-            gc.collect(1 if counter % _TICKS_A_FULL_SWEEP else 2)
+        if not self.workers.whole():
+            return True
+        if not counter % _TICKS_A_FULL_SWEEP:
+            gc.collect()
+        elif (began := time.monotonic()) >= self._next_sweep:
+            gc.collect(1)
+            self._next_sweep = began + min(max((time.monotonic() - began) * _REST, _LEAST_REST), _MOST_REST)
         return await super().on_tick(counter)
 
 
@@ -42,10 +67,12 @@ def _most_open(settings: Settings) -> int:
     return 3 * settings.most_connections + 100
 
 
-def server(app: Litestar, settings: Settings, proxies: Sequence[str]) -> uvicorn.Server:
+def server(app: Litestar, settings: Settings, proxies: Sequence[str], workers: Workers) -> Server:
+    Ushered.workers = workers
     # No access log: invitations are in the paths. Compressing socket messages costs more than it saves.
     config = uvicorn.Config(
         app,
+        http=Ushered if workers.count > 1 else "auto",
         log_config=None,
         access_log=False,
         server_header=False,
@@ -56,7 +83,7 @@ def server(app: Litestar, settings: Settings, proxies: Sequence[str]) -> uvicorn
         timeout_graceful_shutdown=_DRAIN_SECONDS,
         timeout_keep_alive=30,
     )
-    return _Server(config)
+    return Server(config, workers)
 
 
 def _allow_open_files(count: int) -> None:
@@ -70,8 +97,11 @@ def _allow_open_files(count: int) -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
-def run(server: uvicorn.Server, listener: socket.socket, log_level: str) -> None:
-    """Until SIGTERM or Ctrl+C, after which requests in progress are finished and stored."""
+def run(server: Server, listener: socket.socket, log_level: str, begun: Callable[[], None]) -> None:
+    """Until SIGTERM or Ctrl+C, after which requests in progress are finished and stored.
+
+    `begun` is called once the workers have been forked, and so may start threads.
+    """
     logs.configure(log_level)
     _allow_open_files((server.config.limit_concurrency or 0) + 200)
     # Connections inherit these. Without uvloop nothing else sets the first, and small writes would wait 40 ms.
@@ -88,6 +118,15 @@ def run(server: uvicorn.Server, listener: socket.socket, log_level: str) -> None
     gc.set_threshold(50_000, 10, 1000)
     # uvicorn raises the signal again once it has drained, which would end the process with the database still open.
     signal.signal(signal.SIGTERM, lambda *_: setattr(server, "should_exit", True))
-    with suppress(KeyboardInterrupt):
-        server.run([listener])
+
+    def work() -> None:
+        with suppress(KeyboardInterrupt):
+            server.run([listener])
+
+    server.workers.fork(work)
+    try:
+        begun()
+        work()
+    finally:
+        server.workers.join()
     log.info("Stopped")
