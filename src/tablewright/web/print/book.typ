@@ -19,7 +19,6 @@
 #set heading(outlined: false, bookmarked: true)
 
 #let opening(title, above: "") = {
-  place.flush()
   pagebreak(weak: true)
   v(9mm)
   block(below: 0pt, height: 1em, capitals(above))
@@ -31,13 +30,14 @@
   align(center, if measure(wide).height > most { image(name, height: most) } else { wide })
 })
 
-#let passage(it) = if it.kind == "map" {
+#let passage(it, chapter) = if it.kind == "map" {
   place(auto, float: true, clearance: 1.5em, block(width: 100%, {
-    plate(it.picture, 82mm)
+    plate(it.picture, if long { 85mm } else { 68mm })
     set par(justify: false, first-line-indent: 0pt)
     // In a key, a no-break space ties each mark to its name.
     show regex("\\S+\u{a0}"): strong
-    if it.text != "" { block(above: 0.7em, width: 100%, align(center, text(hyphenate: false, label(it.text)))) }
+    let caption = if long or chapter == "" { it.text } else [#emph(chapter)#h(0.7em)#it.text]
+    block(above: 0.7em, width: 100%, align(center, text(hyphenate: false, label(caption))))
   }))
 } else if it.kind == "story" {
   block(above: 1em, below: 1em, inset: (left: 0.9em, y: 0.2em), stroke: (left: 1pt + ink.lighten(45%)), emph(it.text))
@@ -94,7 +94,7 @@
     heading(level: 2, outlined: true, (chapter.above, chapter.title).filter(words => words != "").join(" · "))
   }
   set par(spacing: 0.62em, first-line-indent: 1em)
-  chapter.passages.map(passage).join()
+  chapter.passages.map(it => passage(it, chapter.title)).join()
 }
 
 #set par(justify: false)

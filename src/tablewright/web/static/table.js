@@ -58,8 +58,8 @@ function apply(update) {
   refreshMoves();
   // The dock may have changed the log's height, and the next update can come before that is observed.
   if (following) log.scrollTop = log.scrollHeight;
-  const events = all(".line:is(.event, .story, .heading):not(.undone) .words", log).slice(-2);
-  document.getElementById("ticker").replaceChildren(...events.map((words) => element("p", {}, words.textContent)));
+  const events = all(".line:is(.event, .story, .heading, .chat):not(.undone) .words", log).slice(-2);
+  document.getElementById("ticker").replaceChildren(...events.map((words) => element("p", {}, `${words.previousElementSibling?.textContent ?? ""} ${words.textContent}`)));
   if (focused && !dock.contains(document.activeElement)) document.getElementById("status").focus({ preventScroll: true });
   document.title = `${update.up ? "Your move · " : ""}${update.title}`;
   const now = document.querySelector(".status").innerText;
