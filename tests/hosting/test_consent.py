@@ -259,3 +259,14 @@ def test_a_gm_is_told_how_much_of_the_others_play_an_undo_takes_back():
     sitting.send("p1", "survey")
     sitting.send("p2", "survey")
     assert warning() == "That also takes back 2 later moves."
+
+
+def test_a_player_and_whoever_must_agree_are_told_when_an_undo_reaches_far_back():
+    sitting = Sitting(tablewright.new("ten-million-ad", seed=1, demo=True))
+    for seat in ("p1", "p2", "p3"):
+        sitting.send(seat, "survey")
+    sitting.send("mc", "end_scene")
+    hints = [offer.hint for seat in ("p1", "p2") for offer in sitting.offers(seat) if offer.id == "table.undo"]
+    assert hints == ["That also takes back 3 later moves.", ""]
+    sitting.send("p1", "table.undo", {"reason": ""})
+    assert "their last move and the 3 moves since" in sitting.table.room.proposals[0].text

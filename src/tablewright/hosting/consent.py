@@ -11,6 +11,7 @@ from tablewright.hosting.room import SPECTATOR, Done, Proposal
 from tablewright.hosting.seating import Caller
 from tablewright.hosting.table import UNDO_DEPTH, Table, load_match, read_snapshot
 
+_FAR_BACK = 3
 _MOST_PROPOSALS = 12
 _REASON: Form[str] = Form("", {"reason": Text("Why?", 200, optional=True)}, lambda reason: reason)
 
@@ -73,13 +74,17 @@ def _propose(
     table.say(text, caller.seat)
 
 
+def _later_moves(table: Table, seat: Seat, target: Done) -> int:
+    later = [done for done in table.within_reach(seat) if done.n > target.n and not done.automatic]
+    return sum(_moved(done) and done.event is None for done in later)
+
+
 def _warning(table: Table, caller: Caller, target: Done) -> str:
-    """Nobody is asked about a GM's undo, so they are told how much of other people's play goes with it."""
-    if caller.seat != table.game.gm(table.match.state):
+    """Nobody is asked about a GM's undo, so they are told of any play that goes with it; others, of much."""
+    least = 1 if caller.seat == table.game.gm(table.match.state) else _FAR_BACK
+    if table.n - target.n < least or (count := _later_moves(table, caller.seat, target)) < least:
         return ""
-    later = [done for done in table.within_reach(caller.seat) if done.n > target.n and not done.automatic]
-    count = sum(_moved(done) and done.event is None for done in later)
-    return f"That also takes back {counted(count, 'later move')}." if count else ""
+    return f"That also takes back {counted(count, 'later move')}."
 
 
 def _request_undo(table: Table, caller: Caller, target: Done, reason: str) -> None:
@@ -88,6 +93,8 @@ def _request_undo(table: Table, caller: Caller, target: Done, reason: str) -> No
         _undo(table, target, reason)
         return
     what = "their last move" if table.game.secrets else f"“{target.label}” and all play since"
+    if (count := _later_moves(table, SPECTATOR, target)) >= _FAR_BACK:
+        what = f"{what.removesuffix(' and all play since')} and the {count} moves since"
     text = f"{caller.member.name} asks to undo {what}. That takes back {in_words(crossed)}. {reason}"
     _propose(table, caller, text.rstrip(), target.n)
 

@@ -142,7 +142,7 @@ def _dock(table: Table, caller: Caller, scene: Scene, offers: _Sorted, who: obje
     up, optional = seat in scene.waiting and not minded, prompt is not None and prompt.optional
     # Somebody who owes a move of their own, such as a late arrival, is not being asked about the prompt.
     aside = up and prompt is not None and seat in table.game.owing(match.state) and not prompt.offers(seat)
-    situation = "" if aside else prompt.title if prompt is not None else pages.situation(scene)
+    situation = "" if aside else (prompt is not None and prompt.title) or pages.situation(scene)
     forms, since, drawn = offers.forms, room.sights[seat].offers, []
     for offer in forms:
         html = move_form(pages, scene, offer, () if optional else offers.buttons)

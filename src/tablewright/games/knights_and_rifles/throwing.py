@@ -105,5 +105,16 @@ def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
         )
 
     return [
-        action(state, seat, "throw", "Throw", run, ask, verb="Throw", rule="attacks", weight=0.1, forecast=forecast)
+        action(
+            state,
+            seat,
+            "throw",
+            "Throw something",
+            run,
+            ask,
+            verb="Throw",
+            rule="attacks",
+            weight=0.1,
+            forecast=forecast,
+        )
     ]

@@ -72,9 +72,10 @@ export function refreshMoves() {
   activate(resumed ?? first ?? null);
   const fresh = (active?.id ?? "") !== seen;
   seen = active?.id ?? "";
-  if (!fresh) return fold(dock.parentElement.classList.contains("folded"));
-  // On a phone a choice of moves starts folded, which leaves room to see what has just happened.
-  const folded = phone.matches && !resumed && Boolean(optional || forms.length > 1);
+  const waiting = !dock.querySelector(".status:is(.up, .free)");
+  if (!fresh) return fold(dock.parentElement.classList.contains("folded") && (phone.matches || waiting));
+  // A choice of moves starts folded on a phone, and during another's turn, which leaves room to see what happens.
+  const folded = !resumed && (phone.matches ? Boolean(optional || forms.length > 1) : waiting && forms.length > 1);
   fold(folded);
   if (!folded && !optional && active?.querySelector(".on-board")) revealPickable();
   else if (phone.matches) {

@@ -65,7 +65,7 @@ def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
 
     return [
         turns.action(
-            state, seat, "deed", "Restrictions", lambda deed: deed(), ask, verb="So be it", weight=DEEDS.weight
+            state, seat, "deed", "Act on a restriction", lambda deed: deed(), ask, verb="So be it", weight=DEEDS.weight
         )
     ]
 
