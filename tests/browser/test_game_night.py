@@ -108,6 +108,8 @@ def test_by_keyboard_alone(server, visit, game):
         settled(seat, player)
         enter(seat, move["offer"], move["answer"])
     expect(seat.page.locator("#announcer")).not_to_be_empty()
+    seat.page.locator("#message").press("Escape")
+    expect(seat.status).to_be_focused()
 
 
 @pytest.mark.parametrize("path", ["/", "/odds/drowned-earth?roll=shot", "/crews/drowned-earth"])

@@ -115,7 +115,9 @@ def _sentences(run: Sequence[tuple[Line, str]]) -> list[tuple[Line, str]]:
         line, words = run[index]
         index += 1
         if not _clause(words):
-            found.append((line, words))
+            # No paragraph may begin with a sentence that leans on the last.
+            before = found.pop()[1] if found and words.startswith("It ") else ""
+            found.append((line, f"{before} {words}".lstrip()))
             continue
         who, clauses = words[0], [words[2:-1]]
         for _, more in run[index : index + _CLAUSES - 1]:
@@ -123,8 +125,8 @@ def _sentences(run: Sequence[tuple[Line, str]]) -> list[tuple[Line, str]]:
                 break
             clauses.append(more[2:-1])
             index += 1
-        if all(clause.startswith("is ") for clause in clauses):
-            clauses[1:] = [clause.removeprefix("is ") for clause in clauses[1:]]
+        if (shared := re.match(r"is |\w+ to ", clauses[0])) and all(each.startswith(shared[0]) for each in clauses):
+            clauses[1:] = [clause.removeprefix(shared[0]) for clause in clauses[1:]]
         if found and found[-1][1].endswith(f" {who}.") and ", who " not in found[-1][1]:
             found[-1] = found[-1][0], f"{found[-1][1][:-1]}, who {in_words(clauses)}."
         else:

@@ -30,19 +30,22 @@
   align(center, if measure(wide).height > most { image(name, height: most) } else { wide })
 })
 
+// A line that begins in Arabic or Hebrew runs from the right.
+#let directed(words, body) = if words.contains(regex("^\\P{L}*[\\p{Arabic}\\p{Hebrew}]")) { set text(dir: rtl); block(width: 100%, body) } else { body }
+
 #let passage(it, chapter) = if it.kind == "map" {
   place(auto, float: true, clearance: 1.5em, block(width: 100%, {
     plate(it.picture, if long { 85mm } else { 68mm })
     set par(justify: false, first-line-indent: 0pt)
     // In a key, a no-break space ties each mark to its name.
     show regex("\\S+\u{a0}"): strong
-    let caption = if long or chapter == "" { it.text } else [#emph(chapter)#h(0.7em)#it.text]
+    let caption = if long or lower(it.text).starts-with(lower(chapter)) { it.text } else [#emph(chapter)#h(0.7em)#it.text]
     block(above: 0.7em, width: 100%, align(center, text(hyphenate: false, label(caption))))
   }))
 } else if it.kind == "story" {
-  block(above: 1em, below: 1em, inset: (left: 0.9em, y: 0.2em), stroke: (left: 1pt + ink.lighten(45%)), emph(it.text))
+  block(above: 1em, below: 1em, inset: (left: 0.9em, y: 0.2em), stroke: (left: 1pt + ink.lighten(45%)), directed(it.text, emph(it.text)))
 } else if it.kind == "speech" {
-  block(above: 0.9em, below: 0.9em, inset: (left: 1em), par(hanging-indent: 1em, justify: false)[#capitals(it.who)#h(0.6em)#it.text])
+  block(above: 0.9em, below: 0.9em, inset: (left: 1em), directed(it.text, par(hanging-indent: 1em, justify: false)[#capitals(it.who)#h(0.6em)#it.text]))
 } else {
   par(it.text)
 }

@@ -40,6 +40,7 @@
   let figures(index) = head.at(index).len() <= 10 and body.any(row => row.at(index).contains(regex("^[0-9]+$")))
   let narrow(index) = (head.at(index).len() <= 6 or figures(index)) and body.all(row => row.at(index).len() <= 6)
   let widths = range(head.len()).map(index => if narrow(index) { auto } else { 1fr })
+  if body.flatten().all(cell => cell == "") { widths = (2.5fr,) + (1fr,) * (head.len() - 1) }
   set par(justify: false)
   table(
     columns: if 1fr in widths { widths } else { (1fr,) * head.len() },

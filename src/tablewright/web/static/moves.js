@@ -126,6 +126,10 @@ export async function suggest(path) {
 
 document.addEventListener("table:sent", () => toast(""));
 
+document.addEventListener("keydown", ({ key, isComposing }) => {
+  if (key === "Escape" && !isComposing && !document.querySelector("dialog[open]")) document.getElementById("status").focus();
+});
+
 on("click", "[data-hint]", async (button) => {
   [button.disabled, button.textContent] = [true, "Thinking…"];
   await suggest("hint");

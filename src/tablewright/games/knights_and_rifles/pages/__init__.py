@@ -230,7 +230,7 @@ class CampaignPages(Pages):
 
     def panel(self, scene: Scene, name: str, query: Mapping[str, str]) -> Markup | None:
         if name == "import" and scene.offer("map.import") is not None:
-            return self.render("import.html")
+            return self.render("import.html", name=scene.view.title)
         return desk.panel(self, scene, name, query)
 
     def file(self, scene: Scene, name: str) -> tuple[str, bytes] | None:
@@ -247,7 +247,7 @@ class CampaignPages(Pages):
             return "The GM has something to decide"
         if (acting := state.acting) is not None:
             return "" if acting.seat else f"It is {acting.name}'s turn"
-        return OPEN_FLOOR if state.battle is None and scene.offer("task") and scene.seat != state.spotlight else ""
+        return OPEN_FLOOR if state.battle is None and scene.offer("task") and scene.seat not in scene.waiting else ""
 
     def out_of_reach(self, scene: Scene) -> Mapping[str, str]:
         state: Campaign = scene.view
@@ -299,7 +299,10 @@ class CampaignPages(Pages):
     def cast(self, scene: Scene) -> Sequence[Billing]:
         state: Campaign = scene.view
         met = (who for who in state.cast.values() if who.seat or not who.build.thing)
-        cast = [Billing(who.name if who.seat else who.name.rstrip("0123456789 "), who.about, who.seat) for who in met]
+        cast = [
+            Billing(who.name if who.seat else who.name.rstrip("0123456789 "), who.about.partition("\n")[0], who.seat)
+            for who in met
+        ]
         return [*(one for one in cast if one.name), Billing("The GM", "", GM)]
 
     def title(self, scene: Scene) -> str:

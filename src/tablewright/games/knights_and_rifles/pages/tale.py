@@ -120,7 +120,7 @@ RETELLING = Retelling(
         Phrase(r"@ is surprised, and stunned\.", r"\1 is taken by surprise.", many=r"\1 are taken by surprise."),
         Phrase(r"@ (?:opens|shuts) .*", KEEP),
         Phrase(r"@ (?:can carry|is asked for|is tried by|now has Wealth|has [+-]\d|has reloaded|goes at|can bear).*"),
-        Phrase(r"@ (?:easily )?pays Expense.*|@, .*: .*|The map is put away\."),
+        Phrase(r"@ (?:easily )?pays Expense.*|@, .*: .*|The map is put away\.|A new map is on .*"),
         Phrase(r"@ begins .+, which takes .+|Time passes: \d+ turns?\.|@ knows enough for .*|@ swims up to .*"),
         Phrase(r"(.+ locked\.) Breaking in .*", r"\1"),
         Phrase(r"@ has searched .* all round\.", r"\1 looks all round."),
@@ -128,7 +128,6 @@ RETELLING = Retelling(
         Phrase(r"(.+): Impact -?\d+.*", r"\1."),
         Phrase(r"Battle is joined\.", KEEP, opens=True),
         Phrase(r"Time passes: (.+)\.", r"Time passes: \1.", opens=True),
-        Phrase(r"A new map is on the table: (.+)\.", r"The scene shifts: \1.", opens=True),
     ),
     speech=True,
 )
