@@ -1,10 +1,13 @@
 """Where faces come from: a script first, then a seed, or else the system's randomness."""
 
 import secrets
+from collections.abc import Callable
 from hashlib import blake2b
 
 from tablewright.engine.log import Record
 from tablewright.engine.refusals import Illegal
+
+_BATCH, _BLANK = 32, blake2b(digest_size=8)
 
 
 class Cup(Record):
@@ -26,4 +29,24 @@ class Cup(Record):
         if self.seed is None:
             return secrets.randbelow(sides) + 1
         self.thrown += 1
-        return int.from_bytes(blake2b(b"%d:%d" % (self.seed, self.thrown), digest_size=8).digest()) % sides + 1
+        return _number(self.seed, self.thrown) % sides + 1
+
+    def ahead(self) -> Callable[[int], int]:
+        """`face` for a long run of throws. It works the seed's numbers out in batches, which is quicker."""
+        if (seed := self.seed) is None or self.script:
+            return self.face
+        numbers: list[int] = []
+
+        def face(sides: int) -> int:
+            if not numbers:
+                numbers.extend([_number(seed, self.thrown + later) for later in range(_BATCH, 0, -1)])
+            self.thrown += 1
+            return numbers.pop() % sides + 1
+
+        return face
+
+
+def _number(seed: int, throw: int) -> int:
+    hashed = _BLANK.copy()
+    hashed.update(b"%d:%d" % (seed, throw))
+    return int.from_bytes(hashed.digest())

@@ -6,6 +6,8 @@ import gc
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from copy import copy as shallow
+from itertools import repeat
+from operator import is_
 from random import Random
 from typing import Any, Generic
 
@@ -116,13 +118,7 @@ class Match(Generic[State]):
 
     @property
     def waiting(self) -> Sequence[Seat]:
-        runner = self._runner
-        if self._disputed is not None:
-            return self.seats
-        if runner.request is None:
-            return self.game.waiting(runner.state) if self.game.winners(runner.state) is None else ()
-        owing = self.game.owing(runner.state)
-        return list(dict.fromkeys((*runner.asked, *owing))) if owing else runner.asked
+        return self._runner.waiting() if self._disputed is None else self.seats
 
     def seen_by(self, seat: Seat | None) -> Json:
         """What `seat` may know, as plain data of its own. None is a spectator."""
@@ -209,26 +205,31 @@ class Match(Generic[State]):
 
         It is `play` with no snapshots, journal or log, so afterwards the match can only be looked at.
         """
-        runner, game, face, entries = self._runner, self.game, self._cup.face, Unread()
+        runner, game, state, face, entries = self._runner, self.game, self.state, self._cup.ahead(), Unread()
         taken: list[str] = []
         draws = type(game).any_action is not Game.any_action
         token, collecting = pending.set(entries), gc.isenabled()
         # Steps make a great many short-lived objects and few cycles, so collecting those can wait.
         gc.disable()
         try:
-            for _ in range(most):
-                if not (waiting := self.waiting) or (until is not None and game.chapter(runner.state) > until):
+            for count in range(1, most + 1):
+                if not (waiting := runner.waiting()) or (until is not None and game.chapter(state) > until):
                     break
                 seat = waiting[int(rng.random() * len(waiting))]
-                idle, owed = runner.request is None, game.owed(runner.state, seat)
-                if not (draws and idle and not owed and (offer := game.any_action(runner.state, seat, rng))):
-                    turn = game.actions(runner.state, seat) if idle else runner.turn_offers(seat)
-                    offer = random_offer([*turn, *owed] if owed else turn, rng)
+                if owed := game.owed(state, seat):
+                    offer = random_offer([*runner.turn_offers(seat), *owed], rng)
+                    alone = any(map(is_, owed, repeat(offer)))
+                elif runner.request is not None:
+                    offer, alone = random_offer(runner.turn_offers(seat), rng), False
+                else:
+                    drawn = game.any_action(state, seat, rng) if draws else None
+                    offer, alone = drawn or random_offer(game.actions(state, seat), rng), False
                 value = None if offer.ask is None else (offer.drawn or offer.question.draw)(rng)
-                runner.rush(seat, offer, bool(owed) and any(one is offer for one in owed), value, face)
+                runner.rush(seat, offer, alone, value, face)
                 taken.append(offer.id)
-                entries.clear()
-                if collecting and not len(taken) % 1024:
+                if entries:
+                    entries.clear()
+                if collecting and not count % 1024:
                     gc.collect(1)
         finally:
             if collecting:

@@ -1,17 +1,12 @@
 """Lists of offers in which most are not built yet. Random play builds only those that its draw falls on."""
 
-from bisect import bisect
 from collections.abc import Callable, Sequence
-from itertools import accumulate
-from operator import attrgetter
 from random import Random
 from typing import TypeAlias
 
 from msgspec import Struct
 
 from tablewright.engine.offers import Offer
-
-_weight = attrgetter("weight")
 
 
 class Later(Struct, frozen=True):
@@ -39,15 +34,24 @@ def drawn(menu: Menu, rng: Random, *context: object) -> Offer | None:
 
     Where the draw falls on weight that an entry turns out not to have, its offers take its place and it is made again.
     """
+    whole = 0.0
+    for entry in menu:
+        whole += entry.weight
     while menu:
-        ends = list(accumulate(map(_weight, menu)))
-        place = bisect(ends, point := rng.random() * ends[-1], 0, len(ends) - 1)
-        if not isinstance(entry := menu[place], Later):
+        left, place = rng.random() * whole, -1
+        for entry in menu:
+            place += 1
+            if left < entry.weight:
+                break
+            left -= entry.weight
+        if not isinstance(entry, Later):
             return entry
-        left = point - ends[place - 1] if place else point
         offers = entry.build(*context)
         for offer in offers:
-            if (left := left - offer.weight) < 0:
+            if left < offer.weight:
                 return offer
+            left -= offer.weight
+            whole += offer.weight
+        whole -= entry.weight
         menu[place : place + 1] = offers
     return None

@@ -58,6 +58,13 @@ class Runner(Generic[State]):
             return () if self.request.seat is None else (self.request.seat,)
         return () if self.request is None else self._waiting
 
+    def waiting(self) -> Sequence[Seat]:
+        game, state = self.game, self.state
+        if self.request is None:
+            return game.waiting(state) if game.winners(state) is None else ()
+        owing = game.owing(state)
+        return list(dict.fromkeys((*self.asked, *owing))) if owing else self.asked
+
     def find(self, seat: Seat, offer_id: str) -> tuple[Offer, bool]:
         """The offer, and whether it runs alone."""
         for offer in self.turn_offers(seat):
@@ -108,18 +115,15 @@ class Runner(Generic[State]):
         """`play`, and then the dice. It keeps nothing to rebuild from, and logs no roll."""
         if alone:
             self.play(_UNRECORDED, offer, alone, value)
+            if isinstance(self.request, Throw):
+                self._resume(tuple(map(face, self.request.sides)), face)
         elif self._action is not None:
-            self._resume(Reply(seat, offer, value))
+            self._resume(Reply(seat, offer, value), face)
         elif isinstance(result := offer.call(value), CoroutineType):
             self._action = result
-            self._resume(None)
+            self._resume(None, face)
         else:
             self._turn_offers = {}
-        for _ in range(MOST_UNASKED):
-            if type(request := self.request) is not Throw:
-                return
-            self._resume(tuple(map(face, request.sides)))
-        raise RuntimeError("An endless action: it keeps rolling and asks nobody.")
 
     def _land(self, event: Thrown) -> None:
         request = self.request
@@ -145,25 +149,35 @@ class Runner(Generic[State]):
             if not self._waiting:
                 self._resume(None)
 
-    def _resume(self, value: object) -> None:
-        assert self._action is not None
-        for _ in range(MOST_UNASKED):
-            self._turn_offers = {}
+    def _resume(self, value: object, face: Callable[[int], int] | None = None) -> None:
+        """On to the next prompt, or to the next throw unless there is a `face` to roll it with."""
+        action, unasked = self._action, 0
+        assert action is not None
+        while unasked < MOST_UNASKED:
+            if self._turn_offers:
+                self._turn_offers = {}
             try:
-                request = self.request = self._action.send(value)
+                request = self.request = action.send(value)
             except StopIteration:
                 self._finish()
                 return
             if isinstance(request, Throw):
-                return
-            if request.opened < 0:
-                request.opened = len(self.journal)
-            self._waiting = request.waiting(self.turn_offers)
-            if self._waiting:
-                return
-            value = None
+                if face is None:
+                    return
+                value = tuple(map(face, request.sides))
+            else:
+                if request.opened < 0:
+                    request.opened = len(self.journal)
+                self._waiting = request.waiting(self.turn_offers)
+                if self._waiting:
+                    return
+                value = None
+            unasked += 1
+        if isinstance(self.request, Throw):
+            raise RuntimeError("An endless action: it keeps rolling and asks nobody.")
         raise RuntimeError("An endless action: it keeps opening prompts that wait for nobody.")
 
     def _finish(self) -> None:
         self._action = self.request = None
-        self.journal, self._turn_offers = [], {}
+        if self.journal or self._turn_offers:
+            self.journal, self._turn_offers = [], {}

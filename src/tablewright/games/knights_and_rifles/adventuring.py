@@ -1,7 +1,7 @@
 """What trade, travel, vehicles and the rest of the catalogue add to each seat's offers."""
 
 from collections.abc import Mapping
-from operator import attrgetter
+from itertools import compress
 
 from msgspec.structs import replace
 
@@ -10,7 +10,6 @@ from tablewright.engine.menus import Later, Menu
 from tablewright.engine.offers import Offer
 from tablewright.games.knights_and_rifles import (
     ailments,
-    ammunition,
     breakage,
     explosions,
     fields,
@@ -20,9 +19,9 @@ from tablewright.games.knights_and_rifles import (
     throwing,
 )
 from tablewright.games.knights_and_rifles.cast import personalities, recruits, traps
-from tablewright.games.knights_and_rifles.characters.wealth import weigh_purse
+from tablewright.games.knights_and_rifles.characters.sheets import Sheet, noted, sheet_of
 from tablewright.games.knights_and_rifles.homebrew import forms
-from tablewright.games.knights_and_rifles.hooks import AFTERWARDS, EDITS, OF_THE_GM, PERSONAL
+from tablewright.games.knights_and_rifles.hooks import EDITS, OF_THE_GM, PERSONAL
 from tablewright.games.knights_and_rifles.journeys import describing, light, travelling
 from tablewright.games.knights_and_rifles.state import BUILDING, GM, Campaign, Character
 from tablewright.games.knights_and_rifles.trade import crafting, devices, implants, shop, tools
@@ -30,8 +29,7 @@ from tablewright.games.knights_and_rifles.vehicles import controls, crew, ftl, g
 from tablewright.games.knights_and_rifles.world import World
 
 # These only add to `hooks`.
-LOADED = (ammunition, breakage, fields, hulls, law, light, powers, tools)
-_with_poison = attrgetter("build.with_poison")
+LOADED = (breakage, fields, hulls, law, light, powers, tools)
 
 
 def _shopping(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
@@ -56,6 +54,18 @@ _LAND = Later(0.01, lambda state, seat, who: [describing.describing(state)])
 _HAZARDS, _FLESHING_OUT = Later(0.04, _hazards), Later(0.01, _fleshing_out)
 
 
+@noted
+def _uses_of_gear(sheet: Sheet) -> Menu:
+    """Only those for which they have something."""
+    has = (
+        throwing.missiles(sheet)[0],
+        any(ordnance.switchable(sheet)),
+        explosions.bombs_of(sheet),
+        ailments.doses_of(sheet),
+    )
+    return list(compress((_THROWING, _SETTINGS, _CHARGES, _DOSES), has))
+
+
 def _personal(state: Campaign, who: Character) -> Menu:
     menu: Menu = []
     if who.aboard:
@@ -67,7 +77,7 @@ def _personal(state: Campaign, who: Character) -> Menu:
         if state.world.flights:
             menu += _THROWING, *ordnance.chaff(state, who.player, who), _SETTINGS, _CHARGES, _DOSES
         elif who.build.gear:
-            menu += _THROWING, _SETTINGS, _CHARGES, _DOSES
+            menu += _uses_of_gear(sheet_of(state, who))
     if state.battle is None and "animal" not in who.marks:
         menu.append(_SHOPPING)
     return menu
@@ -102,18 +112,6 @@ def known_world(state: Campaign, cast: Mapping[str, Character]) -> World:
     )
 
 
-def _tidy(state: Campaign) -> None:
-    for who in filter(_with_poison, state.cast.values()):
-        if who.build.qualities[-1].temporary:
-            ailments.wear_off(state, who)
-    for who in state.cast.values():
-        if who.purse or who.build.purse_load:
-            weigh_purse(state, who)
-    if not state.world.needs.keys() <= state.cast.keys():
-        state.world.needs = {key: needs for key, needs in state.world.needs.items() if key in state.cast}
-
-
 PERSONAL.append(_personal)
 OF_THE_GM.append(_of_the_gm)
 EDITS.append(_edits)
-AFTERWARDS.append(_tidy)

@@ -248,12 +248,12 @@ async def _envenom(attempt: Attempt) -> None:
 
 
 @noted
-def _doses(sheet: Sheet) -> list[tuple[Carried, Gear]]:
+def doses_of(sheet: Sheet) -> list[tuple[Carried, Gear]]:
     return [pair for pair in sheet.build.at_hand if pair[1].use is Use.OTHER and pair[1].serves in shelves.AILMENTS]
 
 
 def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
-    if not (doses := _doses(sheet_of(state, who))):
+    if not (doses := doses_of(sheet_of(state, who))):
         return []
 
     def ask() -> Form[tuple[Any, Character]]:

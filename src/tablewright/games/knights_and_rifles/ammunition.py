@@ -4,7 +4,7 @@ from tablewright.games.knights_and_rifles.belongings import carried, use_up, use
 from tablewright.games.knights_and_rifles.catalogue.items import Ammo, Gear, Use, Weapon
 from tablewright.games.knights_and_rifles.catalogue.sundries import included_ammunition
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
-from tablewright.games.knights_and_rifles.hooks import AFTERWARDS, listener
+from tablewright.games.knights_and_rifles.hooks import listener
 from tablewright.games.knights_and_rifles.journeys import living
 from tablewright.games.knights_and_rifles.state import Campaign, Carried, Character
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
@@ -46,7 +46,7 @@ async def _spend(attempt: Attempt) -> None:
         use_up(state, who, spares[0][0], spares[0][1].uses)
 
 
-def _take_stock(state: Campaign) -> None:
+def take_stock(state: Campaign) -> None:
     """A weapon is empty until there are spares for it, or supplies are no longer counted."""
     counting = None
     for key, needs in state.world.needs.items():
@@ -69,6 +69,3 @@ def _count(state: Campaign, who: Character, key: str) -> bool:
                 say(state, who, f" has no ammunition left for {thing.name}.", rule="journeys")
             return True
     return False
-
-
-AFTERWARDS.append(_take_stock)

@@ -68,7 +68,7 @@ def _legal(offer: Offer, answer: Json) -> Move | None:
 
 
 def best_attacks(state: Campaign, who: Character, offers: Offers) -> list[tuple[float, Move]]:
-    found, foes = [], list(whereabouts.enemies(state, who))
+    found, foes = [], whereabouts.enemies(state, who)
     for arm in sheet_of(state, who).ready:
         if (key := f"attack:{arm.id}") in offers:
             go = state.go_of(who)
@@ -320,7 +320,7 @@ async def play_one(state: Campaign) -> None:
     state.screen.piloting = piloting
 
 
-async def _autopilot(state: Campaign) -> None:
+async def autopilot(state: Campaign) -> None:
     """Until a player is up, and for one turn at most."""
     if not state.screen.autopilot or state.screen.piloting or (battle := state.battle) is None:
         return
@@ -344,11 +344,10 @@ def _offers(state: Campaign, seat: Seat, played: object) -> list[Offer]:
 
     async def run() -> None:
         await play_one(state)
-        await _autopilot(state)
+        await autopilot(state)
 
     return [Offer("bot", f"Let the bot play {who.name}", run, weight=0.01)]
 
 
 _LETTING = Later(0.01, _offers)
-hooks.AFTERWARDS.append(lambda state: _autopilot(state) if state.screen.autopilot else None)
 hooks.OF_THE_GM.append(lambda state: [_LETTING])

@@ -201,13 +201,13 @@ def detonating(state: Campaign) -> Offer:
 
 
 @noted
-def _bombs(sheet: Sheet) -> list[Carried]:
+def bombs_of(sheet: Sheet) -> list[Carried]:
     gear = sheet.build.gear
     return [each for each in gear if each.item.kind is RowKind.EXPLOSIVE and each.place is not Place.ELSEWHERE]
 
 
 def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
-    if not (bombs := _bombs(sheet_of(state, who))):
+    if not (bombs := bombs_of(sheet_of(state, who))):
         return []
 
     def ask() -> Form[dict[str, Any]]:

@@ -2,26 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Mapping, Sequence
-from functools import cache, partial
+from collections.abc import Awaitable, Sequence
+from functools import partial
 from random import Random
 from typing import Any
-
-from msgspec.structs import replace
 
 from tablewright.engine.log import Kind, Seat, tell
 from tablewright.engine.menus import Later, Menu, drawn, listed
 from tablewright.engine.offers import Offer, Role
-from tablewright.engine.questions import Flag, Form, Json, Number, OneOf, Option, SomeOf, labelled
-from tablewright.engine.refusals import Illegal
-from tablewright.games.knights_and_rifles import hooks, scenes, whereabouts
+from tablewright.games.knights_and_rifles import directing, hooks
 from tablewright.games.knights_and_rifles.battle import arms, attacks, movement, turns
 from tablewright.games.knights_and_rifles.battle.turns import action
 from tablewright.games.knights_and_rifles.characters import builder, improvement
-from tablewright.games.knights_and_rifles.characters.qualities import Quality, book_qualities
-from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
-from tablewright.games.knights_and_rifles.damage import clock, obligations, timers
-from tablewright.games.knights_and_rifles.damage.restrictions import gain
+from tablewright.games.knights_and_rifles.characters.sheets import Sheet, sheet_of
+from tablewright.games.knights_and_rifles.damage import obligations
 from tablewright.games.knights_and_rifles.state import (
     BUILDING,
     COWERING,
@@ -38,24 +32,11 @@ from tablewright.games.knights_and_rifles.state import (
     Plan,
 )
 from tablewright.games.knights_and_rifles.tasks import heists, planning
-from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
-from tablewright.games.knights_and_rifles.tasks.interpreter import apply, force
-from tablewright.games.knights_and_rifles.tasks.records import UNITS, Effect, in_units
+from tablewright.games.knights_and_rifles.tasks.interpreter import force
 from tablewright.games.knights_and_rifles.tasks.undertaking import able, immediate_follow_ups, undertake
 from tablewright.games.knights_and_rifles.whereabouts import say
 
-LONGEST_WAIT = 10 * UNITS["year"]
 _PASS = Role.PASS
-_BLOWS = {
-    "harm": "Harm",
-    "trauma": "Trauma",
-    "fatigue": "Fatigue",
-    "slam": "A slam of that Impact",
-    "burn": "That many dice of fire",
-    "heal": "Stamina regained",
-    "pay": "A payment of that Expense",
-    "suffocate": "No air: a roll every so many turns",
-}
 
 
 def _shortcut(
@@ -69,7 +50,7 @@ def _do(state: Campaign, seat: Seat, who: Character, task: str, subject: str) ->
     return undertake(planning.checked(state, Plan(who.id, task, subject=subject), seat))
 
 
-def _shortcuts(state: Campaign, seat: Seat, who: Character) -> Menu:
+def _shortcuts(state: Campaign, seat: Seat, who: Character, sheet: Sheet) -> Menu:
     menu: Menu = []
     if HANGING in who.conditions:
         menu.append(_shortcut(state, seat, who, "pull_up", "Pull yourself up", "pull-yourself-up", weight=3))
@@ -77,7 +58,7 @@ def _shortcuts(state: Campaign, seat: Seat, who: Character) -> Menu:
         menu.append(_STANDING_UP)
     if who.fired:
         menu += _readying(state, seat, who)
-    elif state.battle is not None and (stowed := len((sheet := sheet_of(state, who)).arms) - len(sheet.ready)):
+    elif state.battle is not None and (stowed := len(sheet.arms) - len(sheet.ready)):
         menu.append(Later(stowed * _DRAWING, _readying))
     return menu
 
@@ -113,7 +94,8 @@ def _free_play(state: Campaign, seat: Seat, who: Character) -> Menu:
         menu += planning.follow_ups(state, seat, who, who.opening.tasks)
     if not who.build.thing:
         menu += [planning.PICK, *movement.menu(state, who), heists.DOOR]
-    menu += [*attacks.menu(sheet_of(state, who)), *_shortcuts(state, seat, who), obligations.DEEDS]
+    sheet = sheet_of(state, who)
+    menu += [attacks.later(sheet), *_shortcuts(state, seat, who, sheet), obligations.DEEDS]
     for more in () if who.build.thing else hooks.PERSONAL:
         menu += more(state, who)
     return menu
@@ -153,22 +135,30 @@ def _stop_stepping(state: Campaign, seat: Seat, who: Character) -> None:
 
 
 def _own_turn(state: Campaign, seat: Seat, who: Character, go: Go) -> Menu:
-    end, sheet = _END if go.acted else _END_EARLY, sheet_of(state, who)
+    end = _END if go.acted else _END_EARLY
     if go.halted or not able(state, who) or not turns.fighting(who):
         return [end]
+    sheet = sheet_of(state, who)
     if FLEEING in who.conditions:
-        return [*movement.menu(state, who), *([] if go.acted else _shortcuts(state, seat, who)), end]
+        return [*movement.menu(state, who), *([] if go.acted else _shortcuts(state, seat, who, sheet)), end]
     if go.acted:
         more_than_a_step = go.more or who.opening is not None or not go.moved or "stride" in who.counts
         menu: Menu = [*_after_acting(state, seat, who)] if more_than_a_step else [_STEPPING]
-    elif (RAMPAGING in who.conditions or sheet.can("bloodlust")) and (forced := _compelled(state, seat, who)):
+    elif (RAMPAGING in who.conditions or sheet.values.get("can.bloodlust")) and (
+        forced := _compelled(state, seat, who)
+    ):
         return forced
     else:
-        menu = [*attacks.menu(sheet)]
+        menu = [attacks.later(sheet)]
         if who.opening is not None:
             menu += planning.follow_ups(state, seat, who, who.opening.tasks)
         menu += movement.menu(state, who)
-        menu += heists.DOOR, planning.PICK_IN_BATTLE, *_shortcuts(state, seat, who), obligations.DEEDS
+        if heists.doors_by(state, who):
+            menu.append(heists.DOOR)
+        menu.append(planning.PICK_IN_BATTLE)
+        menu += _shortcuts(state, seat, who, sheet)
+        if sheet.duties or sheet.cues:
+            menu.append(obligations.DEEDS)
     for more in hooks.PERSONAL:
         menu += more(state, who)
     menu.append(end)
@@ -223,160 +213,10 @@ def _out_of_turn(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
     return []
 
 
-def _restrictions(state: Campaign) -> list[Option[Quality]]:
-    return _unexplained(state.all_qualities()) if state.qualities else _book_restrictions()
-
-
-@cache
-def _book_restrictions() -> list[Option[Quality]]:
-    return _unexplained(book_qualities())
-
-
-def _unexplained(qualities: Mapping[str, Quality]) -> list[Option[Quality]]:
-    return [replace(each, hint="") for each in builder.quality_options(qualities, True)]
-
-
-def _inflicting(state: Campaign) -> Offer:
-    def ask() -> Form[dict[str, Any]]:
-        def check(answer: dict[str, Any]) -> None:
-            if answer["what"] is None and answer["restriction"] is None:
-                raise Illegal("Choose what befalls them, or a restriction.")
-
-        cast = [each for each in whereabouts.present(state, GM) if not each.dead]
-        fields: planning.Fields = {
-            "whom": SomeOf("Whom?", planning.figures(cast), 1, 12),
-            "what": OneOf("What?", labelled(_BLOWS), True, "harm"),
-            "amount": Number("How much", 0, 999, 0, usual={1: "1", 3: "3", 6: "6", 10: "10"}),
-            "restriction": OneOf("And a restriction?", _restrictions(state), True),
-            "lasting": Flag("It is permanent"),
-        }
-
-        def sample(rng: Random) -> Json:
-            """Seldom one that goes on and on."""
-            what = rng.choice(list(_BLOWS) if rng.random() < 0.1 else ("harm", "trauma", "fatigue", "slam", "heal"))
-            answer = {"whom": [rng.choice(cast).id], "what": what, "amount": rng.randint(1, 15)}
-            return answer | ({"restriction": fields["restriction"].sample(rng)} if rng.random() < 0.3 else {})
-
-        return Form("", fields, dict, check, sample)
-
-    async def run(answer: dict[str, Any]) -> None:
-        quality: Quality | None = answer["restriction"]
-        for who in answer["whom"]:
-            if answer["what"] and answer["amount"]:
-                await apply(Attempt(state, who), [Effect(answer["what"], amount=answer["amount"])])
-            if quality is not None:
-                await gain(state, who, quality.id, lasting=answer["lasting"])
-
-    return action(state, GM, "inflict", "Hurt or heal", run, ask, verb="Apply", rule="damage", weight=0.03)
-
-
-def _between_battles(state: Campaign) -> list[Offer]:
-    def ask_time() -> Form[int]:
-        def check(length: int) -> None:
-            if length > LONGEST_WAIT:
-                raise Illegal(f"At most {in_units(LONGEST_WAIT)} can pass at once.")
-
-        units = labelled({unit: f"{unit.title()}s" for unit in UNITS if unit != "second"})
-        fields: planning.Fields = {
-            "amount": Number("How many", 1, 9999, 1, usual={1: "1", 5: "5", 10: "10", 30: "30"}),
-            "unit": OneOf("Of", units, initial="hour"),
-        }
-        return Form(
-            "",
-            fields,
-            lambda amount, unit: amount * UNITS[unit],
-            check,
-            lambda rng: {"amount": rng.randint(1, 30), "unit": rng.choice(("turn", "minute", "hour"))},
-        )
-
-    async def wait(length: int) -> None:
-        tell(Kind.EVENT, f"Time passes: {in_units(length)}.", rule="clock")
-        await clock.pass_time(state, length)
-        tell(Kind.DETAIL, f"It is now {timers.time_of_day(state.clock)}.")
-
-    def ask_scene() -> Form[dict[str, Any]]:
-        fields: planning.Fields = {
-            "key": OneOf("Which?", scenes.scene_options()),
-            "with_party": Flag(
-                "With its own era and characters", hint="They take the place of the players' present ones."
-            ),
-        }
-        return Form("", fields, dict)
-
-    refund = Flag("Give back the Determination spent in this session")
-    return [
-        action(
-            state,
-            GM,
-            "ready_scene",
-            "Ready scene",
-            lambda answer: scenes.set_scene(state, **answer),
-            ask_scene,
-            verb="Set it",
-            weight=0.05 if turns.contested(state) else 0.49,
-        ),
-        action(state, GM, "time", "Time", wait, ask_time, verb="Let it pass", rule="clock", weight=0.1),
-        action(
-            state,
-            GM,
-            "session",
-            "Next session",
-            lambda back: improvement.next_session(state, back),
-            lambda: refund,
-            verb="Begin it",
-            rule="improvement",
-            weight=0.01,
-        ),
-    ]
-
-
-def _in_play(who: Character) -> bool:
-    return who.stage is not BUILDING and not who.dead
-
-
-def _rulings(state: Campaign, seat: Seat, who: object) -> list[Offer]:
-    return [planning.call(state), _inflicting(state)] if any(map(_in_play, state.cast.values())) else []
-
-
-def _running_battle(state: Campaign) -> list[Offer]:
-    offers, acting = [], state.acting
-    if acting is None or acting.seat:
-        label = "Next turn" if acting is None else f"Skip {acting.name}"
-        offers.append(Offer("skip", label, lambda: _skip(state), weight=1 if acting is None else 0.01))
-    return [*offers, action(state, GM, "end_battle", "End the battle", lambda: turns.end(state), weight=0.01)]
-
-
-_RULINGS = Later(0.13, _rulings)
-
-
-def _gm(state: Campaign) -> Menu:
-    menu: Menu = [_RULINGS]
-    if state.battle is None:
-        if turns.contested(state):
-            menu.append(
-                action(state, GM, "battle", "Begin a battle", lambda: turns.begin(state), rule="turns", weight=3)
-            )
-        menu += heists.first_sight(state) + _between_battles(state)
-    else:
-        menu += _running_battle(state)
-    for more in hooks.OF_THE_GM:
-        menu += more(state)
-    return menu
-
-
-# While somebody has their turn, the GM seldom does any of that.
-_OVERSEEING = Later(0.21, lambda state, seat, who: listed(_gm(state), state, seat, who))
-
-
-async def _skip(state: Campaign) -> None:
-    await turns.next_go(state)
-    await turns.afterwards(state)
-
-
-def _personal(state: Campaign, seat: Seat) -> tuple[Menu, Character | None]:
+def _personal(state: Campaign, seat: Seat, acting: Character | None) -> tuple[Menu, Character | None]:
     if seat in state.plans:
         return [*planning.plan_offers(state, seat)], None
-    if (battle := state.battle) is not None and (acting := state.acting) is not None and (acting.seat or GM) == seat:
+    if (battle := state.battle) is not None and acting is not None and (acting.seat or GM) == seat:
         return _own_turn(state, seat, acting, battle.go), acting
     who = state.played_by(seat)
     if who is None or who.player != seat or who.stage is BUILDING:
@@ -386,7 +226,7 @@ def _personal(state: Campaign, seat: Seat) -> tuple[Menu, Character | None]:
 
 def personal(state: Campaign, seat: Seat) -> list[Offer]:
     """What the seat's own character can do, or the one that the GM is playing."""
-    own, who = _personal(state, seat)
+    own, who = _personal(state, seat, state.acting)
     return listed(own, state, seat, who)
 
 
@@ -397,11 +237,11 @@ def _let_it_pass(state: Campaign, seat: Seat) -> None:
 
 def menu_of(state: Campaign, seat: Seat) -> tuple[Menu, Character | None]:
     """All that the seat may begin, and the character that it would act as."""
-    menu, who = _personal(state, seat)
+    menu, who = _personal(state, seat, acting := state.acting)
     if seat in state.plans:
         return menu, who
     if seat == GM:
-        menu += [_OVERSEEING] if state.acting is not None else _gm(state)
+        menu += (directing.OVERSEEING,) if acting is not None else directing.menu(state)
     if state.battle is None and state.spotlight == seat:
         label = "Over to the players" if seat == GM else "Nothing for now"
         menu.append(action(state, seat, "pass", label, partial(_let_it_pass, state, seat), role=_PASS, weight=0.5))

@@ -84,20 +84,11 @@ class KnightsAndRifles(Game[Campaign]):
     def gm(self, state: Campaign) -> Seat:
         return GM
 
-    def actions(self, state: Campaign, seat: Seat) -> Sequence[Offer]:
-        return floor.actions(state, seat)
-
-    def any_action(self, state: Campaign, seat: Seat, rng: Random) -> Offer | None:
-        return floor.any_action(state, seat, rng)
-
-    def owed(self, state: Campaign, seat: Seat) -> Sequence[Offer]:
-        return floor.owed(state, seat)
-
-    def owing(self, state: Campaign) -> Sequence[Seat]:
-        return floor.owing(state)
-
-    def waiting(self, state: Campaign) -> Sequence[Seat]:
-        return floor.waiting(state)
+    actions = staticmethod(floor.actions)
+    any_action = staticmethod(floor.any_action)
+    owed = staticmethod(floor.owed)
+    owing = staticmethod(floor.owing)
+    waiting = staticmethod(floor.waiting)
 
     def edits(self, state: Campaign, seat: Seat) -> Sequence[Offer]:
         offers = screen.edits(state) if seat == GM else []

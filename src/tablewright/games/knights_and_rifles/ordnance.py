@@ -278,7 +278,7 @@ def chaff(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
 
 
 @noted
-def _switchable(sheet: Sheet) -> tuple[bool, bool]:
+def switchable(sheet: Sheet) -> tuple[bool, bool]:
     """Whether a weapon in hand can be set to stun, and whether there are arrows to light for one."""
     weapons = [arm.item for arm in sheet.ready if arm.item is not None]
     bow = any(each.ammunition in (Ammo.ARROW, Ammo.BOLT) for each in weapons)
@@ -301,7 +301,7 @@ def settings(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
 
         return action(state, seat, mark, label, run, weight=0.1)
 
-    found, (stuns, flames) = [], _switchable(sheet_of(state, who))
+    found, (stuns, flames) = [], switchable(sheet_of(state, who))
     if stuns:
         setting = "kill" if "stunning" in who.marks else "stun"
         found.append(switching("stunning", f"Set to {setting}", f"sets their weapon to {setting}"))

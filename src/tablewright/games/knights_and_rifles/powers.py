@@ -17,7 +17,6 @@ from tablewright.games.knights_and_rifles.cast import builds
 from tablewright.games.knights_and_rifles.catalogue import measures, shelves
 from tablewright.games.knights_and_rifles.catalogue.items import Use, Weapon
 from tablewright.games.knights_and_rifles.catalogue.rows import Row, RowKind, slug
-from tablewright.games.knights_and_rifles.characters.figures import BEHIND
 from tablewright.games.knights_and_rifles.characters.qualities import Quality, book_qualities
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of, stamina
 from tablewright.games.knights_and_rifles.damage import timers, wounds
@@ -40,7 +39,7 @@ from tablewright.games.knights_and_rifles.tasks import circumstances
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.effects import FOR_EVER
 from tablewright.games.knights_and_rifles.tasks.interpreter import apply, force, perform
-from tablewright.games.knights_and_rifles.tasks.records import DAY, MINUTE, TURN, Effect, Who
+from tablewright.games.knights_and_rifles.tasks.records import BEHIND, DAY, MINUTE, TURN, Effect, Who
 from tablewright.games.knights_and_rifles.vehicles import driving
 from tablewright.games.knights_and_rifles.whereabouts import say
 

@@ -8,7 +8,7 @@ from msgspec import field
 
 from tablewright.engine.log import Fixed, Record, Ref, Seat, Term
 from tablewright.games.knights_and_rifles.catalogue.cast import Attack
-from tablewright.games.knights_and_rifles.catalogue.items import AnyItem, Gear
+from tablewright.games.knights_and_rifles.catalogue.items import AnyItem, Gear, Use
 from tablewright.games.knights_and_rifles.catalogue.periods import Period
 from tablewright.games.knights_and_rifles.catalogue.shelves import ITEMS
 from tablewright.games.knights_and_rifles.characters.qualities import Quality, book_qualities
@@ -156,8 +156,10 @@ class Build(Fixed, frozen=True, dict=True):
     purse_load: float = 0
     borne_load: int = 0  # of somebody whom they carry
     traded: int = 0  # points of Wealth given for picks
-    # Each build keeps its sheet here, after the options that it was worked out for.
+    # Each build keeps its sheet here, after the options that it was worked out for. Before that it may hold a like one.
     worked_out: ClassVar[tuple[Options | None, Any]] = None, None
+    # The options and the purse with which `aftermath` last found nothing to change in it.
+    tidied: ClassVar[tuple[Options | None, list[int] | None]] = None, None
 
     @cached_property
     def with_poison(self) -> list[Held]:
@@ -169,6 +171,11 @@ class Build(Fixed, frozen=True, dict=True):
         """What they have with them, other than weapons and armour."""
         things = [(each, each.item) for each in self.gear if each.place is not Place.ELSEWHERE]
         return [(each, item) for each, item in things if isinstance(item, Gear)]
+
+    @cached_property
+    def lights(self) -> list[tuple[Carried, Gear]]:
+        """A light is lit while it is held or worn."""
+        return [(each, item) for each, item in self.at_hand if item.use is Use.LIGHT and each.place is not Place.PACKED]
 
 
 class Condition(StrEnum):
@@ -194,13 +201,14 @@ class Condition(StrEnum):
     ALONE = "alone"
 
 
-_OUT = frozenset((Condition.DEAD, Condition.COMATOSE, Condition.UNCONSCIOUS))
+OUT = frozenset((Condition.DEAD, Condition.COMATOSE, Condition.UNCONSCIOUS))
 # On Python 3.11 looking a member up on its enum is slow, so those that most steps need have names of their own.
 DEAD, STUNNED, WEAKENED = Condition.DEAD, Condition.STUNNED, Condition.WEAKENED
 RESTRAINED, HANGING, OBLIVIOUS = Condition.RESTRAINED, Condition.HANGING, Condition.OBLIVIOUS
 RAMPAGING, FLEEING, RUNNING = Condition.RAMPAGING, Condition.FLEEING, Condition.RUNNING
 PRONE, COWERING, COVERED = Condition.PRONE, Condition.COWERING, Condition.COVERED
-DOWN = _OUT | {Condition.SURRENDERED}
+INVISIBLE, VOLTING = Condition.INVISIBLE, Condition.VOLTING
+DOWN = OUT | {Condition.SURRENDERED}
 
 
 class Side(StrEnum):
@@ -356,7 +364,7 @@ class Character(Record):
 
     @property
     def out(self) -> bool:
-        return not _OUT.isdisjoint(self.conditions)
+        return not OUT.isdisjoint(self.conditions)
 
     @property
     def standing(self) -> bool:

@@ -56,7 +56,7 @@ def as_thrown(item: AnyItem, valor: int) -> Weapon | None:
 
 
 @noted
-def _missiles(sheet: Sheet) -> tuple[list[tuple[Carried, Weapon]], int]:
+def missiles(sheet: Sheet) -> tuple[list[tuple[Carried, Weapon]], int]:
     """What is in hand and can be thrown, and how far the best of it goes."""
     valor = sheet.values["valor"]
     things = [
@@ -69,7 +69,7 @@ def _missiles(sheet: Sheet) -> tuple[list[tuple[Carried, Weapon]], int]:
 
 
 def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
-    thrown, reach = _missiles(sheet_of(state, who))
+    thrown, reach = missiles(sheet_of(state, who))
     if not thrown:
         return []
 

@@ -1,6 +1,6 @@
 """Who is where, who can see whom, and what the players may be told."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 from tablewright.engine.log import Kind, Ref, Seat, heard, tell
 from tablewright.games.knights_and_rifles import maps
@@ -19,25 +19,38 @@ ARMS_LENGTH = 2
 _UNAWARE = frozenset((Condition.DEAD, Condition.COMATOSE, Condition.UNCONSCIOUS, Condition.ASLEEP))
 
 
+def known(state: Campaign, cast: Iterable[Character], seen: bool = True) -> list[Character]:
+    """Those whom the players know of just now; or, if not `seen`, the others."""
+    board, fog, found = state.map, state.fog, []
+    width, watched = (0, -1) if board is None or fog.off else (board.width, fog.watched)
+    for each in cast:
+        if each.secret or (each.side is not PARTY and (at := each.at) and not watched >> at[1] * width + at[0] & 1):
+            if not seen:
+                found.append(each)
+        elif seen:
+            found.append(each)
+    return found
+
+
 def unseen(state: Campaign, character: Character) -> bool:
     """Whether the players know nothing of it just now."""
-    if character.secret:
-        return True
-    if character.side is PARTY or (board := state.map) is None or (at := character.at) is None or state.fog.off:
-        return False
-    return not state.fog.watched >> at[1] * board.width + at[0] & 1
+    return not known(state, (character,))
+
+
+def strangers(state: Campaign, cast: Iterable[Character]) -> list[Character]:
+    """Those who could come into sight."""
+    return [each for each in known(state, cast, False) if not each.secret]
 
 
 def present(state: Campaign, seat: Seat | None) -> list[Character]:
     """Everybody in play that a seat knows of."""
-    return [
-        each for each in state.cast.values() if each.stage is not BUILDING and (seat == GM or not unseen(state, each))
-    ]
+    cast = state.cast.values()
+    return [each for each in (cast if seat == GM else known(state, cast)) if each.stage is not BUILDING]
 
 
 def readers(state: Campaign, *named: Character) -> tuple[Seat, ...] | None:
-    for character in named:
-        if not character.seat and unseen(state, character):
+    for character in known(state, named, False):
+        if not character.seat:
             return (GM,)
     return None
 
@@ -65,17 +78,23 @@ def say(
     tell(kind, *words, by=who.seat or GM, to=to, rule=rule, working=working)
 
 
+def distances(state: Campaign, one: Character, others: Iterable[Character]) -> list[int]:
+    found, here = [], one.at
+    spans = state.map.spans if state.map is not None else ()
+    for other in others:
+        if spans and here and (there := other.at):
+            metres = spans[here[0] - there[0]][here[1] - there[1]]
+        else:
+            metres = 0 if other is one else max(ARMS_LENGTH, abs(one.along - other.along))
+        if one.height != other.height:
+            rise = abs(one.height - other.height)
+            metres = max(metres, rise) + min(metres, rise) // 2
+        found.append(metres)
+    return found
+
+
 def distance(state: Campaign, one: Character, other: Character) -> int:
-    if one is other:
-        return 0
-    if state.map is not None and one.at is not None and other.at is not None:
-        flat = state.map.scale.between(one.at, other.at)
-    else:
-        flat = max(ARMS_LENGTH, abs(one.along - other.along))
-    if one.height == other.height:
-        return flat
-    rise = abs(one.height - other.height)
-    return max(flat, rise) + min(flat, rise) // 2
+    return distances(state, one, (other,))[0]
 
 
 def in_ftl(state: Campaign, who: Character) -> str:
@@ -96,12 +115,13 @@ def aware(character: Character) -> bool:
     return character.stage is not BUILDING and _UNAWARE.isdisjoint(character.conditions)
 
 
-def enemies(state: Campaign, character: Character) -> Iterator[Character]:
+def enemies(state: Campaign, character: Character) -> list[Character]:
     """Those on the other side who still stand, as far as its player knows."""
-    side = FOES if character.side is PARTY else PARTY
+    side, found = FOES if character.side is PARTY else PARTY, []
     for other in state.cast.values():
-        if other.side is side and other.standing and not other.secret and not (character.seat and unseen(state, other)):
-            yield other
+        if other.side is side and not other.secret and other.standing:
+            found.append(other)
+    return known(state, found) if character.seat else found
 
 
 def look_around(state: Campaign) -> None:

@@ -1,6 +1,7 @@
 """What a table holds of its world: its own gear and creatures, the land, vehicles, force fields and designs."""
 
 from enum import StrEnum
+from functools import cached_property
 
 from msgspec import field
 
@@ -109,7 +110,7 @@ class Upkeep(StrEnum):
     WILD = "in the wild"
 
 
-class Land(Fixed, frozen=True):
+class Land(Fixed, frozen=True, cache_hash=True, dict=True):
     """`atmosphere`, `gravity`, `radiation` and `seasons` are keys of their tables. `wind` is where it blows from."""
 
     average: Temperature = Temperature.BALMY
@@ -124,6 +125,10 @@ class Land(Fixed, frozen=True):
     wind: Facing = Facing.NORTH
     upkeep: Upkeep = Upkeep.UNTRACKED
     prices: tuple[str, ...] = ()
+
+    @cached_property
+    def harsh(self) -> bool:
+        return bool(self.atmosphere or self.gravity or self.radiation)
 
 
 class Journey(Record):

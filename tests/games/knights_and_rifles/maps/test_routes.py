@@ -67,7 +67,7 @@ def test_a_dash_shows_nothing_of_the_unseen_and_is_never_short_of_a_step(key):
         fog = maps.look(board, maps.Fog(), [start, rng.choice(cells)])
         found = maps.dash(board, start, 14, fog)
         assert found == maps.dash(maps.known(board, fog), start, 14, fog)
-        assert set(maps.beside_it(board, start, fog)) <= set(found) <= set(maps.dash(board, start, 14))
+        assert set(maps.reach(board, start, 2, (), fog)) <= set(found) <= set(maps.dash(board, start, 14))
 
 
 def test_a_random_square_is_any_within_reach_with_its_metres():

@@ -1,5 +1,7 @@
 """Weapons in hand: what can be used on whom, and drawing, dropping and loading them."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from tablewright.engine.log import Term
@@ -35,13 +37,22 @@ def usable(who: Character, sheet: Sheet, arm: Arm) -> bool:
 
 
 def reaches(state: Campaign, who: Character, arm: Arm, target: Character) -> bool:
-    return reaches_at(state, who, arm, target, whereabouts.distance(state, who, target))
+    return bool(reached(state, who, arm, (target,), whereabouts.distances(state, who, (target,))))
 
 
-def reaches_at(state: Campaign, who: Character, arm: Arm, target: Character, metres: int) -> bool:
-    if arm.has.indirect:
-        return INDIRECT_LEAST <= metres < arm.reach[1]
-    return (target is who or arm.reach[0] <= metres < arm.reach[1]) and whereabouts.sees(state, who, target)
+def reached(
+    state: Campaign, who: Character, arm: Arm, targets: Sequence[Character], gaps: Sequence[int]
+) -> list[tuple[Character, int]]:
+    """Those of the targets, so many metres off, that it can be used on."""
+    (least, beyond), indirect, found = arm.reach, arm.has.indirect, []
+    for place, metres in enumerate(gaps):
+        target = targets[place]
+        if indirect:
+            if INDIRECT_LEAST <= metres < beyond:
+                found.append((target, metres))
+        elif (least <= metres < beyond or target is who) and whereabouts.sees(state, who, target):
+            found.append((target, metres))
+    return found
 
 
 def hands_for(item: Carried) -> int:

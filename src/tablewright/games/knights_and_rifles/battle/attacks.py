@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 from tablewright.engine.log import Seat
-from tablewright.engine.menus import Later, Menu, listed
+from tablewright.engine.menus import Later
 from tablewright.engine.offers import Offer
 from tablewright.engine.prompts import choose
 from tablewright.engine.questions import Flag, Form, OneOf, Option, Question, SomeOf
@@ -58,14 +58,13 @@ def task_for(arm: Arm) -> str:
     return "unarmed-attack" if arm.slams else "ranged-attack" if arm.ranged else "melee-attack"
 
 
-def marks_for(state: Campaign, seat: Seat, who: Character) -> Iterator[Character]:
+def marks_for(state: Campaign, seat: Seat, who: Character) -> list[Character]:
     """Whom an attack is offered on. Friends can be attacked by way of the list of tasks."""
-    friends = None if RAMPAGING in who.conditions else who.side
+    friends, found = None if RAMPAGING in who.conditions else who.side, []
     for each in state.cast.values():
-        if each.side is friends or each.secret or each.stage is BUILDING or DEAD in each.conditions:
-            continue
-        if seat == GM or not whereabouts.unseen(state, each):
-            yield each
+        if not (each.side is friends or each.secret or each.stage is BUILDING or DEAD in each.conditions):
+            found.append(each)
+    return found if seat == GM else whereabouts.known(state, found)
 
 
 def _allowance(go: Go | None, arm: Arm) -> str | None:
@@ -76,17 +75,32 @@ def _allowance(go: Go | None, arm: Arm) -> str | None:
 
 
 def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
-    return listed(menu(sheet_of(state, who)), state, seat, who)
-
-
-def _offers_with(arm: Arm, state: Campaign, seat: Seat, who: Character) -> list[Offer]:
-    go = state.go_of(who)
-    bursting = go is not None and go.bursting and arm.id in go.more
-    if _allowance(go, arm) is not None and (bursting or arms.usable(who, sheet_of(state, who), arm)):
-        for each in marks_for(state, seat, who):
-            if arms.reaches(state, who, arm, each):
-                return [_offer(state, seat, who, arm)]
-    return []
+    if not (marks := marks_for(state, seat, who)):
+        return []
+    go, sheet, gaps, found = state.go_of(who), sheet_of(state, who), whereabouts.distances(state, who, marks), []
+    nearest = min(gaps)
+    for arm in sheet.ready:
+        if nearest >= arm.reach[1] or _allowance(go, arm) is None:
+            continue
+        bursting = go is not None and go.bursting and arm.id in go.more
+        if (bursting or arms.usable(who, sheet, arm)) and (near := arms.reached(state, who, arm, marks, gaps)):
+            ask = partial(_aiming, state, who, arm, marks, near)
+            key, label = f"attack:{arm.id}", "Unarmed" if arm.slams else arm.name
+            found.append(
+                turns.action(
+                    state,
+                    seat,
+                    key,
+                    label,
+                    undertake,
+                    ask,
+                    verb="Attack",
+                    rule="attacks",
+                    weight=_weight(arm),
+                    forecast=forecast,
+                )
+            )
+    return found
 
 
 def _weight(arm: Arm) -> float:
@@ -94,14 +108,13 @@ def _weight(arm: Arm) -> float:
 
 
 @noted
-def menu(sheet: Sheet) -> Menu:
-    return [Later(_weight(arm), partial(_offers_with, arm)) for arm in sheet.ready]
+def later(sheet: Sheet) -> Later:
+    return Later(sum(map(_weight, sheet.ready)), offers)
 
 
 def _fellow_shooters(state: Campaign, who: Character, arm: Arm) -> list[Character]:
     """Those of the same player and side who have the same weapon ready, and have yet to act in this turn."""
-    go = state.go_of(who)
-    if state.battle is None or go is None or go.acted or who.seat or not arm.ranged:
+    if who.seat or not arm.ranged or state.battle is None or (go := state.go_of(who)) is None or go.acted:
         return []
     found = []
     for key in dict.fromkeys(state.battle.queue[1:]):
@@ -116,52 +129,35 @@ def _fellow_shooters(state: Campaign, who: Character, arm: Arm) -> list[Characte
     return found
 
 
-def _offer(state: Campaign, seat: Seat, who: Character, arm: Arm) -> Offer:
-    def ask() -> Form[Attempt]:
-        go, options = state.go_of(who), state.options
-        marks = [(whereabouts.distance(state, who, each), each) for each in marks_for(state, seat, who)]
-        near = sorted(
-            (not each.standing, metres, n, each)
-            for n, (metres, each) in enumerate(marks)
-            if arms.reaches_at(state, who, arm, each, metres)
+def _aiming(
+    state: Campaign, who: Character, arm: Arm, marks: list[Character], near: list[tuple[Character, int]]
+) -> Form[Attempt]:
+    go, options = state.go_of(who), state.options
+    if len(near) > 1:
+        near = sorted(near, key=lambda mark: (not mark[0].standing, mark[1]))
+    targets = [Option(each.id, f"{each.name}, {metres} m", each, each.id) for each, metres in near]
+    fields: dict[str, Question[Any]] = {
+        "target": OneOf("Attack whom?", targets, False, targets[0].id if len(targets) == 1 else None)
+    }
+    auto = arm.facts["auto"]
+    if auto > 1 and not (go is not None and go.bursting):
+        bursts = [Option(count, f"Burst of {count}", count) for count in VOLLEYS if count <= auto]
+        spread = [Option("spread", f"{auto} shots, one by one", SPREAD)] if go is not None else []
+        fields["volley"] = OneOf("More than one shot?", [*bursts, *spread], True)
+        fields["suppress"] = Flag("Suppressive fire", hint="Valor in place of Precision, and they shoot at −2.")
+    if fellows := _fellow_shooters(state, who, arm):
+        fields["fellows"] = SomeOf(
+            "Shoot together with",
+            [Option(each.id, each.name, each) for each in fellows],
+            least=0,
+            hint="One roll for all who have the target in reach. It takes their turn.",
         )
-        targets = [Option(each.id, f"{each.name}, {metres} m", each, each.id) for _, metres, _, each in near]
-        fields: dict[str, Question[Any]] = {
-            "target": OneOf("Attack whom?", targets, initial=targets[0].id if len(targets) == 1 else None)
-        }
-        auto = arm.facts["auto"]
-        if auto > 1 and not (go is not None and go.bursting):
-            bursts = [Option(count, f"Burst of {count}", count) for count in VOLLEYS if count <= auto]
-            spread = [Option("spread", f"{auto} shots, one by one", SPREAD)] if go is not None else []
-            fields["volley"] = OneOf("More than one shot?", [*bursts, *spread], True)
-            fields["suppress"] = Flag("Suppressive fire", hint="Valor in place of Precision, and they shoot at −2.")
-        if fellows := _fellow_shooters(state, who, arm):
-            fields["fellows"] = SomeOf(
-                "Shoot together with",
-                [Option(each.id, each.name, each) for each in fellows],
-                least=0,
-                hint="One roll for all who have the target in reach. It takes their turn.",
-            )
-        if arm.has.edged and arm.has.pointed:
-            fields["stab"] = Flag("Stab", hint="−2 to get through armour, and 2 more harm.")
-        if options.hit_locations:
-            low = [Option("low", "Low", hits.LOW)] if options.aim_low else []
-            fields["aim"] = OneOf("Aim at", [*low, *aims([each for _, each in marks])], True)
-        return Form("", fields, lambda target, **given: prepare(state, who, arm, target, given))
-
-    label = "Unarmed" if arm.slams else arm.name
-    return turns.action(
-        state,
-        seat,
-        f"attack:{arm.id}",
-        label,
-        undertake,
-        ask,
-        verb="Attack",
-        rule="attacks",
-        weight=_weight(arm),
-        forecast=forecast,
-    )
+    if arm.has.edged and arm.has.pointed:
+        fields["stab"] = Flag("Stab", hint="−2 to get through armour, and 2 more harm.")
+    if options.hit_locations:
+        low = [Option("low", "Low", hits.LOW)] if options.aim_low else []
+        fields["aim"] = OneOf("Aim at", [*low, *aims(marks)], True)
+    return Form("", fields, lambda target, **given: prepare(state, who, arm, target, given))
 
 
 def prepare(state: Campaign, who: Character, arm: Arm, target: Character, choices: dict[str, Any]) -> Attempt:
@@ -207,7 +203,7 @@ async def _attacked(attempt: Attempt, effect: Effect, who: Character) -> None:
             go.bursting = True
             go.more += [arm.id] * (arm.facts["auto"] - 1)
         go.shots += 1
-        for member in joined(attempt):
+        for member in joined(attempt) if attempt.plan.members else ():
             member.actor.counts["owes_go"] = 1
     await fire(state, actor, "attacks", attempt)
     actor.marks["battle_attacked"] = 10**12
@@ -216,10 +212,9 @@ async def _attacked(attempt: Attempt, effect: Effect, who: Character) -> None:
         whereabouts.say(state, actor, " appears.")
     who.cease(OBLIVIOUS)
     for each in list(state.cast.values()):
-        alarmed = OBLIVIOUS in each.conditions
         timid = not each.build.valor and not each.build.thing and each.marks.get("saw_violence", -1) < state.clock
         if (
-            (alarmed or timid)
+            (timid or OBLIVIOUS in each.conditions)
             and each is not actor
             and not each.secret
             and whereabouts.aware(each)

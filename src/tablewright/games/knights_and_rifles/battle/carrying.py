@@ -1,20 +1,16 @@
 """Carrying somebody: they weigh on their bearer and go along, for as many turns as the lift has earned."""
 
-from operator import attrgetter
-
 from msgspec.structs import replace
 
 from tablewright.engine.menus import Menu
 from tablewright.games.knights_and_rifles import whereabouts
 from tablewright.games.knights_and_rifles.battle import turns
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
-from tablewright.games.knights_and_rifles.hooks import AFTERWARDS, EFFECTS, PERSONAL
+from tablewright.games.knights_and_rifles.hooks import EFFECTS, PERSONAL
 from tablewright.games.knights_and_rifles.state import Campaign, Character, Grip
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.records import Effect
 from tablewright.games.knights_and_rifles.whereabouts import say
-
-_grip = attrgetter("grip")
 
 
 @EFFECTS.add("carry")
@@ -42,7 +38,7 @@ def put_down(state: Campaign, bearer: Character) -> None:
 
 def moved(state: Campaign, who: Character) -> None:
     """Whoever they carry comes along, and whoever carried them has let go."""
-    for each in filter(_grip, state.cast.values()):
+    for each in state.cast.values():
         if each.grip is not None and each.grip.on == who.id:
             put_down(state, each)
     if who.grip is not None and (borne := state.cast.get(who.grip.on)) is not None:
@@ -51,8 +47,8 @@ def moved(state: Campaign, who: Character) -> None:
         whereabouts.look_around(state)
 
 
-def _let_fall(state: Campaign) -> None:
-    for who in filter(_grip, state.cast.values()):
+def let_fall(state: Campaign) -> None:
+    for who in state.cast.values():
         if (grip := who.grip) is not None:
             borne = state.cast.get(grip.on)
             spent = grip.turns == 0 and state.go_of(who) is None
@@ -66,5 +62,4 @@ def _offers(state: Campaign, who: Character) -> Menu:
     return [turns.action(state, who.player, "put_down", "Put them down", lambda: put_down(state, who), weight=0.3)]
 
 
-AFTERWARDS.append(_let_fall)
 PERSONAL.append(_offers)

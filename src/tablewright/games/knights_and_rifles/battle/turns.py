@@ -27,10 +27,10 @@ from tablewright.games.knights_and_rifles.state import (
     RAMPAGING,
     RUNNING,
     STUNNED,
+    VOLTING,
     Battle,
     Campaign,
     Character,
-    Condition,
     Go,
 )
 from tablewright.games.knights_and_rifles.tasks import undertaking
@@ -44,11 +44,12 @@ from tablewright.games.knights_and_rifles.whereabouts import say
 MOST_IDLE_TURNS = 20
 SLOWEST_STEPPER = 4
 _IDLE = DOWN | {OBLIVIOUS}
-_FLEETING = (RUNNING, Condition.VOLTING)
 
 
 def fighting(who: Character) -> bool:
-    return _IDLE.isdisjoint(who.conditions) and not who.secret and not who.build.thing and who.stage is not BUILDING
+    if who.conditions and not _IDLE.isdisjoint(who.conditions):
+        return False
+    return not (who.secret or who.build.thing or who.stage is BUILDING)
 
 
 def order(state: Campaign, lots: int) -> list[str]:
@@ -105,7 +106,7 @@ async def end(state: Campaign) -> None:
     state.count("party_wins" if PARTY in standing and FOES not in standing else "battles_not_won")
     tell(Kind.EVENT, "The battle is over.")
     for who in list(state.cast.values()):
-        who.cease(*_FLEETING, FLEEING)
+        who.cease(RUNNING, VOLTING, FLEEING)
         who.marks = {mark: until for mark, until in who.marks.items() if not mark.startswith("battle_")}
         who.fired, work, who.work = {}, who.work, None
         for count in ("owes_go", "speed", "stride"):
@@ -123,10 +124,11 @@ def may_step(state: Campaign, who: Character) -> bool:
 
 async def next_go(state: Campaign, opening: bool = False) -> None:
     """On to the next character who can do anything. A battle that the GM began lasts at least its first turn."""
-    battle, idle = state.battle, 0
+    battle, idle, who = state.battle, 0, state.acting
     while battle is not None and state.battle is battle:
-        if (last := state.acting) is not None:
-            await _finish(state, last)
+        if who is not None:
+            _finish(state, who)
+            await fire(state, who, "turn_ends")
         del battle.queue[:1]
         if not opening and not contested(state):
             await end(state)
@@ -148,13 +150,13 @@ async def next_go(state: Campaign, opening: bool = False) -> None:
             return
 
 
-async def _finish(state: Campaign, who: Character) -> None:
-    who.counts.pop("stride", None)
+def _finish(state: Campaign, who: Character) -> None:
+    if who.counts:
+        who.counts.pop("stride", None)
     if state.plans and (plan := state.plans.get(who.player)) is not None and plan.actor == who.id and not plan.called:
         del state.plans[who.player]
-    if who.marks.get("fled", -1) >= state.clock:
+    if "fled" in who.marks and who.marks["fled"] >= state.clock:
         who.cease(FLEEING)
-    await fire(state, who, "turn_ends")
 
 
 async def _start(state: Campaign, battle: Battle, who: Character) -> bool:
@@ -163,18 +165,19 @@ async def _start(state: Campaign, battle: Battle, who: Character) -> bool:
     if battle.stepping:
         go.moved = go.acted = True
         return may_step(state, who) and who.work is None and STUNNED not in who.conditions
-    if who.conditions:
-        who.cease(*_FLEETING)
+    if RUNNING in who.conditions or VOLTING in who.conditions:
+        who.cease(RUNNING, VOLTING)
     who.counts.pop("speed", None)
     if who.grip is not None:
         who.grip.tire(1)
     await fire(state, who, "turn_begins")
-    if STUNNED in who.conditions:
-        await force(state, who, "resist-stun")
-    if RAMPAGING in who.conditions and not go.halted:
-        await force(state, who, "resist-going-on-a-rampage")
-    if FLEEING in who.conditions:
-        who.marks["fled"] = state.clock
+    if who.conditions:
+        if STUNNED in who.conditions:
+            await force(state, who, "resist-stun")
+        if RAMPAGING in who.conditions and not go.halted:
+            await force(state, who, "resist-going-on-a-rampage")
+        if FLEEING in who.conditions:
+            who.marks["fled"] = state.clock
     if who.counts.pop("owes_go", 0) or who.marks.get("idle", -1) >= state.clock or go.halted or not who.standing:
         return False
     if who.work is not None:
@@ -196,24 +199,11 @@ def _spent(state: Campaign, who: Character, go: Go) -> bool:
     return state.options.late_steps or who.player in state.stepless or not may_step(state, who)
 
 
-async def settle(state: Campaign, seat: Seat) -> None:
-    """After an action: pass the turn on if it is used up, or the spotlight if there is no battle."""
-    if (battle := state.battle) is None:
-        following = seat != GM and state.cast[seat].opening is not None
-        if state.spotlight == seat and seat not in state.plans and not following:
-            hand_on(state, seat)
-    elif battle.queue != [""]:
-        who = state.acting
-        done = who is None or (_spent(state, who, battle.go) and not (battle.stepping and not battle.go.halted))
-        if done or (battle.go.acted and not contested(state)):
-            await next_go(state)
-    await afterwards(state)
-
-
-async def afterwards(state: Campaign) -> None:
-    for follow in AFTERWARDS:
-        if (work := follow(state)) is not None:
-            await work
+def _turn_is_over(state: Campaign, battle: Battle) -> bool:
+    if (who := state.acting) is None:
+        return battle.queue != [""]
+    go = battle.go
+    return (_spent(state, who, go) and (go.halted or not battle.stepping)) or (go.acted and not contested(state))
 
 
 def hand_on(state: Campaign, seat: Seat) -> None:
@@ -235,7 +225,6 @@ def action(
     label: str,
     run: Callable[..., Awaitable[None] | None],
     ask: Any = None,
-    *,
     role: Role = Role.MOVE,
     hint: str = "",
     verb: str = "",
@@ -248,9 +237,25 @@ def action(
 
 
 async def _play(state: Campaign, seat: Seat, run: Callable[..., Awaitable[None] | None], *answer: Any) -> None:
+    """Then pass the turn on if it is used up, or the spotlight if there is no battle."""
     if (work := run(*answer)) is not None:
         await work
-    await settle(state, seat)
+    if (battle := state.battle) is None:
+        following = seat != GM and state.cast[seat].opening is not None
+        if state.spotlight == seat and seat not in state.plans and not following:
+            hand_on(state, seat)
+    elif _turn_is_over(state, battle):
+        await next_go(state)
+    for follow in AFTERWARDS:
+        if (work := follow(state)) is not None:
+            await work
+
+
+async def skip(state: Campaign) -> None:
+    await next_go(state)
+    for follow in AFTERWARDS:
+        if (work := follow(state)) is not None:
+            await work
 
 
 @EFFECTS.add("again")

@@ -14,7 +14,7 @@ from tablewright.engine.refusals import Illegal, shown
 MOST_CHARACTERS, MOST_DEPTH, MOST_DICE, MOST_SIDES = 240, 12, 20, 100
 LARGEST_NUMBER, LARGEST_RESULT = 10**9, 10**12
 
-_Run: TypeAlias = Callable[[Any, Sequence[int]], int]
+_Run: TypeAlias = Callable[[Any], int]
 
 _TYPOGRAPHY = str.maketrans({"−": "-", "–": "-", "×": "*", "÷": "/", "≥": ">=", "≤": "<=", "≠": "!=", "\xa0": " "})
 _TOKEN = re.compile(r"\d*d\d+\b|\d+|[a-z_]\w*(?:\.[a-z_]\w*)*|[<>=!]=|\S", re.ASCII)
@@ -38,6 +38,16 @@ class FormulaError(Illegal):
         super().__init__(f"The formula {shown(text, 60)} {problem}.")
 
 
+class _Rolled:
+    """The values of a formula that has dice, with their faces."""
+
+    def __init__(self, values: Mapping[str, int], faces: Sequence[int]) -> None:
+        self.values, self.faces = values, faces
+
+    def __getitem__(self, name: str) -> int:
+        return self.values[name]
+
+
 class Formula(NamedTuple):
     """`names` are the values that it reads; `dice` has the sides of each die that it needs rolled, in order."""
 
@@ -51,7 +61,7 @@ class Formula(NamedTuple):
         if len(faces) != len(self.dice):
             raise FormulaError(self.text, f"needs {len(self.dice)} dice rolled, not {len(faces)}")
         try:
-            result = self.run(values, faces)
+            result = self.run(_Rolled(values, faces) if faces else values)
         except ZeroDivisionError:
             raise FormulaError(self.text, "divides by zero") from None
         except KeyError as missing:
@@ -103,14 +113,14 @@ class _Parser:
     def negation(self) -> _Part:
         if self.take("not"):
             run = self.comparison().run
-            return _Part(lambda values, faces: 0 if run(values, faces) else 1)
+            return _Part(lambda values: 0 if run(values) else 1)
         return self.comparison()
 
     def comparison(self) -> _Part:
         part = self.sum()
         if sign := self.take(*_COMPARISONS):
             compare, left, right = _COMPARISONS[sign], part.run, self.sum().run
-            return _Part(lambda values, faces: 1 if compare(left(values, faces), right(values, faces)) else 0)
+            return _Part(lambda values: 1 if compare(left(values), right(values)) else 0)
         return part
 
     def sum(self) -> _Part:
@@ -124,7 +134,7 @@ class _Parser:
         if self.take("+", "-") != "-":
             return read()
         run = read().run
-        return _Part(lambda values, faces: -run(values, faces))
+        return _Part(lambda values: -run(values))
 
     def product(self) -> _Part:
         part = self.value()
@@ -148,7 +158,7 @@ class _Parser:
         if token.isascii() and token.isdigit():
             if (number := int(self.ahead.pop())) > LARGEST_NUMBER:
                 raise FormulaError(self.text, f"has a number above {LARGEST_NUMBER:,}")
-            return _Part(lambda values, faces: number)
+            return _Part(lambda values: number)
         if not _NAME.fullmatch(token) or token in ("and", "or", "not"):
             raise self.unexpected("a number or a name")
         self.ahead.pop()
@@ -166,7 +176,7 @@ class _Parser:
         if not count or end > MOST_DICE or not 2 <= sides <= MOST_SIDES:
             raise FormulaError(self.text, f"may roll 1 to {MOST_DICE} dice, of 2 to {MOST_SIDES} sides")
         self.dice += [sides] * count
-        return _Part(lambda values, faces: sum(faces[start:end]), die=True)
+        return _Part(lambda values: sum(values.faces[start:end]), die=True)
 
     def call(self, function: str) -> _Part:
         if function not in _FUNCTIONS:
@@ -183,12 +193,12 @@ class _Parser:
             case "up" | "down", [only]:
                 return _Part(only)
             case "abs", [only]:
-                return _Part(lambda values, faces: abs(only(values, faces)))
+                return _Part(lambda values: abs(only(values)))
             case "if", [test, yes, no]:
-                return _Part(lambda values, faces: (yes if test(values, faces) else no)(values, faces))
+                return _Part(lambda values: (yes if test(values) else no)(values))
             case "min" | "max", [_, _, *_]:
                 pick = min if function == "min" else max
-                return _Part(lambda values, faces: pick([run(values, faces) for run in runs]))
+                return _Part(lambda values: pick([run(values) for run in runs]))
         wanted = {"if": "three values", "min": "two values or more", "max": "two values or more"}
         raise FormulaError(self.text, f"must give {function} {wanted.get(function, 'one value')}")
 
@@ -197,31 +207,29 @@ def _combine(sign: str, left: _Part, right: _Part) -> _Part:
     a, b = left.run, right.run
     match sign:
         case "+":
-            return _Part(lambda values, faces: a(values, faces) + b(values, faces), left.die and right.die)
+            return _Part(lambda values: a(values) + b(values), left.die and right.die)
         case "-":
-            return _Part(lambda values, faces: a(values, faces) - b(values, faces))
+            return _Part(lambda values: a(values) - b(values))
         case "*":
-            return _Part(lambda values, faces: a(values, faces) * b(values, faces), left.die or right.die)
+            return _Part(lambda values: a(values) * b(values), left.die or right.die)
         case "up":
-            return _Part(lambda values, faces: -(-a(values, faces) // b(values, faces)))
+            return _Part(lambda values: -(-a(values) // b(values)))
         case "down":
-            return _Part(lambda values, faces: a(values, faces) // b(values, faces))
+            return _Part(lambda values: a(values) // b(values))
         case "and":
-            return _Part(lambda values, faces: 1 if a(values, faces) and b(values, faces) else 0)
+            return _Part(lambda values: 1 if a(values) and b(values) else 0)
         case _:
-            return _Part(lambda values, faces: 1 if a(values, faces) or b(values, faces) else 0)
-
-
-def _by_index(name: str) -> _Run:
-    return lambda values, faces: values[name]
+            return _Part(lambda values: 1 if a(values) or b(values) else 0)
 
 
 @lru_cache(maxsize=4096)
-def formula(source: str | int, reader: Callable[[str], _Run] = _by_index) -> Formula:
-    """Compile a formula, once. A divided die or effect die rounds up, and any other division down.
+def formula(source: str | int) -> Formula:
+    """Compile a formula, once. A divided die or effect die rounds up, and any other division down."""
+    return compiled_with(operator.itemgetter, source)
 
-    `reader` may give a quicker way to each name than indexing the values.
-    """
+
+def compiled_with(reader: Callable[[str], _Run], source: str | int) -> Formula:
+    """`reader` may give a quicker way to each name than indexing the values."""
     if isinstance(source, int) and abs(source) > LARGEST_NUMBER:
         raise FormulaError("…", f"has a number above {LARGEST_NUMBER:,}")
     text = str(source)

@@ -23,13 +23,11 @@ from tablewright.games.knights_and_rifles.state import (
     Options,
     Place,
 )
-from tablewright.games.knights_and_rifles.tasks.records import Amount
+from tablewright.games.knights_and_rifles.tasks.records import BEHIND, Amount
 
 UNARMED = "unarmed"
 _BARE_BAYONET = "melee/knife-3rd"
 _SLOW_RELOADS = (Ammo.BULLET, Ammo.SHOT, Ammo.MAGAZINE, Ammo.BATTERY_PACK)
-# These test the same trait as another, as far as a rank of 0 and "tasks of that trait" go.
-BEHIND = {"precision": "valor", "impression": "wits", "presence": "wits"}
 # What the formulas below read of a character's strengths and restrictions.
 CONSULTED = frozenset(("has.status", "has.crippled_arm"))
 FROM_QUALITIES = ("has.", "can.", "immune.")

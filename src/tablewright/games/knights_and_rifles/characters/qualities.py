@@ -11,9 +11,6 @@ from tablewright.engine.log import Fixed
 from tablewright.games.knights_and_rifles.catalogue.formulas import formula
 from tablewright.games.knights_and_rifles.tasks.records import Amount, Effect, data_files
 
-# In a list of tasks, beside ids and "trait:valor".
-EVERY_TASK, FOCUS_TASK = "*", "$focus"
-
 
 class Value(Fixed, frozen=True):
     """Changes a derived value, or a weapon's `precision`, `impact`, `damage`, `auto` or `reload`.
@@ -150,6 +147,11 @@ class Quality(Fixed, frozen=True, dict=True):
     @property
     def kind(self) -> str:
         return "restriction" if self.restriction else "strength"
+
+    @cached_property
+    def has(self) -> str:
+        """The name of its levels in formulas."""
+        return f"has.{self.id.replace('-', '_')}"
 
     @cached_property
     def abilities(self) -> list[tuple[str, Ability]]:

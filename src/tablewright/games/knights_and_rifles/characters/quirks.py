@@ -5,7 +5,6 @@ from msgspec.structs import replace
 from tablewright.games.knights_and_rifles import whereabouts
 from tablewright.games.knights_and_rifles.catalogue.items import Feature, Gear
 from tablewright.games.knights_and_rifles.catalogue.shelves import AILMENTS
-from tablewright.games.knights_and_rifles.characters.figures import BEHIND
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.damage import wounds
 from tablewright.games.knights_and_rifles.damage.restrictions import gain
@@ -14,7 +13,7 @@ from tablewright.games.knights_and_rifles.state import Character, Place, Side
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.effects import FOR_EVER
 from tablewright.games.knights_and_rifles.tasks.interpreter import force, roll_dice
-from tablewright.games.knights_and_rifles.tasks.records import Effect
+from tablewright.games.knights_and_rifles.tasks.records import BEHIND, Effect
 from tablewright.games.knights_and_rifles.whereabouts import say
 
 THINNEST_WALL, LEAST_HORROR, PARANOIA_HORROR, MOST_DICE = 25, 5, 9, 20

@@ -2,19 +2,19 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
+from msgspec import Struct
 from msgspec.msgpack import encode
 from msgspec.structs import replace
 
 from tablewright.games.knights_and_rifles.catalogue.periods import Era
-from tablewright.games.knights_and_rifles.characters.figures import BEHIND, CONSULTED, Figures, Scope, fact
+from tablewright.games.knights_and_rifles.characters.figures import CONSULTED, Figures, Scope, fact
 from tablewright.games.knights_and_rifles.characters.kits import Kit
 from tablewright.games.knights_and_rifles.characters.qualities import (
-    EVERY_TASK,
-    FOCUS_TASK,
     Bonus,
     Duty,
+    Quality,
     Shift,
     Trigger,
 )
@@ -26,13 +26,13 @@ from tablewright.games.knights_and_rifles.state import (
     Held,
     Options,
 )
-from tablewright.games.knights_and_rifles.tasks.records import Task
+from tablewright.games.knights_and_rifles.tasks.records import FOCUS_TASK, Task
 
 T = TypeVar("T")
 ALL_FOCI = "all"
 
 
-class Lines(NamedTuple):
+class Lines(Struct):
     """What a character's strengths and restrictions bring to one task, and to those who try it on them."""
 
     bonuses: list[tuple[Held, Bonus, str]]
@@ -66,25 +66,22 @@ _NO_LINES = Lines([], [], [], [])
 class Sheet:
     """`values` holds every figure by name, and `terms` the working of the derived ones. None of it ever changes."""
 
-    def __init__(self, build: Build, options: Options) -> None:
+    def __init__(self, build: Build, options: Options, like: "Sheet | None" = None) -> None:
+        """`like` is the sheet of a build that differs only in its strengths and restrictions."""
         # The build is to hold this sheet. With a copy of it here, the two do not wait for the garbage collector.
-        self.build, self.options, era = replace(build), options, options.period.era
-        kit = _shared(Kit, (build.gear, build.keywords), build.gear, build.keywords)
+        self.build, self.options = replace(build), options
+        self._kit: Kit = like._kit if like else _shared(Kit, (build.gear, build.keywords), build.gear, build.keywords)
+        kit = self._kit
         self.hands, self.grades, self.suit, self.helmet = kit.hands, kit.grades, kit.suit, kit.helmet
         self.cover, self.head_cover, self.own_helmet = kit.cover, kit.head_cover, kit.own_helmet
-        given: dict[str, int] = {
-            **{trait: getattr(build, trait) for trait in TRAITS},
-            **kit.values,
-            "load": int(sum(kit.loads, build.purse_load + build.borne_load)) + build.adjusted.get("load", 0),
-            "thing": build.thing,
-            "legs": build.legs,
-            "age_of_powers": (era >= Era.STEAM) + (era >= Era.COSMIC),
-        }
-        self.values, self.holdings = dict(given), [*build.qualities, *kit.granted]
-        self._lines: dict[tuple[str, tuple[str, ...]], Lines] = {}
+        self._given: dict[str, int] = like._given if like else _given(build, options, kit)
+        self.values, self.holdings = self._given.copy(), [*build.qualities, *kit.granted]
+        self._lines: dict[frozenset[str], Lines] = {}
         self.notes: dict[object, Any] = {}
         self._read_qualities()
-        figures = self._figures(kit, given)
+        self._grounds = grounds = self._grounds_for_figures()
+        self._figures: Figures = like._figures if like and like._grounds == grounds else self._figures_from(*grounds)
+        figures = self._figures
         self.values |= figures.values
         self.terms, self.behind, self.arms, self.ready = figures.terms, figures.behind, figures.arms, figures.ready
 
@@ -99,52 +96,58 @@ class Sheet:
 
     def _read_qualities(self) -> None:
         values = self.values
-        self._qualities = [(held, held.quality) for held in self.holdings]
+        self._qualities = qualities = [(held, held.quality) for held in self.holdings]
+        self._lined: list[tuple[Held, Quality]] = []
         self.triggers: dict[str, list[tuple[Held, Trigger]]] = {}
         self.cues: list[tuple[Held, int, Trigger]] = []
         self.duties: list[tuple[Held, Duty]] = []
         self.events: set[str] = set()
-        for held in self.holdings:
-            name = _has(held.id)
-            values[name] = values.get(name, 0) + held.levels
-        for held, quality in self._qualities:
+        for held, quality in qualities:
+            values[quality.has] = values.get(quality.has, 0) + held.levels
+        for held, quality in qualities:
+            if quality.bonuses or quality.shifts:
+                self._lined.append((held, quality))
             if quality.duty is not None:
                 self.duties.append((held, quality.duty))
                 self.events.update(quality.duty.events)
-            for index, trigger in enumerate(quality.triggers):
+            for index, trigger in enumerate(quality.triggers) if quality.triggers else ():
                 if trigger.cue:
                     self.cues.append((held, index, trigger))
                 for event in trigger.on:
                     self.triggers.setdefault(event, []).append((held, trigger))
             for name, ability in quality.abilities:
-                scope = Scope(values, held)
-                if not ability.when or scope.value(ability.when):
-                    values[name] = values.get(name, 0) + scope.value(ability.amount)
+                if not ability.when or Scope(values, held).value(ability.when):
+                    amount = held.levels if ability.amount == "level" else Scope(values, held).value(ability.amount)
+                    values[name] = values.get(name, 0) + amount
         self.events.update(self.triggers)
-        values["sealed"] = bool((self.cover.sealed and self.head_cover.sealed) or self.can("sealed"))
+        values["sealed"] = bool((self.cover.sealed and self.head_cover.sealed) or values.get("can.sealed"))
 
-    def _figures(self, kit: Kit, given: dict[str, int]) -> Figures:
+    def _grounds_for_figures(self) -> tuple[list[Held], dict[str, int]]:
         """Most restrictions change no figure. Leaving those out lets sheets that differ only in them share theirs."""
         changing, read = [], CONSULTED
         for held, quality in self._qualities:
             if quality.values:
                 changing.append(Held(held.id, held.focus, held.levels, own=held.own))
                 read |= quality.reads
-        told = {name: self.values[name] for name in sorted(self.values.keys() & read)}
+        return changing, {name: self.values[name] for name in sorted(read) if name in self.values}
+
+    def _figures_from(self, changing: list[Held], told: dict[str, int]) -> Figures:
         build = replace(self.build, qualities=tuple(changing))
-        return _shared(Figures, (build, told, self.options), build, self.options, kit, given | told)
+        return _shared(Figures, (build, told, self.options), build, self.options, self._kit, self._given | told)
 
     def lines(self, task: Task) -> Lines:
-        if (found := self._lines.get(key := (task.id, task.trait))) is None:
-            found = self._lines[key] = self._lines_for(task)
+        if (found := self._lines.get(task.names)) is None:
+            found = self._lines[task.names] = self._lines_for(task)
         return found
 
     def _lines_for(self, task: Task) -> Lines:
-        names, found = _names_of(task.id, task.group, task.trait), Lines([], [], [], [])
-        for held, quality in self._qualities:
+        names, found = task.names, _NO_LINES
+        for held, quality in self._lined:
             own = names | {FOCUS_TASK} if held.focus == task.id else names
             if own.isdisjoint(quality.tasks):
                 continue
+            if found is _NO_LINES:
+                found = Lines([], [], [], [])
             for index, bonus in enumerate(quality.bonuses):
                 if not own.isdisjoint(bonus.tasks):
                     claim = f"{held.key}#{index}" if bonus.claim and held.focus != ALL_FOCI else ""
@@ -152,18 +155,20 @@ class Sheet:
             for shift in quality.shifts:
                 if not own.isdisjoint(shift.tasks):
                     (found.incoming_shifts if shift.incoming else found.shifts).append((held, shift))
-        return found if any(found) else _NO_LINES
+        return found
 
 
-@lru_cache(1024)
-def _has(quality: str) -> str:
-    return f"has.{quality.replace('-', '_')}"
-
-
-@lru_cache(1024)
-def _names_of(task: str, group: str, traits: tuple[str, ...]) -> frozenset[str]:
-    """All that a strength or restriction may call a task by."""
-    return frozenset((task, EVERY_TASK, f"group:{group}", *(f"trait:{BEHIND.get(trait, trait)}" for trait in traits)))
+def _given(build: Build, options: Options, kit: Kit) -> dict[str, int]:
+    """The values that no strength or restriction changes."""
+    era = options.period.era
+    return {
+        **{trait: getattr(build, trait) for trait in TRAITS},
+        **kit.values,
+        "load": int(sum(kit.loads, build.purse_load + build.borne_load)) + build.adjusted.get("load", 0),
+        "thing": build.thing,
+        "legs": build.legs,
+        "age_of_powers": (era >= Era.STEAM) + (era >= Era.COSMIC),
+    }
 
 
 def noted(work_out: Callable[[Sheet], T]) -> Callable[[Sheet], T]:
@@ -183,9 +188,19 @@ def noted(work_out: Callable[[Sheet], T]) -> Callable[[Sheet], T]:
 def sheet_for(build: Build, options: Options) -> Sheet:
     kept, sheet = build.worked_out
     if kept is not options:
-        sheet = sheet if kept == options else _shared(Sheet, (build, options), build, options)
+        if kept is None and sheet is not None and sheet.options == options:
+            sheet = Sheet(build, options, like=sheet)
+        elif kept != options:
+            sheet = _shared(Sheet, (build, options), build, options)
         build.__dict__["worked_out"] = options, sheet
     return sheet  # type: ignore[no-any-return]
+
+
+def with_qualities(build: Build, qualities: tuple[Held, ...]) -> Build:
+    """Its sheet will be worked out from the old one, as far as that goes."""
+    new = replace(build, qualities=qualities)
+    new.__dict__["worked_out"] = None, build.worked_out[1]
+    return new
 
 
 def sheet_of(state: Campaign, character: Character) -> Sheet:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tablewright.games.knights_and_rifles.characters.qualities import book_qualities
-from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
+from tablewright.games.knights_and_rifles.characters.sheets import sheet_of, with_qualities
 from tablewright.games.knights_and_rifles.damage import timers
 from tablewright.games.knights_and_rifles.state import Campaign, Character, Held, Source
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
@@ -20,7 +20,10 @@ def holding(state: Campaign, key: str, focus: str = "", levels: int = 1, source:
 
 
 def held_as(who: Character, key: str) -> Held | None:
-    return next((held for held in who.build.qualities if held.key == key), None)
+    for held in who.build.qualities:
+        if held.key == key:
+            return held
+    return None
 
 
 def hold(who: Character, new: Held) -> None:
@@ -28,7 +31,7 @@ def hold(who: Character, new: Held) -> None:
     qualities = who.build.qualities
     if held_as(who, new.key) is None:
         qualities = (*qualities, new)
-    who.build = replace(who.build, qualities=tuple(new if held.key == new.key else held for held in qualities))
+    who.build = with_qualities(who.build, tuple([new if held.key == new.key else held for held in qualities]))
 
 
 def release(who: Character, old: Held, levels: int = 0) -> None:
@@ -36,7 +39,7 @@ def release(who: Character, old: Held, levels: int = 0) -> None:
     if 0 < levels < old.levels:
         hold(who, replace(old, levels=old.levels - levels))
         return
-    who.build = replace(who.build, qualities=tuple(held for held in who.build.qualities if held.key != old.key))
+    who.build = with_qualities(who.build, tuple([held for held in who.build.qualities if held.key != old.key]))
     who.timers = [timer for timer in who.timers if timer.held != old.key]
     who.due = [key for key in who.due if key != old.key]
 
@@ -64,9 +67,9 @@ async def gain(
     if who.build.thing and quality.restriction and quality.group != "vehicles" and key not in _OF_OBJECTS:
         return False
     words = f"faces {quality.name}", f"Ward off {quality.name}", f"Take {quality.name}"
-    if resistible and quality.restriction and await determined(state, who, *words):
+    if resistible and quality.restriction and who.determination and await determined(state, who, *words):
         return False
-    if (rival := next((held for held in who.build.qualities if held.id == quality.cancels), None)) is not None:
+    if quality.cancels and (rival := next((held for held in who.build.qualities if held.id == quality.cancels), None)):
         release(who, rival, 1)
         say(state, who, f" loses a level of {rival.quality.name}.")
         return True

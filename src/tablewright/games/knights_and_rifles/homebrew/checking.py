@@ -11,12 +11,21 @@ from tablewright.games.knights_and_rifles.catalogue.entry import Fault, suggesti
 from tablewright.games.knights_and_rifles.catalogue.formulas import FormulaError, formula
 from tablewright.games.knights_and_rifles.catalogue.rows import slug
 from tablewright.games.knights_and_rifles.characters.figures import UNARMED
-from tablewright.games.knights_and_rifles.characters.qualities import EVERY_TASK, FOCUS_TASK, Quality
+from tablewright.games.knights_and_rifles.characters.qualities import Quality
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_for
 from tablewright.games.knights_and_rifles.hooks import CIRCUMSTANCES, FACTS
 from tablewright.games.knights_and_rifles.state import GM, TRAITS, Build, Campaign, Character, Condition, Options, Plan
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
-from tablewright.games.knights_and_rifles.tasks.records import UNITS, Amount, Effect, Task, Who, ticks
+from tablewright.games.knights_and_rifles.tasks.records import (
+    EVERY_TASK,
+    FOCUS_TASK,
+    UNITS,
+    Amount,
+    Effect,
+    Task,
+    Who,
+    ticks,
+)
 
 _EFFECTS_ABOUT = {
     **dict.fromkeys(("become", "cease"), "condition"),

@@ -16,7 +16,7 @@ from tablewright.games.knights_and_rifles.catalogue.world import Environment
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.characters.wealth import adjust
 from tablewright.games.knights_and_rifles.damage import timers, wounds
-from tablewright.games.knights_and_rifles.hooks import AFTERWARDS, EFFECTS, FACTS, TIME_PASSED, listener
+from tablewright.games.knights_and_rifles.hooks import EFFECTS, FACTS, TIME_PASSED, listener
 from tablewright.games.knights_and_rifles.journeys import living
 from tablewright.games.knights_and_rifles.state import (
     BUILDING,
@@ -83,7 +83,7 @@ async def roll_weather(state: Campaign) -> None:
 
 def gravity_on(state: Campaign, who: Character) -> Environment | None:
     key = state.world.land.gravity
-    if not key or who.build.thing or sheet_of(state, who).can("gravity") >= _RESISTED_FROM.get(key, 9):
+    if not key or who.build.thing or sheet_of(state, who).values.get("can.gravity", 0) >= _RESISTED_FROM.get(key, 9):
         return None
     if who.marks.get("camped", -1) >= state.clock and state.options.period >= Period.MID_GRAVITIC:
         tents = carried(who, Use.CAMPING)
@@ -206,18 +206,14 @@ def _weigh(state: Campaign, who: Character) -> None:
         state.world.needs_of(who.id).gravity = row.id if row is not None else ""
 
 
-def _feel_the_place(state: Campaign) -> Awaitable[None] | None:
-    world = state.world
-    if (hostile := _hostile(state)) or world.land.radiation or any(map(_gravity, world.needs.values())):
-        return _settle_in(state, hostile)
-    return None
-
-
-async def _settle_in(state: Campaign, hostile: bool) -> None:
-    """Newcomers feel the place too."""
-    land = state.world.land
+def feel_the_place(state: Campaign) -> Awaitable[None] | None:
+    """Newcomers feel it too. What is left to await is the roll for any vehicle that the air has begun to eat."""
+    land, hostile = state.world.land, _hostile(state)
     weighty = land.gravity or any(map(_gravity, state.world.needs.values()))
-    for who in list(state.cast.values()):
+    if not (hostile or weighty or land.radiation):
+        return None
+    eaten = []
+    for who in state.cast.values():
         if who.secret or who.stage is BUILDING or DEAD in who.conditions:
             continue
         if weighty:
@@ -227,9 +223,14 @@ async def _settle_in(state: Campaign, hostile: bool) -> None:
         if hostile and not who.build.thing and not timers.pending(who, _EXPOSURE):
             timers.later(state, who, TURN, _EXPOSURE, Effect("exposure"))
         elif who.helm is not None and ":" in land.atmosphere and not timers.pending(who, "corrosion"):
-            unit = land.atmosphere.partition(":")[2]
-            (face,) = await roll_dice(state, who, f"{unit}s that it lasts", (6,))
-            timers.later(state, who, face * UNITS[unit], "corrosion", Effect("die"), text="Is eaten away")
+            eaten.append(who)
+    return _corrode(state, eaten, land.atmosphere.partition(":")[2]) if eaten else None
+
+
+async def _corrode(state: Campaign, vehicles: list[Character], unit: str) -> None:
+    for each in vehicles:
+        (face,) = await roll_dice(state, each, f"{unit}s that it lasts", (6,))
+        timers.later(state, each, face * UNITS[unit], "corrosion", Effect("die"), text="Is eaten away")
 
 
 async def _hours_pass(state: Campaign, since: int) -> None:
@@ -290,7 +291,6 @@ def change_land(state: Campaign, new: Land) -> None:
 
 
 TIME_PASSED.append(_hours_pass)
-AFTERWARDS.append(_feel_the_place)
 FACTS.update(
     surroundings=_surroundings,
     overlooked=lambda attempt: (

@@ -6,21 +6,13 @@ from tablewright.engine.prompts import choose
 from tablewright.engine.questions import Option
 from tablewright.games.knights_and_rifles import explosions, whereabouts
 from tablewright.games.knights_and_rifles.belongings import carried, discard, use_up, used
-from tablewright.games.knights_and_rifles.catalogue.items import Feature, Gear, Use
-from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
+from tablewright.games.knights_and_rifles.catalogue.items import Feature, Use
 from tablewright.games.knights_and_rifles.damage.restrictions import gain
 from tablewright.games.knights_and_rifles.hooks import EFFECTS, FACTS, TIME_PASSED, refined
-from tablewright.games.knights_and_rifles.state import GM, Campaign, Carried, Character, Condition, Place
+from tablewright.games.knights_and_rifles.state import GM, INVISIBLE, Campaign, Character, Place
 from tablewright.games.knights_and_rifles.tasks import circumstances
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.records import HOUR, Effect
-
-
-def _lights(state: Campaign, who: Character) -> list[tuple[Carried, Gear]]:
-    """A light is lit while it is held or worn."""
-    if not who.build.gear or "light" not in sheet_of(state, who).grades:
-        return []
-    return [pair for pair in carried(who, Use.LIGHT) if pair[0].place is not Place.PACKED]
 
 
 @refined(FACTS, "light")
@@ -28,10 +20,10 @@ def _lit(usual: Callable[[Attempt], int], attempt: Attempt) -> int:
     state, dark, seen = attempt.state, usual(attempt), attempt.target or attempt.actor
     if state.world.hazards and explosions.in_smoke(state, attempt.actor, seen) and not attempt["can.dark_sight"]:
         return circumstances.DARK
-    if not dark or attempt["can.no_sight"] or Condition.INVISIBLE in seen.conditions:
+    if not dark or attempt["can.no_sight"] or INVISIBLE in seen.conditions:
         return dark
     for bearer in state.cast.values():
-        for _, item in _lights(state, bearer):
+        for _, item in bearer.build.lights:
             if bearer is attempt.actor or Feature.BEAM not in item.features:
                 metres = whereabouts.distance(state, bearer, seen)
                 weak = circumstances.BRIGHT if attempt["can.dusk_sight"] else circumstances.WEAK
@@ -55,7 +47,7 @@ def _cane(attempt: Attempt) -> int:
 async def _burn_down(state: Campaign, since: int) -> None:
     if state.levels.get("illumination", "illumination/bright") != "illumination/bright":
         for who in list(state.cast.values()):
-            for thing, item in _lights(state, who)[:1]:
+            for thing, item in who.build.lights[:1]:
                 spares = [spare for spare, each in carried(who) if each.id == "sundries/spare-light-fuel"]
                 lasts = item.hours * HOUR * (3 if spares else 1)
                 if spares and used(state, who, thing.id) + state.clock - since >= lasts:
@@ -77,7 +69,5 @@ async def _kindle(attempt: Attempt, effect: Effect, who: Character) -> None:
 TIME_PASSED.append(_burn_down)
 FACTS.update(
     cane=_cane,
-    open_flame=lambda attempt: any(
-        Feature.OPEN_FLAME in item.features for _, item in _lights(attempt.state, attempt.actor)
-    ),
+    open_flame=lambda attempt: any(Feature.OPEN_FLAME in item.features for _, item in attempt.actor.build.lights),
 )

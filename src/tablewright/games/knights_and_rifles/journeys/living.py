@@ -35,6 +35,7 @@ WAKING_HOURS, WEARY_EVERY = 16, 4
 DAYS_UNWASHED = 3
 _WELL_OFF = 2
 _SHORTEST_DAY = 20 * HOUR
+_UNTRACKED = Upkeep.UNTRACKED
 
 
 def party(state: Campaign) -> list[Character]:
@@ -147,7 +148,7 @@ async def _in_the_wild(state: Campaign, who: Character, needs: Needs) -> None:
 
 
 def _tracked(state: Campaign, who: Character) -> bool:
-    return state.world.land.upkeep is not Upkeep.UNTRACKED
+    return state.world.land.upkeep is not _UNTRACKED
 
 
 @listener("day_ends", when=_tracked)

@@ -16,7 +16,6 @@ from tablewright.games.knights_and_rifles.maps.layout import (
 from tablewright.games.knights_and_rifles.maps.readymade import READY, ready
 from tablewright.games.knights_and_rifles.maps.regions import Region, as_bits, as_cells, measured
 from tablewright.games.knights_and_rifles.maps.routes import (
-    beside_it,
     dash,
     disc,
     doors_at,
@@ -50,7 +49,6 @@ __all__ = [
     "as_bits",
     "as_cells",
     "bearing",
-    "beside_it",
     "blank",
     "cover",
     "dash",

@@ -57,21 +57,21 @@ def has_seen(board: Map, fog: Fog, cell: Cell) -> bool:
 
 
 def look(board: Map, fog: Fog, eyes: Iterable[Cell]) -> Fog:
-    survey, _, _, views = surveyed(board)
-    now = 0
+    found, now = surveyed(board), 0
+    survey, views = found.survey, found.views
     for cell in eyes:
         now |= views[cell]
     now &= survey.charted
-    seen = fog.ever | now
+    seen = (ever := fog.ever) | now
     if survey.solid:
         # Seen at a slant, each solid square hides the next one's centre, though its face is plain to see.
         width, open_ground = board.width, now & ~survey.solid
         first_column = survey.first_column
         sideways = (open_ground << 1 & ~first_column) | (open_ground & ~first_column) >> 1
         seen |= (sideways | open_ground << width | open_ground >> width) & survey.solid
-    if seen == fog.ever and now == fog.watched:
+    if seen == ever and now == fog.watched:
         return fog
-    new = Fog(fog.seen if seen == fog.ever else f"{seen:x}", f"{now:x}", fog.off)
+    new = Fog(fog.seen if seen == ever else f"{seen:x}", f"{now:x}", fog.off)
     new.__dict__.update(ever=seen, watched=now)
     return new
 

@@ -1,8 +1,9 @@
 """A map as it is stored. It is frozen, so that whatever is worked out from it can be kept."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from msgspec.structs import replace
@@ -105,6 +106,11 @@ class Map(Fixed, frozen=True, cache_hash=True, dict=True):
     def bounds(self) -> tuple[tuple[int, int], tuple[int, int]]:
         return (0, self.width - 1), (0, self.height - 1)
 
+    @cached_property
+    def spans(self) -> Sequence[Sequence[int]]:
+        """`spans[east][south]` are the metres to a square so far off, either way."""
+        return _spans(self.scale, self.width, self.height)
+
     def holds(self, cell: Cell) -> bool:
         return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height
 
@@ -116,6 +122,13 @@ class Map(Fixed, frozen=True, cache_hash=True, dict=True):
             if door.id == door_id:
                 return door
         raise Illegal("There is no such door.")
+
+
+@lru_cache(8)
+def _spans(scale: Scale, width: int, height: int) -> list[list[int]]:
+    columns = [[scale.between((0, 0), (east, south)) for south in range(height)] for east in range(width)]
+    columns = [column + column[:0:-1] for column in columns]
+    return columns + columns[:0:-1]
 
 
 def blank(name: str, width: int, height: int, scale: Scale = Scale.INDOOR, ground: Ground = Ground.FLOOR) -> Map:

@@ -19,10 +19,12 @@ def as_bits(cells: Iterable[Cell], width: int, height: int) -> int:
     return squares
 
 
-def as_cells(squares: int, width: int) -> Iterator[Cell]:
-    bits, index = bin(squares)[:1:-1], -1
-    while (index := bits.find("1", index + 1)) >= 0:
-        yield index % width, index // width
+def as_cells(squares: int, width: int) -> list[Cell]:
+    cells, index = [], -1
+    for gap in bin(squares)[:1:-1].split("1")[:-1]:
+        index += len(gap) + 1
+        cells.append((index % width, index // width))
+    return cells
 
 
 class Region(Mapping[Cell, int]):
@@ -51,8 +53,9 @@ class Region(Mapping[Cell, int]):
         for _, ring in self._rings:
             yield from sorted(as_cells(ring & self.squares, self.width))
 
-    def only(self, squares: int) -> "Region":
-        return Region(self.squares & squares, self.width, self._metres, self._rings)
+    def without(self, squares: int) -> "Region":
+        shared = self.squares & squares
+        return Region(self.squares ^ shared, self.width, self._metres, self._rings) if shared else self
 
     def any_square(self, rng: Random) -> tuple[Cell, int]:
         """One and its metres. Each is as likely as another."""

@@ -1,7 +1,8 @@
 """Where a figure can go. Given the fog, a route keeps to seen squares, so that it betrays nothing."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from functools import lru_cache, partial
+from operator import and_
 
 from tablewright.games.knights_and_rifles.maps.fog import Fog, seen_squares
 from tablewright.games.knights_and_rifles.maps.layout import Door, Map
@@ -19,61 +20,75 @@ def standable(board: Map, cell: Cell, gait: Gait = WALK) -> bool:
     return board.holds(cell) and board.ground[cell[1] * board.width + cell[0]] not in gait
 
 
-@lru_cache(64)
-def _exits(survey: Survey, shut: int, gait: Gait, seen: int) -> list[int]:
+@lru_cache(256)
+def _exits(survey: Survey, shut: int, gait: Gait) -> list[int]:
     """For each of the ways `AROUND`, the squares from which that step can be taken."""
-    found, onto = [], {(0, 0): seen} | {way: survey.before(seen, *way) for way in AROUND}
-    for (east, south), (squares, doors) in zip(AROUND, survey.steps(gait), strict=True):
+    found = []
+    for squares, doors in survey.steps(gait):
         for door, unbarred in doors:
             if shut & door:
                 squares &= unbarred
-        # A diagonal needs its corners seen as well, or its being refused would show what stands there.
-        found.append(squares & onto[east, south] & onto[east, 0] & onto[0, south])
+        found.append(squares)
     return found
 
 
 def _exits_of(board: Map, fog: Fog | None, gait: Gait) -> list[int]:
-    survey, shut, _, _ = surveyed(board)
-    return _exits(survey, shut, gait, survey.everything if fog is None else seen_squares(board, fog))
+    """Given the fog, only the steps onto seen squares."""
+    found = surveyed(board)
+    exits = _exits(found.survey, found.shut, gait)
+    if fog is None:
+        return exits
+    seen, width = seen_squares(board, fog), board.width
+    # No exit leads off the map, so what these shifts bring round its edges does no harm.
+    north, east, south, west = seen << width, seen >> 1, seen >> width, seen << 1
+    # A diagonal needs its corners seen as well, or its being refused would show what stands there.
+    right, left = seen & east, seen & west
+    onto = (
+        *(north, east & right << width, east, east & right >> width),
+        *(south, west & left >> width, west, west & left << width),
+    )
+    return list(map(and_, exits, onto))
 
 
-def _spread(board: Map, exits: list[int], start: Cell, metres: int, blocked: int = 0) -> Iterator[Ring]:
-    """The squares at each distance, nearest first, beginning with `start` itself."""
+def _spread(board: Map, exits: list[int], start: Cell, metres: int, blocked: int = 0, until: int = 0) -> list[Ring]:
+    """The squares at each distance, nearest first, from `start` itself to the first ring that touches `until`."""
     north, north_east, east, south_east, south, south_west, west, north_west = exits
     width, (straight, diagonal) = board.width, board.scale.steps
-    own = 1 << start[1] * width + start[0]
-    ahead, left = {0: own}, ~blocked | own
+    own, wider, narrower = 1 << start[1] * width + start[0], width + 1, width - 1
+    ahead, left, rings = {0: own}, ((1 << width * board.height) - 1 ^ blocked) | own, []
     while ahead:
         gone = min(ahead)
         if not (ring := ahead.pop(gone) & left):
             continue
+        rings.append((gone, ring))
+        if ring & until:
+            break
         left ^= ring
-        yield gone, ring
         if (cost := gone + straight) <= metres:
             reached = (ring & north) >> width | (ring & east) << 1 | (ring & south) << width | (ring & west) >> 1
-            ahead[cost] = ahead.get(cost, 0) | reached
-        if (cost := gone + diagonal) <= metres:
-            above = (ring & north_east) << 1 >> width | (ring & north_west) >> width + 1
-            below = (ring & south_east) << width + 1 | (ring & south_west) << width - 1
-            ahead[cost] = above | below
+            ahead[cost] = ahead[cost] | reached if cost in ahead else reached
+            if (cost := gone + diagonal) <= metres:
+                above = (ring & north_east) >> narrower | (ring & north_west) >> wider
+                ahead[cost] = above | (ring & south_east) << wider | (ring & south_west) << narrower
+    return rings
 
 
 def reach(
-    board: Map, start: Cell, metres: int, blocked: Iterable[Cell] = (), fog: Fog | None = None, gait: Gait = WALK
+    board: Map, start: Cell, metres: int, blocked: Iterable[Cell] | int = 0, fog: Fog | None = None, gait: Gait = WALK
 ) -> Region:
     """The other squares within a move. Outdoors, whoever can move at all can cross one edge."""
     if board.scale is _OUTDOOR and metres > 0:
         metres = max(metres, board.scale.straight)
-    obstacles = as_bits(blocked, board.width, board.height) if blocked else 0
-    _, *rings = _spread(board, _exits_of(board, fog, gait), start, metres, obstacles)
-    return in_rings(rings, board.width)
+    obstacles = blocked if isinstance(blocked, int) else as_bits(blocked, board.width, board.height)
+    return in_rings(_spread(board, _exits_of(board, fog, gait), start, metres, obstacles)[1:], board.width)
 
 
 def dash(board: Map, start: Cell, metres: int, fog: Fog | None = None, gait: Gait = WALK) -> Region:
     """The other squares within so many metres in a straight, unobstructed line."""
-    (survey, shut, _, _), (x, y), width = surveyed(board), start, board.width
-    found = survey.field(start, shut, gait) & survey.open_to(gait) & disc(board, start, metres)
-    if fog is not None and (unseen := survey.everything & ~seen_squares(board, fog)):
+    lie, (x, y), width, near = surveyed(board), start, board.width, disc(board, start, metres)
+    found = lie.survey.field(start, lie.shut, gait) & lie.survey.open_to(gait) & near
+    if fog is not None and (unseen := (near | 1 << y * width + x) & ~seen_squares(board, fog)):
+        found &= ~unseen
         for column, row in as_cells(found, width):
             corner = (y if y < row else row) * width + (x if x < column else column)
             if unseen >> corner & _crossed(column - x, row - y, width):
@@ -83,14 +98,18 @@ def dash(board: Map, start: Cell, metres: int, fog: Fog | None = None, gait: Gai
 
 def disc(board: Map, middle: Cell, metres: int) -> int:
     """The other squares that are no further than that, as the crow flies."""
-    (x, y), width, height, squares = middle, board.width, board.height, 0
-    for south, span in enumerate(_spans(board.scale, min(metres, board.scale.diagonal * max(width, height)))):
-        row = (2 << (x + span if x + span < width else width - 1)) - (1 << (x - span if x > span else 0))
-        if y + south < height:
-            squares |= row << (y + south) * width
-        if south <= y:
-            squares |= row << (y - south) * width
-    return squares & ~(1 << y * width + x)
+    (x, y), width, height = middle, board.width, board.height
+    return _disc(board.scale, width, height, x, metres) >> (height - 1 - y) * width & (1 << width * height) - 1
+
+
+@lru_cache(512)
+def _disc(scale: Scale, width: int, height: int, x: int, metres: int) -> int:
+    """Round the square in column `x` of the bottom row, and running on below the map."""
+    y, squares = height - 1, 0
+    for south, span in enumerate(_spans(scale, min(metres, scale.diagonal * max(width, height)))[:height]):
+        row = (2 << min(x + span, width - 1)) - (1 << max(x - span, 0))
+        squares |= row << (y + south) * width | row << (y - south) * width
+    return squares ^ 1 << y * width + x
 
 
 @lru_cache(256)
@@ -116,27 +135,15 @@ def _crossed(east: int, south: int, width: int) -> int:
     )
 
 
-def beside_it(board: Map, cell: Cell, fog: Fog | None = None) -> Iterator[Cell]:
-    """The squares that are one straight step away on foot."""
-    exits, (x, y) = _exits_of(board, fog, WALK), cell
-    for way in (0, 2, 4, 6):
-        if exits[way] >> y * board.width + x & 1:
-            east, south = AROUND[way]
-            yield x + east, y + south
-
-
 def path(
     board: Map, start: Cell, goal: Cell, blocked: Iterable[Cell] = (), fog: Fog | None = None, gait: Gait = WALK
 ) -> list[Cell]:
     """A shortest route, from the first step to the goal. Empty if there is none."""
     if not board.holds(goal):
         return []
-    exits, width, rings = _exits_of(board, fog, gait), board.width, {}
-    for gone, ring in _spread(board, exits, start, _ANY_DISTANCE, as_bits(blocked, width, board.height)):
-        rings[gone] = ring
-        if ring >> goal[1] * width + goal[0] & 1:
-            break
-    else:
+    exits, width, end = _exits_of(board, fog, gait), board.width, as_bits([goal], board.width, board.height)
+    rings = dict(_spread(board, exits, start, _ANY_DISTANCE, as_bits(blocked, width, board.height), end))
+    if not rings[gone := max(rings)] & end:
         return []
     route, (x, y), costs = [], goal, board.scale.steps
     while gone:
@@ -158,22 +165,21 @@ def toward(
 
 
 def nearest_to(board: Map, goal: Cell, choices: Collection[Cell]) -> Cell:
-    (survey, _, barred, _), width = surveyed(board), board.width
-    wanted = as_bits(choices, width, board.height)
-    for _, ring in _spread(board, _exits(survey, barred, WALK, survey.everything), goal, _ANY_DISTANCE):
-        if ring & wanted:
-            choices = [(x, y) for x, y in choices if ring >> y * width + x & 1]
-            break
+    lie, width, wanted = surveyed(board), board.width, as_bits(choices, board.width, board.height)
+    _, ring = _spread(board, _exits(lie.survey, lie.barred, WALK), goal, _ANY_DISTANCE, until=wanted)[-1]
+    if ring & wanted:
+        choices = [(x, y) for x, y in choices if ring >> y * width + x & 1]
     return min(choices, key=partial(board.scale.between, goal))
 
 
 def free_near(board: Map, cell: Cell, taken: Iterable[Cell], count: int) -> list[Cell]:
     """Up to `count` empty squares, from `cell` outwards, in the same room for as long as it has space."""
-    survey, shut, _, _ = surveyed(board)
-    empty = survey.open_to(WALK) & ~as_bits(taken, board.width, board.height)
+    lie = surveyed(board)
+    empty = lie.survey.open_to(WALK) & ~as_bits(taken, board.width, board.height)
     free: list[Cell] = []
-    for doors in (shut, 0):
-        for _, ring in _spread(board, _exits(survey, doors, WALK, survey.everything), cell, _ANY_DISTANCE):
+    for doors in (lie.shut, 0):
+        exits = _exits(lie.survey, doors, WALK)
+        for _, ring in _spread(board, exits, cell, _ANY_DISTANCE, until=empty if count == 1 else 0):
             free += sorted(as_cells(ring & empty, board.width))
             empty &= ~ring
             if len(free) >= count:

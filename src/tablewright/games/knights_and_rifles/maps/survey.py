@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from functools import cached_property, lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
+
+from msgspec import Struct
 
 from tablewright.games.knights_and_rifles.maps.layout import Barrier, DoorState, Ground, Map, Wall, pieces, squares_by
 from tablewright.games.knights_and_rifles.maps.regions import as_bits, as_cells
@@ -80,7 +82,7 @@ class Survey:
             squares |= self.before(self.squares_of(Ground.FURNITURE), *way)
         return squares
 
-    def furniture_by(self, cell: Cell) -> Iterator[Cell]:
+    def furniture_by(self, cell: Cell) -> list[Cell]:
         (x, y), width = cell, self.width
         row = (2 << min(x + 1, width - 1)) - (1 << max(x - 1, 0))
         around = (row | row << width | row << 2 * width) << y * width >> width & ~(1 << y * width + x)
@@ -185,7 +187,7 @@ class Views(dict[Cell, int]):
         return squares
 
 
-class Surveyed(NamedTuple):
+class Surveyed(Struct, frozen=True):
     """`shut` has a bit for each door that is not open, and `barred` for each that is locked or secret."""
 
     survey: Survey

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from tablewright.games.knights_and_rifles import whereabouts
-from tablewright.games.knights_and_rifles.catalogue.formulas import formula
+from tablewright.games.knights_and_rifles.catalogue.formulas import compiled_with, formula
 from tablewright.games.knights_and_rifles.characters.figures import FROM_QUALITIES, Arm
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.hooks import CHARACTER_FACTS, FACTS
@@ -36,14 +36,14 @@ class Attempt(dict[str, int]):
         self.state, self.actor, self.task = state, actor, task
         self.targets, self.cause = targets, cause
         self.plan = plan = plan or (_NO_PLAN if task is NO_TASK else Plan(actor.id, task.id))
-        self.sheet = sheet_of(state, actor)
+        self.sheet = sheet = sheet_of(state, actor)
         self.target = targets[0] if targets else None
-        self.arm: Arm | None = self.sheet.arms.get(plan.subject) if plan.subject else None
+        self.arm: Arm | None = sheet.arms.get(plan.subject) if plan.subject else None
         self.held: Held | None = None
         self.stopped = False
         self["e"] = self["prior_e"] = 0
-        for each in task.inputs:
-            self[each.id] = each.default
+        if task.inputs:
+            self.update(task.defaults)
         if plan.given:
             self.update(plan.given)
 
@@ -54,10 +54,18 @@ class Attempt(dict[str, int]):
         """Of a formula without dice."""
         if isinstance(amount, int):
             return amount
+        names, run = _compiled(amount)
         try:
-            return _compiled(amount)(self, ())
-        except (ZeroDivisionError, KeyError, IndexError):
+            return run(self) if names.isdisjoint(self) else formula(amount).run(self)
+        except (ZeroDivisionError, KeyError, AttributeError):
             return formula(amount)(self)
+
+    def each_value(self, amounts: tuple[str, ...]) -> list[int]:
+        """Of several at once, which is quicker."""
+        try:
+            return [run(self) for run in _compiled_together(amounts, *self)]
+        except (ZeroDivisionError, KeyError, AttributeError):
+            return [formula(amount)(self) for amount in amounts]
 
     @property
     def title(self) -> str:
@@ -86,13 +94,17 @@ def _about(name: str) -> Callable[[Campaign, Character], int]:
 
 
 @lru_cache(4096)
-def _compiled(source: str) -> Callable[[Attempt, Sequence[int]], int]:
-    return formula(source, _fact).run
+def _compiled(source: str) -> tuple[frozenset[str], Callable[[Attempt], int]]:
+    """The names in a formula, and its value for an attempt that holds none of them."""
+    compiled = compiled_with(_reader, source)
+    return compiled.names, compiled.run
 
 
-def _fact(name: str) -> Callable[[Attempt, Sequence[int]], int]:
-    read = _reader(name)
-    return lambda attempt, faces: attempt[name] if name in attempt else read(attempt)
+@lru_cache(1024)
+def _compiled_together(sources: tuple[str, ...], *held: str) -> list[Callable[[Attempt], int]]:
+    return [
+        run if names.isdisjoint(held) else formula(each).run for each in sources for names, run in [_compiled(each)]
+    ]
 
 
 @lru_cache(4096)
@@ -114,6 +126,8 @@ def _reader(name: str) -> Callable[[Attempt], int]:
         return lambda attempt: attempt.task.id == key or attempt.task.sort == key
     if name in _CONDITIONS and name not in CHARACTER_FACTS:
         return lambda attempt: name in attempt.actor.conditions
+    if "." not in name and name not in CHARACTER_FACTS:
+        return lambda attempt: sheet_of(attempt.state, attempt.actor).values[name]
     if name.startswith(FROM_QUALITIES) and name not in CHARACTER_FACTS:
         return lambda attempt: sheet_of(attempt.state, attempt.actor).values.get(name, 0)
     if kind == "target" and rest in _CONDITIONS and rest not in CHARACTER_FACTS:
@@ -136,12 +150,13 @@ def unwary(state: Campaign, who: Character) -> bool:
 
 
 def exhausted(state: Campaign, who: Character) -> bool:
-    return who.lost > 0 and who.lost >= (values := _values(state, who))["stamina"] and "immune.exhausted" not in values
+    values = sheet_of(state, who).values
+    return who.lost > 0 and who.lost >= values["stamina"] and "immune.exhausted" not in values
 
 
 def _guard(name: str) -> Callable[[Campaign, Character], int]:
     def read(state: Campaign, who: Character) -> int:
-        values = _values(state, who)
+        values = sheet_of(state, who).values
         return min(values[name], 7 - values["size"]) if who.conditions and unwary(state, who) else values[name]
 
     return read

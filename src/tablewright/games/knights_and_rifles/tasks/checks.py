@@ -23,7 +23,7 @@ class Grade(StrEnum):
         return "failure" if self is Grade.FAILURE else f"{self} success"
 
 
-_FAILURE, DECISIVE = Grade.FAILURE, Grade.DECISIVE
+FAILURE, DECISIVE = Grade.FAILURE, Grade.DECISIVE
 
 
 class Result(NamedTuple):
@@ -34,10 +34,11 @@ class Result(NamedTuple):
 
     @property
     def success(self) -> bool:
-        return self.grade is not _FAILURE
+        return self.grade is not FAILURE
 
 
 FAILED, QUALIFIED = Result(Grade.FAILURE), Result(Grade.QUALIFIED)
+_DECISIVE_WITH = [Result(DECISIVE, e) for e in range(7)]
 
 
 class Check(Struct, frozen=True):
@@ -62,7 +63,7 @@ class Check(Struct, frozen=True):
         if self.downgrade or not decisive:
             return QUALIFIED
         e = high if self.perfect else low
-        return Result(DECISIVE, min(e, max(1, self.bonus)) if self.limit_effect else e)
+        return _DECISIVE_WITH[min(e, max(1, self.bonus)) if self.limit_effect else e]
 
 
 @lru_cache(4096)

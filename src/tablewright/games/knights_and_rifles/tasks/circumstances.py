@@ -1,7 +1,7 @@
 """Penalties to the target number. Some are worked out; for the others people choose a level."""
 
 from bisect import bisect_right
-from functools import cache
+from functools import cache, lru_cache
 
 from tablewright.engine.log import Term
 from tablewright.engine.questions import Option
@@ -9,7 +9,7 @@ from tablewright.games.knights_and_rifles.catalogue import shelves
 from tablewright.games.knights_and_rifles.catalogue.items import Gear, Temperature
 from tablewright.games.knights_and_rifles.catalogue.world import Circumstance
 from tablewright.games.knights_and_rifles.hooks import CIRCUMSTANCES, FACTS
-from tablewright.games.knights_and_rifles.state import Condition, Place
+from tablewright.games.knights_and_rifles.state import INVISIBLE, Condition, Place
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt, exhausted
 
 # The GM sets these for the whole scene. The rest are asked with each task.
@@ -18,6 +18,7 @@ BRIGHT, WEAK, DARK = range(3)
 _BANDS = list(Temperature)
 
 
+@cache
 def levels(table: str) -> tuple[Circumstance, ...]:
     return shelves.CIRCUMSTANCES.table(table)
 
@@ -38,13 +39,17 @@ def title(table: str) -> str:
 
 def level(attempt: Attempt, table: str) -> Circumstance | None:
     key = attempt.plan.levels.get(table) or attempt.state.levels.get(table)
-    return shelves.CIRCUMSTANCES[key] if key else None
+    return _row(key) if key else None
+
+
+@cache
+def _row(key: str) -> Circumstance:
+    return shelves.CIRCUMSTANCES[key]
 
 
 def penalty(attempt: Attempt, table: str) -> Term | None:
-    if table in CIRCUMSTANCES:
-        return CIRCUMSTANCES[table](attempt)
-    return _chosen(attempt, table)
+    worked_out = CIRCUMSTANCES.get(table)
+    return _chosen(attempt, table) if worked_out is None else worked_out(attempt)
 
 
 def _chosen(attempt: Attempt, table: str) -> Term | None:
@@ -57,6 +62,7 @@ def _bounds(table: str) -> list[int]:
     return [row.least for row in levels(table) if row.least is not None]
 
 
+@lru_cache(1024)
 def graded(table: str, amount: int) -> int:
     """The penalty of the last row that is reached."""
     return levels(table)[max(0, bisect_right(_bounds(table), amount) - 1)].penalty
@@ -64,12 +70,12 @@ def graded(table: str, amount: int) -> int:
 
 def light(attempt: Attempt) -> int:
     """How dark it is to the one who acts."""
-    dark, values, target = attempt["gloom"], attempt.sheet.values, attempt.target
+    dark, values, target = gloom(attempt), attempt.sheet.values, attempt.target
     if "can.no_sight" in values:
         return DARK
     if dark and "can.dark_sight" in values:
         dark = WEAK
-    elif target is not None and Condition.INVISIBLE in target.conditions and "can.dark_sight" not in values:
+    elif target is not None and INVISIBLE in target.conditions and "can.dark_sight" not in values:
         return DARK
     return BRIGHT if dark == WEAK and "can.dusk_sight" in values else dark
 
@@ -87,8 +93,13 @@ def _by_eye_or_ear(attempt: Attempt) -> Term | None:
 
 def gloom(attempt: Attempt) -> int:
     """How dark the scene is."""
-    row = level(attempt, "illumination")
-    return BRIGHT if row is None else levels("illumination").index(row)
+    key = attempt.plan.levels.get("illumination") or attempt.state.levels.get("illumination")
+    return _darkness(key) if key else BRIGHT
+
+
+@cache
+def _darkness(key: str) -> int:
+    return levels("illumination").index(_row(key))
 
 
 @CIRCUMSTANCES.add("weather")

@@ -24,7 +24,7 @@ def doors_by(state: Campaign, who: Character) -> list[Door]:
 
 async def set_door(state: Campaign, door: Door, to: DoorState) -> None:
     assert state.map is not None
-    strangers = [each for each in state.cast.values() if not each.secret and whereabouts.unseen(state, each)]
+    strangers = whereabouts.strangers(state, state.cast.values())
     state.map = maps.with_door(state.map, door.id, to)
     state.locks.pop(door.id, None)
     whereabouts.look_around(state)

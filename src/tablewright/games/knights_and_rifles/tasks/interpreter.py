@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Iterable, Sequence
+from typing import Any
 
 from tablewright.engine.dice import Throw, throw
 from tablewright.engine.log import Kind, heard
@@ -26,7 +27,7 @@ from tablewright.games.knights_and_rifles.state import (
     Roll,
 )
 from tablewright.games.knights_and_rifles.tasks.attempts import NO_TASK, Attempt
-from tablewright.games.knights_and_rifles.tasks.checks import DECISIVE, FAILED, QUALIFIED, Result
+from tablewright.games.knights_and_rifles.tasks.checks import DECISIVE, FAILED, FAILURE, QUALIFIED, Result
 from tablewright.games.knights_and_rifles.tasks.reckoning import (
     Reckoning,
     applying,
@@ -87,11 +88,11 @@ async def determined(state: Campaign, who: Character, title: str, spend: str, ac
 
 
 async def _roll(attempt: Attempt, reckoning: Reckoning) -> Result:
-    state, actor, check = attempt.state, attempt.actor, reckoning.check
-    hidden, title = attempt.plan.hidden, attempt.title
-    aimed: tuple[str | Character, ...] = ()
-    if len(attempt.targets) == 1 and attempt.target is not actor and attempt.task.sort is not MITIGATION:
-        aimed = (" on ", attempt.targets[0])
+    state, actor, task, check = attempt.state, attempt.actor, attempt.task, reckoning.check
+    hidden, title, on = attempt.plan.hidden, attempt.title, attempt.target
+    if on is actor or len(attempt.targets) != 1 or task.sort is MITIGATION:
+        on = None
+    aimed: tuple[str | Character, ...] = () if on is None else (" on ", on)
     if check.hopeless:
         say(state, actor, f": {title}", *aimed, " cannot succeed.", rule="rank-zero", hidden=hidden)
         return FAILED
@@ -105,8 +106,9 @@ async def _roll(attempt: Attempt, reckoning: Reckoning) -> Result:
             kind = Kind.EVENT if attempt.cause is None else Kind.DETAIL
             say(state, actor, *words, kind=kind, rule="tasks", working=reckoning.working, hidden=hidden)
         if shown:
-            on = attempt.targets[0].id if aimed else ""
-            state.latest = Roll(actor.id, title, faces, score, check.target, result.grade, result.e, on)
+            state.latest = Roll(
+                actor.id, title, faces, score, check.target, result.grade, result.e, on.id if on else ""
+            )
         if not actor.determination or hidden or check.bonus + 12 < check.target:
             return result
         if not (actor.rerolls is Rerolls.ALWAYS or (actor.rerolls is Rerolls.FAILURES and not result.success)):
@@ -138,39 +140,37 @@ def _spend(attempt: Attempt) -> None:
 
 async def perform(attempt: Attempt) -> Result:
     """Roll, and apply the outcome. Time and turns are the caller's business."""
-    state, actor, task = attempt.state, attempt.actor, attempt.task
-    members = joined(attempt) if attempt.plan.members else []
-    for member in members if attempt.arm is not None and attempt.arm.ranged else ():
-        say(state, member.actor, " shoots together with ", actor, ".")
-    if (
-        actor.conditions
-        and task.id.startswith("avoid-")
-        and not attempt.plan.called
-        and (actor.out or STUNNED in actor.conditions)
-    ):
+    state, actor, task, plan = attempt.state, attempt.actor, attempt.task, attempt.plan
+    members = joined(attempt) if plan.members else ()
+    if members and attempt.arm is not None and attempt.arm.ranged:
+        for member in members:
+            say(state, member.actor, " shoots together with ", actor, ".")
+    if task.id[:6] == "avoid-" and not plan.called and (actor.out or STUNNED in actor.conditions):
         say(state, actor, f" is in no state to {task.name.lower()}.", rule="helpless")
         result = FAILED
     elif rolled(attempt):
         reckoning = reckon(attempt)
-        _spend(attempt)
+        if actor.boons or plan.claims:
+            _spend(attempt)
         result = await _roll(attempt, reckoning)
     else:
         result = QUALIFIED
     if result.e and state.world.heroic_extras and "extra" in actor.marks:
-        confirmed = await roll_dice(state, actor, "a 6 to make it decisive", (6,), attempt.plan.hidden) == (6,)
+        confirmed = await roll_dice(state, actor, "a 6 to make it decisive", (6,), plan.hidden) == (6,)
         result = result if confirmed else QUALIFIED
     await conclude(attempt, result)
-    for member in members:
-        await conclude(member, result, own_part=True)
-    for each in [attempt, *members] if members else ():
-        await fire(state, each.actor, "group_check", each)
+    if members:
+        for member in members:
+            await conclude(member, result, own_part=True)
+        for each in (attempt, *members):
+            await fire(state, each.actor, "group_check", each)
     return result
 
 
 async def conclude(attempt: Attempt, result: Result, own_part: bool = False) -> None:
     """Apply an outcome. The other members of a group check take only their `own_part` of it."""
     task, state, actor = attempt.task, attempt.state, attempt.actor
-    success = result.success
+    success = result.grade is not FAILURE
     attempt["e"], attempt["decisive"], attempt["failed"] = result.e, result.grade is DECISIVE, not success
     effects = task.failure if not success else (task.decisive if result.e else task.qualified) + task.success
     effects += task.always
@@ -232,7 +232,7 @@ async def force(
         return None
     if who.build.thing and task.trait != ("valor",) and task.sort is MITIGATION:
         return None
-    plan = Plan(who.id, key, given=given)
+    plan = Plan(who.id, key, [], "", given)
     if cause is not None:
         plan.levels = cause.plan.levels
     return await perform(Attempt(state, who, task, () if against is None else (against,), plan, cause))
@@ -248,10 +248,31 @@ def answering(state: Campaign, who: Character, cause: Attempt | None, held: Held
     return attempt
 
 
-async def fire(
+class _Nothing:
+    """Awaiting it does nothing, and costs less than a coroutine that does nothing."""
+
+    __await__: Any = ().__iter__
+
+
+_NOTHING: Awaitable[None] = _Nothing()
+
+
+def fire(
     state: Campaign, who: Character, event: str, cause: Attempt | None = None, only: str = "", **given: int
-) -> None:
+) -> Awaitable[None]:
     """Something has happened to `who`. `only` is the key of the one strength or restriction that it concerns."""
+    for concerns, _ in LISTENERS.get(event, ()):
+        if concerns is None or concerns(state, who):
+            break
+    else:
+        if event not in sheet_of(state, who).events:
+            return _NOTHING
+    return _answer(state, who, event, cause, only, given)
+
+
+async def _answer(
+    state: Campaign, who: Character, event: str, cause: Attempt | None, only: str, given: dict[str, int]
+) -> None:
     about = None
     for concerns, listen in LISTENERS.get(event, ()):
         if concerns is None or concerns(state, who):
@@ -297,10 +318,15 @@ async def _break_down(attempt: Attempt, held: Held) -> None:
         await force(attempt.state, attempt.actor, "resist-breakdown", attempt)
 
 
-async def witness(state: Campaign, seen: Character, event: str, cause: Attempt | None = None, **given: int) -> None:
+def witness(state: Campaign, seen: Character, event: str, cause: Attempt | None = None) -> Awaitable[None]:
     """Tell of an event everybody who cares about it and can see `seen`."""
-    for each in heeding(state, event):
+    heedful = heeding(state, event)
+    return _tell_of(state, seen, event, cause, heedful) if heedful else _NOTHING
+
+
+async def _tell_of(state: Campaign, seen: Character, event: str, cause: Attempt | None, cast: list[Character]) -> None:
+    for each in cast:
         watching = each is not seen and whereabouts.aware(each) and not seen.secret and not each.secret
         if watching and whereabouts.sees(state, each, seen):
             about = Attempt(state, seen) if cause is None or cause.actor is not seen else cause
-            await fire(state, each, event, about, "", **given)
+            await fire(state, each, event, about)

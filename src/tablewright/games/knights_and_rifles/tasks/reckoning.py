@@ -1,22 +1,31 @@
 """Filling a task in: its rank, every modifier and penalty by name, and the check that they make."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from itertools import compress
 
 from msgspec import Struct
 
 from tablewright.engine.log import Term, total, working
 from tablewright.engine.odds import Chance, Forecast, percent
 from tablewright.games.knights_and_rifles.characters.qualities import Bonus, Turn
-from tablewright.games.knights_and_rifles.characters.sheets import sheet_for
+from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.hooks import FORECASTS
-from tablewright.games.knights_and_rifles.state import TRAITS, WEAKENED, Boon, Held, Mode
+from tablewright.games.knights_and_rifles.state import TRAITS, WEAKENED, Boon, Held, Mode, Plan
 from tablewright.games.knights_and_rifles.tasks import circumstances
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt, exhausted
 from tablewright.games.knights_and_rifles.tasks.checks import Check, Grade, odds_of
-from tablewright.games.knights_and_rifles.tasks.records import MITIGATION, TURN, in_units, ticks
+from tablewright.games.knights_and_rifles.tasks.records import (
+    MITIGATION,
+    TURN,
+    Modifier,
+    in_units,
+    ticks,
+    with_conditions,
+)
 
 _UP, _DOWN, _FAILURE, _DECISIVE = Turn.UP, Turn.DOWN, Turn.FAILURE, Turn.DECISIVE
+_URGE = Mode.URGE
 _WEAKENED, _EXHAUSTED = Term(-1, "weakened"), Term(-1, "exhausted")
 
 
@@ -73,52 +82,60 @@ def _rank(attempt: Attempt, others: Sequence[str]) -> tuple[Term, bool]:
     return Term(attempt[trait], trait.title()), behind in TRAITS and not sheet.values[behind]
 
 
+def _modifiers(attempt: Attempt) -> Iterable[Modifier]:
+    """Those of the task's own that apply."""
+    task, claims = attempt.task, attempt.plan.claims
+    if claims:
+        modifiers, whens = with_conditions(each for each in task.modifiers if not each.claim or each.name in claims)
+    else:
+        modifiers, whens = task.unclaimed
+    return compress(modifiers, attempt.each_value(whens)) if modifiers else ()
+
+
 def _own(attempt: Attempt) -> tuple[list[Term], list[Term], bool]:
     """One character's rank and modifiers, the target number and its penalties, and whether the rank is 0."""
-    task, plan, actor, sheet, value = attempt.task, attempt.plan, attempt.actor, attempt.sheet, attempt.value
+    task, plan, actor, sheet = attempt.task, attempt.plan, attempt.actor, attempt.sheet
     lines: list[Term] = []
-    against = [Term(value(task.target), task.versus)]
-    if attempt["prior_e"]:
-        lines.append(Term(attempt["prior_e"], "earlier effect die"))
-    for modifier in task.modifiers:
-        if (modifier.claim and modifier.name not in plan.claims) or (modifier.when and not value(modifier.when)):
-            continue
-        add = sheet.grades.get(modifier.gear, modifier.lacking) if modifier.gear else value(modifier.add)
-        if add:
+    against = [Term(attempt.value(task.target), task.versus)]
+    if prior := attempt["prior_e"]:
+        lines.append(Term(prior, "earlier effect die"))
+    for modifier in _modifiers(attempt):
+        if add := sheet.grades.get(modifier.gear, modifier.lacking) if modifier.gear else attempt.value(modifier.add):
             (against if modifier.penalty else lines).append(Term(add, modifier.name))
     others, hasty = [], plan.haste in task.haste
     if bonuses := sheet.lines(task).bonuses:
         for held, bonus in applying(attempt, bonuses):
             others += [bonus.use] if bonus.use else []
             hasty = hasty and not bonus.time
-            if bonus.add and (add := value(bonus.add)):
+            if bonus.add and (add := attempt.value(bonus.add)):
                 lines.append(Term(add, held.quality.name))
     if hasty:
         lines.append(Term(task.haste[plan.haste], "haste"))
-    for target in attempt.targets[:1]:
-        if incoming := sheet_for(target.build, attempt.state.options).lines(task).incoming:
-            lines += [
-                Term(value(bonus.add), f"their {held.quality.name}") for held, bonus in applying(attempt, incoming)
-            ]
+    if attempt.targets and (incoming := sheet_of(attempt.state, attempt.targets[0]).lines(task).incoming):
+        for held, bonus in applying(attempt, incoming):
+            lines.append(Term(attempt.value(bonus.add), f"their {held.quality.name}"))
     if WEAKENED in actor.conditions:
         lines.append(_WEAKENED)
     if actor.lost and exhausted(attempt.state, actor):
         lines.append(_EXHAUSTED)
     for held, duty in sheet.duties:
-        felt = (duty.urge_when or actor.due) and held.mode is Mode.URGE and task.id not in duty.spares
-        if felt and (value(duty.urge_when) if duty.urge_when else held.key in actor.due):
+        felt = (duty.urge_when or actor.due) and held.mode is _URGE and task.id not in duty.spares
+        if felt and (attempt.value(duty.urge_when) if duty.urge_when else held.key in actor.due):
             lines.append(Term(-1, f"urge of {held.quality.name}"))
-    if actor.boons:
-        lines += [Term(boon.add, boon.name) for boon in boons_for(attempt)]
+    for boon in boons_for(attempt) if actor.boons else ():
+        lines.append(Term(boon.add, boon.name))
     for table in task.circumstances:
         if (term := circumstances.penalty(attempt, table)) is not None and term.value:
             against.append(term)
     rank, hopeless = _rank(attempt, others)
     if plan.struck:
-        lines, against[1:] = (
-            [term for term in terms if term.name not in plan.struck] for terms in (lines, against[1:])
-        )
-    return [rank, *lines], against, hopeless
+        lines, against[1:] = _unstruck(lines, plan), _unstruck(against[1:], plan)
+    lines.insert(0, rank)
+    return lines, against, hopeless
+
+
+def _unstruck(terms: list[Term], plan: Plan) -> list[Term]:
+    return [term for term in terms if term.name not in plan.struck]
 
 
 def _together(attempt: Attempt) -> tuple[list[Term], list[Term], bool]:
@@ -145,15 +162,16 @@ def joined(attempt: Attempt) -> list[Attempt]:
     ]
 
 
-def turns_of(attempt: Attempt) -> set[Turn | None]:
+def turns_of(attempt: Attempt) -> list[Turn | None]:
     """How strengths and restrictions, its own and its target's, turn the outcome."""
     shifts = attempt.sheet.lines(attempt.task).shifts
     for target in attempt.targets:
-        shifts = shifts + sheet_for(target.build, attempt.state.options).lines(attempt.task).incoming_shifts
-    found = set()
+        if incoming := sheet_of(attempt.state, target).lines(attempt.task).incoming_shifts:
+            shifts = shifts + incoming
+    found = []
     for attempt.held, shift in shifts:
         if not shift.when or attempt.value(shift.when):
-            found.add(shift.to)
+            found.append(shift.to)
     attempt.held = None
     return found
 
@@ -163,17 +181,21 @@ def reckon(attempt: Attempt) -> Reckoning:
     lines, against, hopeless = _together(attempt) if plan.members else _own(attempt)
     lines += plan.added
     against += plan.penalties
+    bonus = target = 0
+    for term in lines:
+        bonus += term.value
+    for term in against:
+        target += term.value
     turns = turns_of(attempt)
-    if task.irresistible and attempt.value(task.irresistible):
-        turns.add(Turn.DECISIVE)
+    sure = (task.irresistible != "" and attempt.value(task.irresistible) != 0) or _DECISIVE in turns
     check = Check(
-        total(lines),
-        total(against),
-        hopeless or _FAILURE in turns or bool(task.hopeless and attempt.value(task.hopeless)),
-        _DECISIVE in turns,
-        plan.perfect or bool(task.perfect and attempt.value(task.perfect)),
-        options.overskill and task.sort is not MITIGATION and bool(attempt.value(task.overskill)),
-        _UP in turns or _DECISIVE in turns,
+        bonus,
+        target,
+        hopeless or _FAILURE in turns or (task.hopeless != "" and attempt.value(task.hopeless) != 0),
+        sure,
+        plan.perfect or (task.perfect != "" and attempt.value(task.perfect) != 0),
+        options.overskill and task.sort is not MITIGATION and attempt.value(task.overskill) != 0,
+        sure or _UP in turns,
         _DOWN in turns,
         options.limit_effect,
     )

@@ -2,9 +2,9 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from enum import StrEnum
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any, TypeAlias
 
@@ -15,6 +15,11 @@ from tablewright.engine.log import Fixed, counted
 
 # A whole number, or a formula over the names that `facts` knows.
 Amount: TypeAlias = int | str
+
+# In a list of tasks, beside ids and "trait:valor".
+EVERY_TASK, FOCUS_TASK = "*", "$focus"
+# These test the same trait as another, as far as a rank of 0 and "tasks of that trait" go.
+BEHIND = {"precision": "valor", "impression": "wits", "presence": "wits"}
 
 # The clock counts tenths of a second, so that a thousand turns make an hour.
 TURN, MINUTE, HOUR, DAY = 36, 600, 36_000, 864_000
@@ -122,7 +127,7 @@ class Requirement(Fixed, frozen=True):
     says: str
 
 
-class Task(Fixed, frozen=True):
+class Task(Fixed, frozen=True, dict=True):
     """It tests the best of `trait` against `target`, named `versus`; with no trait there is no roll.
 
     `haste` gives shorter times and their modifiers. `subject` names the kind of thing that it is done to or with,
@@ -161,6 +166,46 @@ class Task(Fixed, frozen=True):
     success: tuple[Effect, ...] = ()
     failure: tuple[Effect, ...] = ()
     always: tuple[Effect, ...] = ()
+
+    # What follows is worked out from the record once, and not at each attempt.
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """All that a strength or restriction may call it by."""
+        traits = (f"trait:{BEHIND.get(trait, trait)}" for trait in self.trait)
+        return frozenset((self.id, EVERY_TASK, f"group:{self.group}", *traits))
+
+    @cached_property
+    def immunity(self) -> str:
+        """The name on the sheet of somebody who is barred from it."""
+        return f"immune.{self.id.replace('-', '_')}"
+
+    @cached_property
+    def defaults(self) -> dict[str, int]:
+        return {each.id: each.default for each in self.inputs}
+
+    @cached_property
+    def claims(self) -> tuple[Modifier, ...]:
+        return tuple(each for each in self.modifiers if each.claim)
+
+    @cached_property
+    def unclaimed(self) -> tuple[tuple[Modifier, ...], tuple[str, ...]]:
+        """The modifiers that nobody need claim, and when each applies."""
+        return with_conditions(each for each in self.modifiers if not each.claim)
+
+    @cached_property
+    def _on_trait(self) -> dict[str, "Task"]:
+        return {}
+
+    def on_trait(self, trait: str) -> "Task":
+        if trait not in self._on_trait:
+            self._on_trait[trait] = msgspec.structs.replace(self, trait=(trait,))
+        return self._on_trait[trait]
+
+
+def with_conditions(modifiers: Iterable[Modifier]) -> tuple[tuple[Modifier, ...], tuple[str, ...]]:
+    chosen = tuple(modifiers)
+    return chosen, tuple(each.when or "1" for each in chosen)
 
 
 def data_files(folder: str) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -12,7 +12,7 @@ from tablewright.games.knights_and_rifles.belongings import carried
 from tablewright.games.knights_and_rifles.catalogue.items import Use
 from tablewright.games.knights_and_rifles.catalogue.vehicles import Drive, Vehicle
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
-from tablewright.games.knights_and_rifles.hooks import AFTERWARDS, CHARACTER_FACTS, FACTS, listener, refined
+from tablewright.games.knights_and_rifles.hooks import CHARACTER_FACTS, FACTS, listener, refined
 from tablewright.games.knights_and_rifles.maps import Arc, Cell, Facing
 from tablewright.games.knights_and_rifles.state import Campaign, Character, Condition
 from tablewright.games.knights_and_rifles.tasks import circumstances, heists
@@ -336,4 +336,3 @@ FACTS.update(
     }
 )
 CHARACTER_FACTS["depth"] = lambda state, who: max(0, -who.height) if who.aboard or who.helm is not None else 0
-AFTERWARDS.append(keep_together)

@@ -4,7 +4,7 @@ import math
 
 from tablewright.engine.log import Kind, Term
 from tablewright.games.knights_and_rifles import maps, whereabouts
-from tablewright.games.knights_and_rifles.battle import hits, movement
+from tablewright.games.knights_and_rifles.battle import hits, maneuvers, movement
 from tablewright.games.knights_and_rifles.catalogue import shelves
 from tablewright.games.knights_and_rifles.catalogue.vehicles import Drive
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
@@ -351,7 +351,7 @@ async def _trample(attempt: Attempt, effect: Effect, who: Character) -> None:
     state, target = attempt.state, attempt.targets[0]
     beast = crew.ride_of(state, who) or who
     values = sheet_of(state, beast).values
-    goal, attempt["run_up"] = movement.closest(state, beast, target, 2 * values["move"], 0, True)
+    goal, attempt["run_up"] = maneuvers.closest(state, beast, target, 2 * values["move"], 0, True)
     await movement.arrive(state, beast, goal)
     if effect.what == "slam":
         await hits.strike(attempt, beast, target, None, impact=values["valor"], prior_e=attempt["e"])

@@ -173,7 +173,7 @@ def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
     return found
 
 
-@listener("attacks")
+@listener("attacks", when=lambda state, who: state.battle is not None and "guns" in state.battle.go.more)
 async def _fired(attempt: Attempt) -> None:
     """After driving there is one shot; after outmaneuvering, one from every weapon."""
     go = attempt.state.go_of(attempt.actor)

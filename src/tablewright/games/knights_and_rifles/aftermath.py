@@ -1,0 +1,57 @@
+"""What is put in order after every action. Most actions leave nothing to do, and this finds that out in one pass."""
+
+from collections.abc import Awaitable
+
+from tablewright.games.knights_and_rifles import ailments, ammunition, bot
+from tablewright.games.knights_and_rifles.battle import carrying
+from tablewright.games.knights_and_rifles.characters.wealth import weigh_purse
+from tablewright.games.knights_and_rifles.hooks import AFTERWARDS
+from tablewright.games.knights_and_rifles.journeys import land
+from tablewright.games.knights_and_rifles.state import Campaign
+from tablewright.games.knights_and_rifles.vehicles import crew
+
+
+def _follow(state: Campaign) -> Awaitable[None] | None:
+    return _with_the_bot(state) if state.screen.autopilot else _tidy(state)
+
+
+async def _with_the_bot(state: Campaign) -> None:
+    carrying.let_fall(state)
+    await bot.autopilot(state)
+    if (work := _tidy(state)) is not None:
+        await work
+
+
+def _tidy(state: Campaign) -> Awaitable[None] | None:
+    world, options, attached, changed = state.world, state.options, False, False
+    for who in state.cast.values():
+        if who.grip is not None or who.aboard:
+            attached = True
+        tidied_for, purse = who.build.tidied
+        if tidied_for is not options or purse != who.purse:
+            changed = True
+    if attached:
+        carrying.let_fall(state)
+        crew.keep_together(state)
+    if world.needs:
+        ammunition.take_stock(state)
+    work = land.feel_the_place(state) if world.land.harsh or world.warmth is not None or world.needs else None
+    if changed or attached:
+        _tidy_builds(state)
+    if world.needs and not world.needs.keys() <= state.cast.keys():
+        world.needs = {key: needs for key, needs in world.needs.items() if key in state.cast}
+    return work
+
+
+def _tidy_builds(state: Campaign) -> None:
+    """What depends only on a build, a purse and the options is not looked at again until one of those changes."""
+    for who in state.cast.values():
+        tidied_for, purse = who.build.tidied
+        if tidied_for is not state.options or purse != who.purse:
+            if who.build.with_poison and who.build.qualities[-1].temporary:
+                ailments.wear_off(state, who)
+            weigh_purse(state, who)
+            who.build.__dict__["tidied"] = state.options, who.purse.copy()
+
+
+AFTERWARDS.append(_follow)
