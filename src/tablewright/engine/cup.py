@@ -3,11 +3,12 @@
 import secrets
 from collections.abc import Callable
 from hashlib import blake2b
+from struct import unpack
 
 from tablewright.engine.log import Record
 from tablewright.engine.refusals import Illegal
 
-_BATCH, _BLANK = 32, blake2b(digest_size=8)
+_BATCH = 64
 
 
 class Cup(Record):
@@ -29,7 +30,7 @@ class Cup(Record):
         if self.seed is None:
             return secrets.randbelow(sides) + 1
         self.thrown += 1
-        return _number(self.seed, self.thrown) % sides + 1
+        return _numbers(self.seed, self.thrown, 1)[0] % sides + 1
 
     def ahead(self) -> Callable[[int], int]:
         """`face` for a long run of throws. It works the seed's numbers out in batches, which is quicker."""
@@ -39,14 +40,18 @@ class Cup(Record):
 
         def face(sides: int) -> int:
             if not numbers:
-                numbers.extend([_number(seed, self.thrown + later) for later in range(_BATCH, 0, -1)])
+                numbers.extend(reversed(_numbers(seed, self.thrown + 1, _BATCH)))
             self.thrown += 1
             return numbers.pop() % sides + 1
 
         return face
 
 
-def _number(seed: int, throw: int) -> int:
-    hashed = _BLANK.copy()
-    hashed.update(b"%d:%d" % (seed, throw))
-    return int.from_bytes(hashed.digest())
+def _numbers(seed: int, first: int, count: int) -> tuple[int, ...]:
+    """One of 64 bits for each throw."""
+    seeded, digests = blake2b(b"%d:" % seed, digest_size=8), b""
+    for throw in range(first, first + count):
+        hashed = seeded.copy()
+        hashed.update(b"%d" % throw)
+        digests += hashed.digest()
+    return unpack(f">{count}Q", digests)

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from random import Random
-from typing import TypeAlias
+from typing import TypeAlias, final
 
 from msgspec import Struct
 
 from tablewright.engine.offers import Offer
 
 
+@final
 class Later(Struct, frozen=True):
     """`build` gets the menu's context, and gives offers that weigh `weight` at most in all. It may give none."""
 
@@ -22,7 +23,7 @@ Menu: TypeAlias = list[Offer | Later]
 def listed(menu: Menu, *context: object) -> list[Offer]:
     offers: list[Offer] = []
     for entry in menu:
-        if isinstance(entry, Later):
+        if type(entry) is Later:
             offers += entry.build(*context)
         else:
             offers.append(entry)
@@ -44,7 +45,7 @@ def drawn(menu: Menu, rng: Random, *context: object) -> Offer | None:
             if left < entry.weight:
                 break
             left -= entry.weight
-        if not isinstance(entry, Later):
+        if type(entry) is not Later:
             return entry
         offers = entry.build(*context)
         for offer in offers:

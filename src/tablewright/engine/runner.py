@@ -161,7 +161,7 @@ class Runner(Generic[State]):
             except StopIteration:
                 self._finish()
                 return
-            if isinstance(request, Throw):
+            if type(request) is Throw:
                 if face is None:
                     return
                 value = tuple(map(face, request.sides))

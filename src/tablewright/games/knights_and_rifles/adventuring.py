@@ -18,12 +18,13 @@ from tablewright.games.knights_and_rifles import (
     powers,
     throwing,
 )
+from tablewright.games.knights_and_rifles.battle import carrying
 from tablewright.games.knights_and_rifles.cast import personalities, recruits, traps
-from tablewright.games.knights_and_rifles.characters.sheets import Sheet, noted, sheet_of
+from tablewright.games.knights_and_rifles.characters.sheets import Sheet, noted
 from tablewright.games.knights_and_rifles.homebrew import forms
 from tablewright.games.knights_and_rifles.hooks import EDITS, OF_THE_GM, PERSONAL
 from tablewright.games.knights_and_rifles.journeys import describing, light, travelling
-from tablewright.games.knights_and_rifles.state import BUILDING, GM, Campaign, Character
+from tablewright.games.knights_and_rifles.state import BUILDING, GM, Campaign, Character, Go
 from tablewright.games.knights_and_rifles.trade import crafting, devices, implants, shop, tools
 from tablewright.games.knights_and_rifles.vehicles import controls, crew, ftl, gunnery, hulls, placing
 from tablewright.games.knights_and_rifles.world import World
@@ -66,18 +67,18 @@ def _uses_of_gear(sheet: Sheet) -> Menu:
     return list(compress((_THROWING, _SETTINGS, _CHARGES, _DOSES), has))
 
 
-def _personal(state: Campaign, who: Character) -> Menu:
-    menu: Menu = []
+def _personal(state: Campaign, who: Character, sheet: Sheet, go: Go | None) -> Menu:
+    menu: Menu = [] if who.grip is None else [carrying.putting_down(state, who)]
     if who.aboard:
         menu += controls.offers(state, who.player, who) + gunnery.offers(state, who.player, who)
-    if (go := state.go_of(who)) is None or not go.acted:
+    if go is None or not go.acted:
         menu.append(_BOARDING)
         if who.aboard:
             menu += ftl.offers(state, who.player, who)
         if state.world.flights:
             menu += _THROWING, *ordnance.chaff(state, who.player, who), _SETTINGS, _CHARGES, _DOSES
         elif who.build.gear:
-            menu += _uses_of_gear(sheet_of(state, who))
+            menu += _uses_of_gear(sheet)
     if state.battle is None and "animal" not in who.marks:
         menu.append(_SHOPPING)
     return menu

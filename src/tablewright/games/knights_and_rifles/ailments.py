@@ -166,17 +166,13 @@ def _recover(attempt: Attempt, effect: Effect, who: Character) -> None:
         wear_off(attempt.state, who)
 
 
-@noted
-def _outlasting(sheet: Sheet) -> list[Held]:
-    rows = filter(None, (named(each) for each in sheet.build.qualities if each.id == POISONED))
-    brought = {key for row in rows for key in (row.while_restriction, row.while_strength)}
-    return [held for held in sheet.build.with_poison if held.id not in brought]
-
-
 def wear_off(state: Campaign, who: Character) -> None:
     """What came with a poison goes with it."""
-    for held in _outlasting(sheet_of(state, who)):
-        release(who, held)
+    rows = filter(None, (named(each) for each in who.build.qualities if each.id == POISONED))
+    brought = {key for row in rows for key in (row.while_restriction, row.while_strength)}
+    for held in who.build.with_poison:
+        if held.id not in brought:
+            release(who, held)
 
 
 @EFFECTS.add("immunize")
@@ -235,10 +231,11 @@ async def _envenom(attempt: Attempt) -> None:
         return
     attacker, go = hit.actor, state.go_of(hit.actor)
     natural = hit.arm is None or hit.arm.item is None
-    for row in shelves.AILMENTS.rows if attacker.marks else ():
+    sorts = {mark.partition(":")[0] for mark in attacker.marks}
+    for row in shelves.AILMENTS.rows if "carries" in sorts else ():
         if f"carries:{row.id}" in attacker.marks and natural:
             await expose(state, attempt.actor, row, hit)
-    for template in shelves.MONSTERS.rows if attacker.marks else ():
+    for template in shelves.MONSTERS.rows if "monster" in sorts else ():
         if f"monster:{template.key}" in attacker.marks and (venom := template.poison) is not None:
             first = go is None or attacker.counts.get("bitten", -1) != state.clock
             attacker.counts["bitten"] = state.clock

@@ -27,7 +27,7 @@ from tablewright.games.knights_and_rifles.state import (
     Campaign,
     Character,
 )
-from tablewright.games.knights_and_rifles.tasks import heists, planning
+from tablewright.games.knights_and_rifles.tasks import heists, picking, planning
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.interpreter import apply
 from tablewright.games.knights_and_rifles.tasks.records import UNITS, Effect, in_units
@@ -157,7 +157,7 @@ def _in_play(who: Character) -> bool:
 
 
 def _rulings(state: Campaign, seat: Seat, who: object) -> list[Offer]:
-    return [planning.call(state), _inflicting(state)] if any(map(_in_play, state.cast.values())) else []
+    return [picking.call(state), _inflicting(state)] if any(map(_in_play, state.cast.values())) else []
 
 
 def _running_battle(state: Campaign) -> list[Offer]:

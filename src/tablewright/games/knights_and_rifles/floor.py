@@ -10,7 +10,7 @@ from typing import Any
 from tablewright.engine.log import Kind, Seat, tell
 from tablewright.engine.menus import Later, Menu, drawn, listed
 from tablewright.engine.offers import Offer, Role
-from tablewright.games.knights_and_rifles import directing, hooks
+from tablewright.games.knights_and_rifles import directing, hooks, maps
 from tablewright.games.knights_and_rifles.battle import arms, attacks, movement, turns
 from tablewright.games.knights_and_rifles.battle.turns import action
 from tablewright.games.knights_and_rifles.characters import builder, improvement
@@ -31,7 +31,7 @@ from tablewright.games.knights_and_rifles.state import (
     Go,
     Plan,
 )
-from tablewright.games.knights_and_rifles.tasks import heists, planning
+from tablewright.games.knights_and_rifles.tasks import heists, picking, planning
 from tablewright.games.knights_and_rifles.tasks.interpreter import force
 from tablewright.games.knights_and_rifles.tasks.undertaking import able, immediate_follow_ups, undertake
 from tablewright.games.knights_and_rifles.whereabouts import say
@@ -56,10 +56,12 @@ def _shortcuts(state: Campaign, seat: Seat, who: Character, sheet: Sheet) -> Men
         menu.append(_shortcut(state, seat, who, "pull_up", "Pull yourself up", "pull-yourself-up", weight=3))
     elif PRONE in who.conditions or COWERING in who.conditions:
         menu.append(_STANDING_UP)
-    if who.fired:
-        menu += _readying(state, seat, who)
-    elif state.battle is not None and (stowed := len(sheet.arms) - len(sheet.ready)):
-        menu.append(Later(stowed * _DRAWING, _readying))
+    reloading = 0
+    for key in who.fired:
+        reloading += key in sheet.arms and not arms.loaded(who, sheet.arms[key])
+    stowed = 0 if state.battle is None else len(sheet.arms) - len(sheet.ready)
+    if reloading or stowed:
+        menu.append(Later(reloading * _RELOADING + stowed * _DRAWING, _readying))
     return menu
 
 
@@ -67,7 +69,9 @@ def _readying(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
     offers = []
     for arm in sheet_of(state, who).arms.values():
         if arm.ready and arm.reload and not arms.loaded(who, arm):
-            offers.append(_shortcut(state, seat, who, f"reload:{arm.id}", f"Reload {arm.name}", "reload", arm.id, 2))
+            offers.append(
+                _shortcut(state, seat, who, f"reload:{arm.id}", f"Reload {arm.name}", "reload", arm.id, _RELOADING)
+            )
         elif not arm.ready and state.battle is not None and arms.loaded(who, arm):
             key, label = f"draw:{arm.id}", f"Draw {arm.name}"
             offers.append(_shortcut(state, seat, who, key, label, "draw-weapon", arm.id, _DRAWING))
@@ -78,7 +82,7 @@ def _standing_up(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
     return [_shortcut(state, seat, who, "stand", "Stand up", "change-position", "standing", _STANDING_UP.weight)]
 
 
-_STANDING_UP, _DRAWING = Later(3, _standing_up), 0.2
+_STANDING_UP, _RELOADING, _DRAWING = Later(3, _standing_up), 2, 0.2
 
 
 def _free_play(state: Campaign, seat: Seat, who: Character) -> Menu:
@@ -91,13 +95,13 @@ def _free_play(state: Campaign, seat: Seat, who: Character) -> Menu:
     if not able(state, who):
         return menu
     if who.opening is not None:
-        menu += planning.follow_ups(state, seat, who, who.opening.tasks)
+        menu += picking.follow_ups(state, seat, who, who.opening.tasks)
     if not who.build.thing:
-        menu += [planning.PICK, *movement.menu(state, who), heists.DOOR]
+        menu += [picking.PICK, *movement.menu(state, who), heists.DOOR]
     sheet = sheet_of(state, who)
     menu += [attacks.later(sheet), *_shortcuts(state, seat, who, sheet), obligations.DEEDS]
     for more in () if who.build.thing else hooks.PERSONAL:
-        menu += more(state, who)
+        menu += more(state, who, sheet, None)
     return menu
 
 
@@ -151,16 +155,16 @@ def _own_turn(state: Campaign, seat: Seat, who: Character, go: Go) -> Menu:
     else:
         menu = [attacks.later(sheet)]
         if who.opening is not None:
-            menu += planning.follow_ups(state, seat, who, who.opening.tasks)
+            menu += picking.follow_ups(state, seat, who, who.opening.tasks)
         menu += movement.menu(state, who)
-        if heists.doors_by(state, who):
+        if state.map is not None and who.at in maps.by_doors(state.map):
             menu.append(heists.DOOR)
-        menu.append(planning.PICK_IN_BATTLE)
+        menu.append(picking.PICK_IN_BATTLE)
         menu += _shortcuts(state, seat, who, sheet)
         if sheet.duties or sheet.cues:
             menu.append(obligations.DEEDS)
     for more in hooks.PERSONAL:
-        menu += more(state, who)
+        menu += more(state, who, sheet, go)
     menu.append(end)
     return menu
 
@@ -179,7 +183,7 @@ def _compelled(state: Campaign, seat: Seat, who: Character) -> Menu:
 def _after_acting(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
     offers = attacks.offers(state, seat, who) if (go := state.go_of(who)) is not None and go.more else []
     if who.opening is not None:
-        offers += planning.follow_ups(state, seat, who, immediate_follow_ups(state, who))
+        offers += picking.follow_ups(state, seat, who, immediate_follow_ups(state, who))
     offers += movement.offers(state, seat, who)
     if len(offers) == 1 and offers[0].id == "step" and seat not in state.stepless and not state.options.late_steps:
         stop = partial(_stop_stepping, state, seat, who)
@@ -267,9 +271,9 @@ def preferences(state: Campaign, seat: Seat) -> list[Offer]:
 
 
 def owing(state: Campaign) -> list[Seat]:
-    seats = []
+    seats, cast = [], state.cast
     for seat in state.seats:
-        if seat != GM and state.cast[seat].stage is not PLAYING:
+        if seat != GM and cast[seat].stage is not PLAYING:
             seats.append(seat)
     return seats
 
@@ -284,9 +288,12 @@ def waiting(state: Campaign) -> list[Seat]:
     """Anybody may act in free play, but the table waits for whoever has the spotlight, or has something to finish."""
     seats = owing(state)
     if state.plans:
-        seats += [seat for seat in state.plans if seat != GM]
+        for seat in state.plans:
+            if seat != GM and seat not in seats:
+                seats.append(seat)
     if state.battle is not None:
-        seats.append((acting.seat or GM) if (acting := state.acting) is not None else GM)
+        if (seat := GM if (acting := state.acting) is None else acting.seat or GM) not in seats:
+            seats.append(seat)
     elif not seats:
         seats.append(state.spotlight)
-    return seats if len(seats) < 2 else list(dict.fromkeys(seats))
+    return seats

@@ -20,7 +20,7 @@ from tablewright.games.knights_and_rifles.characters import builder, gear
 from tablewright.games.knights_and_rifles.characters.qualities import book_qualities
 from tablewright.games.knights_and_rifles.lookup import with_packs
 from tablewright.games.knights_and_rifles.state import GM, Campaign, Go, Screen, Stage
-from tablewright.games.knights_and_rifles.tasks import planning
+from tablewright.games.knights_and_rifles.tasks import adjusting
 from tablewright.games.knights_and_rifles.tasks.records import book_tasks
 from tablewright.games.knights_and_rifles.tasks.undertaking import able
 from tablewright.props import notebook
@@ -100,7 +100,7 @@ class KnightsAndRifles(Game[Campaign]):
                 and who.stage is not Stage.BUILDING
                 and able(state, who)
             ):
-                offers += planning.joining(state, who)
+                offers += adjusting.joining(state, who)
             offers += builder.edits(state, seat, who) + gear.edits(state, seat, who)
         for more in hooks.EDITS:
             offers += more(state, seat)

@@ -9,7 +9,8 @@ from tablewright.engine.menus import Menu
 from tablewright.engine.odds import Forecast
 from tablewright.engine.offers import Offer
 from tablewright.engine.questions import Option
-from tablewright.games.knights_and_rifles.state import Campaign, Character
+from tablewright.games.knights_and_rifles.characters.sheets import Sheet
+from tablewright.games.knights_and_rifles.state import Campaign, Character, Go
 from tablewright.games.knights_and_rifles.tasks.records import Effect
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ STAND_INS: list[Callable[["Attempt", Character], Character]] = []
 # Run on each hit before it is reckoned, to change its figures.
 HITTING: list[Callable[["Attempt"], None]] = []
 # Further things that a character can do, in free play or on their turn.
-PERSONAL: list[Callable[[Campaign, Character], Menu]] = []
+PERSONAL: list[Callable[[Campaign, Character, Sheet, Go | None], Menu]] = []
 # Run when the clock has moved on from the time given.
 TIME_PASSED: list[Callable[[Campaign, int], Awaitable[None]]] = []
 # Run when an action is over.

@@ -43,6 +43,7 @@ MISSILE_TOP_SPEED, SINKING = 8_000, 7
 DEPTH_CHARGE = "bombs/bomb-100-kg"
 _CHAFF = "sundries/chaff-ecm-and-flares"
 _FLAMING_ARROWS = "sundries/flaming-arrows"
+_USED_ONCE = (RowKind.EXPLOSIVE, RowKind.GEAR)
 _LOUD = (Ammo.BULLET, Ammo.MAGAZINE, Ammo.BALL, Ammo.SHOT, Ammo.BELT)
 
 
@@ -182,6 +183,8 @@ def _evaded(flight: Flight, target: Character) -> bool:
 
 
 async def _in_flight(state: Campaign, since: int) -> None:
+    if not state.world.flights:
+        return
     flights, state.world.flights = state.world.flights, []
     for flight in flights:
         by, target, task = state.cast.get(flight.by), state.cast.get(flight.target), state.task("ranged-attack")
@@ -243,12 +246,12 @@ async def _spread(attempt: Attempt, effect: Effect, who: Character) -> None:
 @EFFECTS.add("expend")
 def _expend(attempt: Attempt, effect: Effect, who: Character) -> None:
     """A grenade or a spray is gone once it is used. A boomerang that misses comes back."""
-    thing = next((each for each in who.build.gear if each.id == attempt.plan.subject), None)
+    thing = who.build.thing_called(attempt.plan.subject)
     if thing is not None and isinstance(item := thing.item, Weapon):
-        if item.kind in (RowKind.EXPLOSIVE, RowKind.GEAR):
+        if item.kind in _USED_ONCE:
             discard(attempt.state, who, thing)
             who.fired.pop(thing.id, None)
-        elif Feature.RETURNS_ON_A_MISS in item.features and attempt["failed"]:
+        elif item.features and Feature.RETURNS_ON_A_MISS in item.features and attempt["failed"]:
             who.fired.pop(thing.id, None)
 
 
@@ -356,6 +359,9 @@ def _weapon_has(feature: Feature) -> Callable[[Attempt], int]:
     )
 
 
+_takes_a_tripod, _has_a_tripod = _weapon_has(Feature.MAY_USE_TRIPOD), _carrying("sundries/tripod")
+
+
 def _scoped(attempt: Attempt) -> int:
     item = attempt.arm.item if attempt.arm is not None else None
     fits = item is not None and item.ammunition is not Ammo.THROWN and item.table != "flexible"
@@ -407,10 +413,7 @@ FACTS.update(
     further_hits=_further_hits,
     scattered=lambda attempt: 0,
     spray=_weapon_has(Feature.IRRITANT),
-    on_a_tripod=lambda attempt: (
-        attempt["weapon.tripod"]
-        or (_weapon_has(Feature.MAY_USE_TRIPOD)(attempt) and _carrying("sundries/tripod")(attempt))
-    ),
+    on_a_tripod=lambda attempt: attempt.fact("weapon.tripod") or (_takes_a_tripod(attempt) and _has_a_tripod(attempt)),
     scoped=_scoped,
     scope_quality=lambda attempt: sum(
         (Feature.FINE_SCOPE in item.features) - (Feature.CRUDE_SCOPE in item.features)

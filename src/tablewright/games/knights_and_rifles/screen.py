@@ -31,7 +31,7 @@ from tablewright.games.knights_and_rifles.state import (
     Source,
     Stage,
 )
-from tablewright.games.knights_and_rifles.tasks import circumstances, planning
+from tablewright.games.knights_and_rifles.tasks import adjusting, circumstances
 from tablewright.games.knights_and_rifles.tasks.planning import Fields
 from tablewright.games.knights_and_rifles.vehicles import crew
 from tablewright.games.knights_and_rifles.whereabouts import say
@@ -244,7 +244,7 @@ def _lines(state: Campaign, who: Character) -> Offer:
         return {
             "name": Text("Name of the line", 40, example="high ground"),
             "add": Number(
-                "Its value", -30, 30, 0, usual=planning.USUAL_LINES, hint="0 takes the line of that name away."
+                "Its value", -30, 30, 0, usual=adjusting.USUAL_LINES, hint="0 takes the line of that name away."
             ),
             "task": OneOf("Only for", [Option(task.id, task.name, task.id) for task in tasks], True),
             "lasts": Flag("It lasts, and is not spent by one roll"),
@@ -353,7 +353,7 @@ def edits(state: Campaign) -> list[Offer]:
             scenes.leave(state, who)
 
     offers = [Offer("select", "Choose whom to play and edit", choose, anybody, Role.EDIT, verb="Choose")]
-    offers += [planning.adjusting(state, seat) for seat in state.plans]
+    offers += [adjusting.adjusting(state, seat) for seat in state.plans]
     building = (each for each in state.cast.values() if each.stage is Stage.BUILDING)
     offers += [_allowing(state, each) for each in building if not legality.may_play(state, each)]
     offers += [

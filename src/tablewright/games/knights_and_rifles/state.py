@@ -1,12 +1,13 @@
 """All that a table of Knights + Rifles holds."""
 
 from enum import StrEnum
-from functools import cache, cached_property
+from functools import cache
 from typing import Any, ClassVar
 
 from msgspec import field
 
 from tablewright.engine.log import Fixed, Record, Ref, Seat, Term
+from tablewright.games.knights_and_rifles.caching import kept
 from tablewright.games.knights_and_rifles.catalogue.cast import Attack
 from tablewright.games.knights_and_rifles.catalogue.items import AnyItem, Gear, Use
 from tablewright.games.knights_and_rifles.catalogue.periods import Period
@@ -87,15 +88,15 @@ class Held(Fixed, frozen=True, dict=True):
     figures: dict[str, int] = field(default_factory=dict)
     own: Quality | None = None
 
-    @property
+    @kept
     def quality(self) -> Quality:
         return self.own or book_qualities()[self.id]
 
-    @cached_property
+    @kept
     def key(self) -> str:
         return f"{'~' if self.temporary else ''}{self.id}:{self.focus}"
 
-    @property
+    @kept
     def name(self) -> str:
         focus = f" ({self.focus.replace('-', ' ')})" if self.focus else ""
         return f"{self.quality.name}{focus}{f' ×{self.levels}' if self.levels > 1 else ''}"
@@ -108,7 +109,7 @@ class Place(StrEnum):
     ELSEWHERE = "elsewhere"  # on a horse, at home or dropped, so it weighs nothing
 
 
-class Carried(Fixed, frozen=True):
+class Carried(Fixed, frozen=True, dict=True):
     """`key` is the catalogue's id. `own` is the item where it differs from that entry."""
 
     id: str
@@ -119,7 +120,7 @@ class Carried(Fixed, frozen=True):
     own: AnyItem | None = None
     grants: tuple[Held, ...] = ()
 
-    @property
+    @kept
     def item(self) -> AnyItem:
         return self.own or _book_item(self.key)
 
@@ -161,18 +162,24 @@ class Build(Fixed, frozen=True, dict=True):
     # The options and the purse with which `aftermath` last found nothing to change in it.
     tidied: ClassVar[tuple[Options | None, list[int] | None]] = None, None
 
-    @cached_property
+    def thing_called(self, key: str) -> Carried | None:
+        for each in self.gear:
+            if each.id == key:
+                return each
+        return None
+
+    @kept
     def with_poison(self) -> list[Held]:
         """The strengths and restrictions that came with a poison."""
         return [held for held in self.qualities if "with_poison" in held.figures]
 
-    @cached_property
+    @kept
     def at_hand(self) -> list[tuple[Carried, Gear]]:
         """What they have with them, other than weapons and armour."""
         things = [(each, each.item) for each in self.gear if each.place is not Place.ELSEWHERE]
         return [(each, item) for each, item in things if isinstance(item, Gear)]
 
-    @cached_property
+    @kept
     def lights(self) -> list[tuple[Carried, Gear]]:
         """A light is lit while it is held or worn."""
         return [(each, item) for each, item in self.at_hand if item.use is Use.LIGHT and each.place is not Place.PACKED]
@@ -298,6 +305,7 @@ class Stage(StrEnum):
     IMPROVING = "improving"
 
 
+URGE, BREAKDOWN = Mode
 BUILDING, PLAYING = Stage.BUILDING, Stage.PLAYING
 PARTY, FOES, BYSTANDERS = Side.PARTY, Side.FOES, Side.BYSTANDERS
 
@@ -378,8 +386,8 @@ class Character(Record):
 
     def cease(self, *conditions: Condition) -> None:
         for condition in conditions:
-            if condition in self.conditions:
-                self.conditions = [each for each in self.conditions if each != condition]
+            while condition in self.conditions:
+                self.conditions.remove(condition)
 
 
 class Go(Record):
@@ -465,7 +473,7 @@ class Campaign(Record):
     qualities: dict[str, Quality] = field(default_factory=dict)
 
     def task(self, key: str) -> Task | None:
-        return self.tasks[key] if key in self.tasks else book_tasks().get(key)
+        return self.tasks[key] if self.tasks and key in self.tasks else book_tasks().get(key)
 
     def all_tasks(self) -> dict[str, Task]:
         return {**book_tasks(), **self.tasks}

@@ -1,11 +1,11 @@
 """What a table holds of its world: its own gear and creatures, the land, vehicles, force fields and designs."""
 
 from enum import StrEnum
-from functools import cached_property
 
 from msgspec import field
 
 from tablewright.engine.log import Fixed, Record
+from tablewright.games.knights_and_rifles.caching import kept
 from tablewright.games.knights_and_rifles.catalogue.cast import Animal, Npc
 from tablewright.games.knights_and_rifles.catalogue.items import AnyItem, Temperature, Weapon
 from tablewright.games.knights_and_rifles.maps import Cell, Facing
@@ -126,7 +126,7 @@ class Land(Fixed, frozen=True, cache_hash=True, dict=True):
     upkeep: Upkeep = Upkeep.UNTRACKED
     prices: tuple[str, ...] = ()
 
-    @cached_property
+    @kept
     def harsh(self) -> bool:
         return bool(self.atmosphere or self.gravity or self.radiation)
 

@@ -13,7 +13,7 @@ from tablewright.games.knights_and_rifles.characters.figures import Arm
 from tablewright.games.knights_and_rifles.characters.sheets import Sheet, sheet_for, sheet_of
 from tablewright.games.knights_and_rifles.damage.locations import LOCATIONS
 from tablewright.games.knights_and_rifles.hooks import CIRCUMSTANCES, EFFECTS, FACTS, SUBJECTS
-from tablewright.games.knights_and_rifles.state import Campaign, Carried, Character, Condition, Place
+from tablewright.games.knights_and_rifles.state import COVERED, Campaign, Carried, Character, Place
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.records import Effect
 from tablewright.games.knights_and_rifles.whereabouts import say
@@ -69,7 +69,7 @@ def worn_as(item: Carried) -> str:
 
 def put(who: Character, key: str, place: Place) -> None:
     """Whatever is then one too many to hold or wear is packed."""
-    moved = next((each for each in who.build.gear if each.id == key), None)
+    moved = who.build.thing_called(key)
     if moved is None:
         return
     free, gear = who.build.arms - hands_for(moved), []
@@ -163,7 +163,7 @@ SUBJECTS.update(
 
 
 def _subject(attempt: Attempt) -> Carried | None:
-    return next((each for each in attempt.actor.build.gear if each.id == attempt.plan.subject), None)
+    return attempt.actor.build.thing_called(attempt.plan.subject)
 
 
 @EFFECTS.add("put")
@@ -228,7 +228,7 @@ def _aimed(attempt: Attempt) -> Term | None:
 
 def _in_cover(attempt: Attempt) -> int:
     board, actor, target = attempt.state.map, attempt.actor, attempt.target
-    if target is None or Condition.COVERED in target.conditions:
+    if target is None or COVERED in target.conditions:
         return target is not None
     return (
         board is not None

@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from tablewright.engine.menus import Menu
+from tablewright.engine.offers import Offer
 from tablewright.games.knights_and_rifles import whereabouts
 from tablewright.games.knights_and_rifles.battle import turns
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
-from tablewright.games.knights_and_rifles.hooks import EFFECTS, PERSONAL
+from tablewright.games.knights_and_rifles.hooks import EFFECTS
 from tablewright.games.knights_and_rifles.state import Campaign, Character, Grip
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.records import Effect
@@ -56,10 +56,5 @@ def let_fall(state: Campaign) -> None:
                 put_down(state, who)
 
 
-def _offers(state: Campaign, who: Character) -> Menu:
-    if who.grip is None:
-        return []
-    return [turns.action(state, who.player, "put_down", "Put them down", lambda: put_down(state, who), weight=0.3)]
-
-
-PERSONAL.append(_offers)
+def putting_down(state: Campaign, who: Character) -> Offer:
+    return turns.action(state, who.player, "put_down", "Put them down", lambda: put_down(state, who), weight=0.3)

@@ -22,6 +22,8 @@ from tablewright.games.knights_and_rifles.whereabouts import ARMS_LENGTH, say
 
 # A square from which the target cannot be seen counts as so many metres worse.
 _OUT_OF_VIEW = 4
+_POSITIONS = ("standing", "prone", "cowering")
+_OTHER_POSITIONS = {now: [Option(each, each.title(), each) for each in _POSITIONS if each != now] for now in _POSITIONS}
 
 
 def closest(
@@ -126,8 +128,7 @@ def _rise(attempt: Attempt, effect: Effect, who: Character) -> None:
 @SUBJECTS.add("position")
 def _positions(attempt: Attempt) -> list[Option[str]]:
     conditions = attempt.actor.conditions
-    now = next((each.value for each in (PRONE, COWERING) if each in conditions), "standing")
-    return [Option(each, each.title(), each) for each in ("standing", "prone", "cowering") if each != now]
+    return _OTHER_POSITIONS["prone" if PRONE in conditions else "cowering" if COWERING in conditions else "standing"]
 
 
 @EFFECTS.add("position")

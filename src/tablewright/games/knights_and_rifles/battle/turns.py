@@ -1,7 +1,7 @@
 """Turn order, and what happens as each character's part of a turn begins and ends."""
 
 from collections.abc import Awaitable, Callable
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 from zlib import crc32
 
@@ -10,6 +10,7 @@ from tablewright.engine.log import Kind, Seat, tell
 from tablewright.engine.odds import Forecast
 from tablewright.engine.offers import Offer, Role
 from tablewright.games.knights_and_rifles import whereabouts
+from tablewright.games.knights_and_rifles.caching import bounded_cache
 from tablewright.games.knights_and_rifles.characters.sheets import Sheet, noted, sheet_of
 from tablewright.games.knights_and_rifles.damage import clock
 from tablewright.games.knights_and_rifles.hooks import AFTERWARDS, EFFECTS
@@ -67,7 +68,7 @@ def order(state: Campaign, lots: int) -> list[str]:
     return [key for _, _, key in places]
 
 
-@lru_cache(512)
+@bounded_cache(512)
 def _lot(lots: int, key: str) -> int:
     return crc32(f"{lots}{key}".encode())
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
-from functools import cache, cached_property
+from functools import cache
 
 import msgspec
 from msgspec import field
 
 from tablewright.engine.log import Fixed
+from tablewright.games.knights_and_rifles.caching import kept
 from tablewright.games.knights_and_rifles.catalogue.formulas import formula
 from tablewright.games.knights_and_rifles.tasks.records import Amount, Effect, data_files
 
@@ -82,7 +83,7 @@ class Duty(Fixed, frozen=True, dict=True):
     when: str = ""
     met: tuple[Effect, ...] = ()
 
-    @cached_property
+    @kept
     def events(self) -> frozenset[str]:
         return frozenset((*self.begins, *self.ends, self.breaks))
 
@@ -148,22 +149,22 @@ class Quality(Fixed, frozen=True, dict=True):
     def kind(self) -> str:
         return "restriction" if self.restriction else "strength"
 
-    @cached_property
+    @kept
     def has(self) -> str:
         """The name of its levels in formulas."""
         return f"has.{self.id.replace('-', '_')}"
 
-    @cached_property
+    @kept
     def abilities(self) -> list[tuple[str, Ability]]:
         """Each under the name that formulas know it by."""
         return [(f"immune.{it.what}", it) for it in self.blocks] + [(f"can.{it.what}", it) for it in self.grants]
 
-    @cached_property
+    @kept
     def tasks(self) -> frozenset[str]:
         """All that its bonuses and shifts name."""
         return frozenset().union(*(each.tasks for each in self.bonuses), *(each.tasks for each in self.shifts))
 
-    @cached_property
+    @kept
     def reads(self) -> frozenset[str]:
         """The names in the formulas of its `values`."""
         sources = (source for change in self.values for source in (change.add, change.when, change.becomes))

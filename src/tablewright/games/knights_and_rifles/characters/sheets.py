@@ -76,17 +76,24 @@ class Sheet:
         self.cover, self.head_cover, self.own_helmet = kit.cover, kit.head_cover, kit.own_helmet
         self._given: dict[str, int] = like._given if like else _given(build, options, kit)
         self.values, self.holdings = self._given.copy(), [*build.qualities, *kit.granted]
-        self._lines: dict[frozenset[str], Lines] = {}
-        self.notes: dict[object, Any] = {}
         self._read_qualities()
         self._grounds = grounds = self._grounds_for_figures()
         self._figures: Figures = like._figures if like and like._grounds == grounds else self._figures_from(*grounds)
         figures = self._figures
         self.values |= figures.values
         self.terms, self.behind, self.arms, self.ready = figures.terms, figures.behind, figures.arms, figures.ready
+        self._lines: dict[frozenset[str], Lines] = like._lines if like and like._lined == self._lined else {}
+        alike = like is not None and like._figures is figures and like._abilities == self._abilities
+        self.notes: dict[object, Any] = like.notes if like and alike else {}
 
     def fact(self, name: str) -> int:
         return fact(self.values, name)
+
+    def holding(self, key: str) -> Held | None:
+        for held in self.holdings:
+            if held.key == key:
+                return held
+        return None
 
     def can(self, what: str) -> int:
         return self.values.get(f"can.{what}", 0)
@@ -98,6 +105,7 @@ class Sheet:
         values = self.values
         self._qualities = qualities = [(held, held.quality) for held in self.holdings]
         self._lined: list[tuple[Held, Quality]] = []
+        self._abilities: list[tuple[str, int]] = []
         self.triggers: dict[str, list[tuple[Held, Trigger]]] = {}
         self.cues: list[tuple[Held, int, Trigger]] = []
         self.duties: list[tuple[Held, Duty]] = []
@@ -119,6 +127,7 @@ class Sheet:
                 if not ability.when or Scope(values, held).value(ability.when):
                     amount = held.levels if ability.amount == "level" else Scope(values, held).value(ability.amount)
                     values[name] = values.get(name, 0) + amount
+                    self._abilities.append((name, amount))
         self.events.update(self.triggers)
         values["sealed"] = bool((self.cover.sealed and self.head_cover.sealed) or values.get("can.sealed"))
 
@@ -129,13 +138,17 @@ class Sheet:
             if quality.values:
                 changing.append(Held(held.id, held.focus, held.levels, own=held.own))
                 read |= quality.reads
-        return changing, {name: self.values[name] for name in sorted(read) if name in self.values}
+        return changing, {name: self.values[name] for name in read if name in self.values}
 
     def _figures_from(self, changing: list[Held], told: dict[str, int]) -> Figures:
         build = replace(self.build, qualities=tuple(changing))
-        return _shared(Figures, (build, told, self.options), build, self.options, self._kit, self._given | told)
+        return _shared(
+            Figures, (build, sorted(told.items()), self.options), build, self.options, self._kit, self._given | told
+        )
 
     def lines(self, task: Task) -> Lines:
+        if not self._lined:
+            return _NO_LINES
         if (found := self._lines.get(task.names)) is None:
             found = self._lines[task.names] = self._lines_for(task)
         return found
@@ -172,7 +185,7 @@ def _given(build: Build, options: Options, kit: Kit) -> dict[str, int]:
 
 
 def noted(work_out: Callable[[Sheet], T]) -> Callable[[Sheet], T]:
-    """For what follows from a sheet alone: it is worked out once for each."""
+    """For what follows from a sheet's gear, figures and abilities alone: it is worked out once for each."""
 
     def recall(sheet: Sheet) -> T:
         found: T
@@ -186,11 +199,11 @@ def noted(work_out: Callable[[Sheet], T]) -> Callable[[Sheet], T]:
 
 
 def sheet_for(build: Build, options: Options) -> Sheet:
-    kept, sheet = build.worked_out
-    if kept is not options:
-        if kept is None and sheet is not None and sheet.options == options:
+    known_for, sheet = build.worked_out
+    if known_for is not options:
+        if known_for is None and sheet is not None and sheet.options == options:
             sheet = Sheet(build, options, like=sheet)
-        elif kept != options:
+        elif known_for != options:
             sheet = _shared(Sheet, (build, options), build, options)
         build.__dict__["worked_out"] = options, sheet
     return sheet  # type: ignore[no-any-return]
@@ -199,21 +212,21 @@ def sheet_for(build: Build, options: Options) -> Sheet:
 def with_qualities(build: Build, qualities: tuple[Held, ...]) -> Build:
     """Its sheet will be worked out from the old one, as far as that goes."""
     new = replace(build, qualities=qualities)
-    new.__dict__["worked_out"] = None, build.worked_out[1]
+    new.__dict__.update(worked_out=(None, build.worked_out[1]), at_hand=build.at_hand, lights=build.lights)
     return new
 
 
 def sheet_of(state: Campaign, character: Character) -> Sheet:
-    kept, sheet = character.build.worked_out
-    return sheet if kept is state.options else sheet_for(character.build, state.options)
+    known_for, sheet = character.build.worked_out
+    return sheet if known_for is state.options else sheet_for(character.build, state.options)
 
 
 def heeding(state: Campaign, event: str) -> list[Character]:
     """Those who have a strength or restriction that answers an event."""
     found, options = [], state.options
     for who in state.cast.values():
-        kept, sheet = who.build.worked_out
-        if event in (sheet if kept is options else sheet_for(who.build, options)).events:
+        known_for, sheet = who.build.worked_out
+        if event in (sheet if known_for is options else sheet_for(who.build, options)).events:
             found.append(who)
     return found
 

@@ -1,9 +1,10 @@
 """Wealth, currency and paying for things."""
 
-from functools import cache, lru_cache
+from functools import cache
 
 from msgspec.structs import replace
 
+from tablewright.games.knights_and_rifles.caching import bounded_cache
 from tablewright.games.knights_and_rifles.catalogue import shelves
 from tablewright.games.knights_and_rifles.catalogue.periods import Period
 from tablewright.games.knights_and_rifles.catalogue.world import Currency
@@ -42,7 +43,7 @@ def coin_of(period: Period, expense: int) -> Currency | None:
     return max(fitting, key=lambda row: (row.divisible, row.period.order), default=known[-1] if known else None)
 
 
-@lru_cache(256)
+@bounded_cache(256)
 def _load_of(period: Period, *stacks: int) -> float:
     return sum(coin.load for stack in stacks if (coin := coin_of(period, stack)) is not None)
 

@@ -1,5 +1,7 @@
 """The game clock. It runs every timer in order, and can be stopped by the GM when somebody is about to die."""
 
+from collections.abc import Awaitable
+
 from tablewright.engine.log import Kind, tell
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.damage import timers
@@ -34,8 +36,8 @@ async def run_until(state: Campaign, end: int) -> bool:
         who, timer = due
         state.clock = max(state.clock, timer.at)
         who.timers.remove(timer)
-        if routine and timer.tag == "day":
-            who.due = [key for key in who.due if not is_daily(who, key)]
+        if routine and timer.tag == "day" and who.due:
+            _keep_to_routine(who)
         await _ring(state, who, timer)
         fired += timer.tag != "day" or "morning" in sheet_of(state, who).events
         if fired >= MOST_TIMERS:
@@ -49,18 +51,20 @@ async def run_until(state: Campaign, end: int) -> bool:
     return arrived
 
 
+def _keep_to_routine(who: Character) -> None:
+    who.due = [key for key in who.due if not is_daily(who, key)]
+
+
 def is_daily(who: Character, key: str) -> bool:
     held = held_as(who, key)
     return held is not None and held.quality.duty is not None and "day_begins" in held.quality.duty.begins
 
 
-async def _ring(state: Campaign, who: Character, timer: Timer) -> None:
+def _ring(state: Campaign, who: Character, timer: Timer) -> Awaitable[None]:
     if not timer.then:
-        await fire(state, who, timer.tag, None, timer.held)
-        return
-    holdings = sheet_of(state, who).holdings if timer.held else ()
-    held = next((each for each in holdings if each.key == timer.held), None)
-    await apply(answering(state, who, None, held, **timer.given), timer.then)
+        return fire(state, who, timer.tag, None, timer.held)
+    held = sheet_of(state, who).holding(timer.held) if timer.held else None
+    return apply(answering(state, who, None, held, timer.given), timer.then)
 
 
 async def spend_time(state: Campaign, who: Character, length: int) -> bool:
@@ -80,10 +84,12 @@ async def pass_time(state: Campaign, length: int) -> None:
 
 async def begin_day(state: Campaign, who: Character) -> None:
     timers.start_day(state, who)
-    who.marks = {
-        mark: until for mark, until in who.marks.items() if until >= state.clock and not mark.startswith("today_")
-    }
-    who.counts = {key: count for key, count in who.counts.items() if not key.startswith("today_")}
+    if who.marks:
+        who.marks = {
+            mark: until for mark, until in who.marks.items() if until >= state.clock and not mark.startswith("today_")
+        }
+    if who.counts:
+        who.counts = {key: count for key, count in who.counts.items() if not key.startswith("today_")}
     await fire(state, who, "day_begins")
 
 

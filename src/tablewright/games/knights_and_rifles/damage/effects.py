@@ -36,8 +36,8 @@ _STUBBORN = ("inner-bleeding", "malignant-cancer")
 async def _fatigue(attempt: Attempt, effect: Effect, who: Character) -> None:
     amount = await amount_of(attempt, effect.amount, who, "fatigue")
     if attempt.get("failed") and who is attempt.actor:
-        amount -= sheet_of(attempt.state, who).can("tireless")
-    await wounds.damage(attempt.state, who, Damage.FATIGUE, amount, attempt)
+        amount -= sheet_of(attempt.state, who).values.get("can.tireless", 0)
+    await wounds.damage(attempt.state, who, wounds.FATIGUE, amount, attempt)
 
 
 @EFFECTS.add("trauma")

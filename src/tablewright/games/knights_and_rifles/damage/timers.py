@@ -3,9 +3,11 @@
 from tablewright.games.knights_and_rifles.state import Campaign, Character, Timer
 from tablewright.games.knights_and_rifles.tasks.records import DAY, HOUR, MINUTE, UNITS, Effect
 
+_NEW_DAY, _BIRTHDAY = Effect("new_day"), Effect("birthday")
+
 
 def cancel(who: Character, tag: str, held: str = "") -> None:
-    if who.timers:
+    if pending(who, tag, held):
         who.timers = [timer for timer in who.timers if timer.tag != tag or timer.held != held]
 
 
@@ -25,9 +27,9 @@ def later(state: Campaign, who: Character, wait: int, tag: str, *then: Effect, t
 
 def start_day(state: Campaign, who: Character, anew: bool = True) -> None:
     if anew or not pending(who, "day"):
-        later(state, who, DAY, "day", Effect("new_day"))
+        later(state, who, DAY, "day", _NEW_DAY)
     if who.seat and not pending(who, "birthday"):
-        later(state, who, UNITS["year"], "birthday", Effect("birthday"))
+        later(state, who, UNITS["year"], "birthday", _BIRTHDAY)
 
 
 def time_of_day(clock: int) -> str:

@@ -1,12 +1,15 @@
 """Stamina, the three kinds of damage, and the way from a blow to unconsciousness, coma and death."""
 
+from collections.abc import Mapping
 from enum import StrEnum
+from functools import cache
 from typing import NamedTuple
 
 from tablewright.engine.log import Kind, heard
 from tablewright.engine.prompts import choose
 from tablewright.engine.questions import Option
 from tablewright.games.knights_and_rifles.characters.figures import Arm
+from tablewright.games.knights_and_rifles.characters.qualities import Quality, book_qualities
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of, stamina
 from tablewright.games.knights_and_rifles.damage import timers
 from tablewright.games.knights_and_rifles.damage.locations import LIMBS, TORSO, Location
@@ -27,6 +30,7 @@ _TRAUMAS = (
         for focus in ("crowds", "death", "animals", "monsters", "tight spaces", "water", "open spaces")
     ),
 )
+_ENDED_BY_COLLAPSE = (Condition.RUNNING, Condition.VOLTING, Condition.COWERING, Condition.RAMPAGING, Condition.FLEEING)
 _WAKE = Effect("wake")
 _RESIST_DEATH = Effect("force", "resist-death", when="comatose")
 
@@ -43,6 +47,10 @@ class Severity(StrEnum):
     SERIOUS = "serious"
     CRITICAL = "critical"
     OVERKILL = "overkill"
+
+
+HARM, TRAUMA, FATIGUE = Damage
+_NEGLIGIBLE, _LIGHT, _SERIOUS, _CRITICAL, _OVERKILL = Severity
 
 
 class Blow(NamedTuple):
@@ -63,24 +71,24 @@ PLAIN = Blow()
 
 def severity(amount: int, serious: int, critical: int, overkill: bool) -> Severity:
     if overkill and amount >= critical + OVERKILL:
-        return Severity.OVERKILL
+        return _OVERKILL
     if overkill and amount <= serious - NEGLIGIBLE:
-        return Severity.NEGLIGIBLE
-    return Severity.CRITICAL if amount >= critical else Severity.SERIOUS if amount >= serious else Severity.LIGHT
+        return _NEGLIGIBLE
+    return _CRITICAL if amount >= critical else _SERIOUS if amount >= serious else _LIGHT
 
 
 def severity_for(state: Campaign, who: Character, kind: Damage, amount: int) -> Severity:
-    if kind is Damage.FATIGUE:
-        return Severity.LIGHT
-    values, harm = sheet_of(state, who).values, kind is Damage.HARM
-    name = "wound" if harm else "trauma"
-    return severity(amount, values[f"serious_{name}"], values[f"critical_{name}"], harm and state.options.overkill)
+    if kind is FATIGUE:
+        return _LIGHT
+    values, harm = sheet_of(state, who).values, kind is HARM
+    serious, critical = ("serious_wound", "critical_wound") if harm else ("serious_trauma", "critical_trauma")
+    return severity(amount, values[serious], values[critical], harm and state.options.overkill)
 
 
 def drain(state: Campaign, who: Character, amount: int) -> None:
     before, most = who.lost, sheet_of(state, who).values["stamina"]
-    who.lost = max(before, min(most, before + amount))
-    if who.lost > before:
+    if amount > 0 and before < most:
+        who.lost = min(most, before + amount)
         recent = [hurt for hurt in who.hurts if hurt[0] >= state.clock - 2 * FIRST_AID_WINDOW]
         earlier = recent.pop()[1] if recent and recent[-1][0] // MINUTE == state.clock // MINUTE else 0
         who.hurts = [*recent, (state.clock, earlier + who.lost - before)]
@@ -89,25 +97,25 @@ def drain(state: Campaign, who: Character, amount: int) -> None:
 async def damage(
     state: Campaign, who: Character, kind: Damage, amount: int, cause: Attempt | None = None, blow: Blow = PLAIN
 ) -> Severity:
-    if amount <= 0 or who.dead or (who.build.thing and kind is Damage.TRAUMA):
-        return Severity.NEGLIGIBLE
+    if amount <= 0 or who.dead or (who.build.thing and kind is TRAUMA):
+        return _NEGLIGIBLE
     grade, empty = severity_for(state, who, kind, amount), not stamina(state, who)
-    if grade is Severity.NEGLIGIBLE:
+    if grade is _NEGLIGIBLE:
         say(state, who, f" shrugs off {amount} harm.", rule="overkill")
         return grade
     drain(state, who, amount)
     if heard():
         where = f" to the {blow.location.name}" if blow.location is not None and state.options.hit_locations else ""
-        how = "" if grade is Severity.LIGHT else f", which is {grade}"
+        how = "" if grade is _LIGHT else f", which is {grade}"
         left = f"Stamina {stamina(state, who)}"
-        weight = Kind.DETAIL if kind is Damage.FATIGUE else Kind.EVENT
+        weight = Kind.DETAIL if kind is FATIGUE else Kind.EVENT
         say(state, who, f" takes {amount} {kind}{where}{how}. {left}.", rule="damage", kind=weight)
-    if kind is not Damage.FATIGUE:
+    if kind is not FATIGUE:
         who.cease(Condition.OBLIVIOUS)
         await _worse(state, who, kind, amount, grade, cause, blow)
-    if empty and grade in (Severity.LIGHT, Severity.SERIOUS) and not who.dead:
+    if empty and grade in (_LIGHT, _SERIOUS) and not who.dead:
         await force(state, who, "resist-structural-failure" if who.build.thing else "resist-unconsciousness", cause)
-    await fire(state, who, "damaged", cause, amount=amount)
+    await fire(state, who, "damaged", cause, "", {"amount": amount})
     return grade
 
 
@@ -115,17 +123,17 @@ async def _worse(
     state: Campaign, who: Character, kind: Damage, amount: int, grade: Severity, cause: Attempt | None, blow: Blow
 ) -> None:
     """Weakness, restrictions, amputation and unconsciousness, in that order."""
-    serious, critical = grade is not Severity.LIGHT, grade in (Severity.CRITICAL, Severity.OVERKILL)
+    serious, critical = grade is not _LIGHT, grade in (_CRITICAL, _OVERKILL)
     if critical and blow.arm is not None and not blow.arm.slams and sheet_of(state, who).can("heads"):
         await grow_a_head(state, who, blow.arm)
         return
     erased = critical and blow.arm is not None and blow.arm.has.destroyer
-    if erased or (grade is Severity.OVERKILL and not await determined(state, who, "faces death", "Survive", "Die")):
+    if erased or (grade is _OVERKILL and not await determined(state, who, "faces death", "Survive", "Die")):
         await die(state, who, cause, "is erased" if erased else "")
         return
     if blow.weakens:
         await weaken(state, who)
-    if kind is Damage.TRAUMA:
+    if kind is TRAUMA:
         if serious:
             await _traumatize(state, who, cause)
     else:
@@ -138,7 +146,7 @@ async def _worse(
             "serious": serious,
             "critical": critical,
         }
-        await fire(state, who, "harmed", cause, "", **facts)
+        await fire(state, who, "harmed", cause, "", facts)
         await witness(state, who, "saw_harm", cause)
     if serious:
         await witness(state, who, "saw_serious_damage", cause)
@@ -192,12 +200,20 @@ async def _injure(
         await force(state, who, "avoid-amputation", cause, blow=blow.impact, limb=location.severs)
 
 
-async def _traumatize(state: Campaign, who: Character, cause: Attempt | None) -> None:
-    qualities = state.all_qualities()
-    options = [
+def _shocks(qualities: Mapping[str, Quality]) -> list[Option[tuple[str, str]]]:
+    return [
         Option(f"{key}:{focus}", qualities[key].name + (f" ({focus})" if focus else ""), (key, focus))
         for key, focus in _TRAUMAS
     ]
+
+
+@cache
+def _book_shocks() -> list[Option[tuple[str, str]]]:
+    return _shocks(book_qualities())
+
+
+async def _traumatize(state: Campaign, who: Character, cause: Attempt | None) -> None:
+    options = _shocks(state.all_qualities()) if state.qualities else _book_shocks()
     key, focus = await choose(who.player, f"What does the shock leave {who.name} with?", options, offer="trauma")
     await gain(state, who, key, cause, focus=focus)
 
@@ -255,7 +271,7 @@ async def knock_out(
 
 
 def _collapse(who: Character) -> None:
-    who.cease(Condition.RUNNING, Condition.VOLTING, Condition.COWERING, Condition.RAMPAGING, Condition.FLEEING)
+    who.cease(*_ENDED_BY_COLLAPSE)
     who.become(Condition.UNCONSCIOUS, Condition.PRONE)
     who.work = who.opening = None
 

@@ -1,13 +1,12 @@
 """Temperature, air, gravity and light, and what they do to those who are out in them."""
 
 from collections.abc import Awaitable
-from functools import lru_cache
-from operator import attrgetter
 
 from tablewright.engine.dice import Throw, throw
 from tablewright.engine.log import Kind, tell
 from tablewright.games.knights_and_rifles import ailments
 from tablewright.games.knights_and_rifles.belongings import carried, used
+from tablewright.games.knights_and_rifles.caching import bounded_cache
 from tablewright.games.knights_and_rifles.catalogue import measures, shelves
 from tablewright.games.knights_and_rifles.catalogue.items import Feature, Temperature, Use
 from tablewright.games.knights_and_rifles.catalogue.periods import Period
@@ -36,6 +35,7 @@ from tablewright.games.knights_and_rifles.whereabouts import say
 from tablewright.games.knights_and_rifles.world import Land, Latitude, Season
 
 _BANDS = list(Temperature)
+_EXTREMES = _BANDS[0], _BANDS[-1]
 # From the least protection to the most.
 _SHELTERS = ("", "mask", "sealed", "suit", "pressurized", "hull")
 _RESISTED_FROM = {"low": 1, "very-low": 1, "high": 1, "very-high": 2, "ultra-high": 3}
@@ -47,12 +47,11 @@ RADIATION = {
     "high": (3, "minute"),
     "very high": (7, "minute"),
 }
-_gravity = attrgetter("gravity")
 _AIR, _EXPOSURE = "air", "exposure"
 _AFTERNOON, _DAYLIGHT = range(12, 18), range(6, 21)
 
 
-@lru_cache(256)
+@bounded_cache(256)
 def temperature(land: Land, warmth: int = 0, hour: int = 10) -> Temperature:
     seasons = shelves.ENVIRONMENTS[f"seasons/{land.seasons}"]
     swing = 0 if land.latitude is Latitude.EQUATOR else seasons.inland if land.inland else seasons.coast
@@ -92,7 +91,7 @@ def gravity_on(state: Campaign, who: Character) -> Environment | None:
     return _environment("gravities", key)
 
 
-@lru_cache(64)
+@bounded_cache(64)
 def _environment(table: str, key: str) -> Environment | None:
     return shelves.ENVIRONMENTS.get(f"{table}/{key.partition(':')[0]}")
 
@@ -131,12 +130,14 @@ def shelter(state: Campaign, who: Character) -> int:
 
 
 def _perils(state: Campaign, who: Character) -> list[Environment]:
-    outside = [
-        _air(state.world.land),
-        _environment("extremes", _now(state)) if state.world.warmth is not None else None,
-    ]
-    found = [row for row in outside if row is not None and shelter(state, who) < _SHELTERS.index(row.protection)]
-    return [*found, *filter(None, [gravity_on(state, who)])]
+    world, found = state.world, []
+    air = _air(world.land) if world.land.atmosphere else None
+    for row in air, None if world.warmth is None else _environment("extremes", _now(state)):
+        if row is not None and shelter(state, who) < _SHELTERS.index(row.protection):
+            found.append(row)
+    if world.land.gravity and (row := gravity_on(state, who)) is not None:
+        found.append(row)
+    return found
 
 
 def _surroundings(attempt: Attempt) -> int:
@@ -185,11 +186,7 @@ async def _irradiate(attempt: Attempt, effect: Effect, who: Character) -> None:
 
 def _hostile(state: Campaign) -> bool:
     world = state.world
-    return bool(
-        world.land.atmosphere
-        or world.land.gravity
-        or (world.warmth is not None and _now(state) in (_BANDS[0], _BANDS[-1]))
-    )
+    return bool(world.land.atmosphere or world.land.gravity or (world.warmth is not None and _now(state) in _EXTREMES))
 
 
 def _weigh(state: Campaign, who: Character) -> None:
@@ -209,7 +206,9 @@ def _weigh(state: Campaign, who: Character) -> None:
 def feel_the_place(state: Campaign) -> Awaitable[None] | None:
     """Newcomers feel it too. What is left to await is the roll for any vehicle that the air has begun to eat."""
     land, hostile = state.world.land, _hostile(state)
-    weighty = land.gravity or any(map(_gravity, state.world.needs.values()))
+    weighty = land.gravity != ""
+    for needs in state.world.needs.values():
+        weighty = weighty or needs.gravity != ""
     if not (hostile or weighty or land.radiation):
         return None
     eaten = []

@@ -20,7 +20,7 @@ def _lit(usual: Callable[[Attempt], int], attempt: Attempt) -> int:
     state, dark, seen = attempt.state, usual(attempt), attempt.target or attempt.actor
     if state.world.hazards and explosions.in_smoke(state, attempt.actor, seen) and not attempt["can.dark_sight"]:
         return circumstances.DARK
-    if not dark or attempt["can.no_sight"] or INVISIBLE in seen.conditions:
+    if not dark or attempt.fact("can.no_sight") or INVISIBLE in seen.conditions:
         return dark
     for bearer in state.cast.values():
         for _, item in bearer.build.lights:
@@ -46,8 +46,9 @@ def _cane(attempt: Attempt) -> int:
 
 async def _burn_down(state: Campaign, since: int) -> None:
     if state.levels.get("illumination", "illumination/bright") != "illumination/bright":
-        for who in list(state.cast.values()):
-            for thing, item in who.build.lights[:1]:
+        for who in state.cast.values():
+            if who.build.lights:
+                thing, item = who.build.lights[0]
                 spares = [spare for spare, each in carried(who) if each.id == "sundries/spare-light-fuel"]
                 lasts = item.hours * HOUR * (3 if spares else 1)
                 if spares and used(state, who, thing.id) + state.clock - since >= lasts:

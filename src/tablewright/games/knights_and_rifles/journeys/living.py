@@ -15,6 +15,7 @@ from tablewright.games.knights_and_rifles.damage.restrictions import gain, held_
 from tablewright.games.knights_and_rifles.hooks import CIRCUMSTANCES, EFFECTS, FACTS, TIME_PASSED, listener
 from tablewright.games.knights_and_rifles.state import (
     BUILDING,
+    DEAD,
     PARTY,
     Boon,
     Campaign,
@@ -35,7 +36,7 @@ WAKING_HOURS, WEARY_EVERY = 16, 4
 DAYS_UNWASHED = 3
 _WELL_OFF = 2
 _SHORTEST_DAY = 20 * HOUR
-_UNTRACKED = Upkeep.UNTRACKED
+_UNTRACKED, _WILD = Upkeep.UNTRACKED, Upkeep.WILD
 
 
 def party(state: Campaign) -> list[Character]:
@@ -44,7 +45,13 @@ def party(state: Campaign) -> list[Character]:
         each
         for each in state.cast.values()
         if each.side is PARTY
-        and not (each.dead or each.secret or each.build.thing or each.stage is BUILDING or "animal" in each.marks)
+        and not (
+            DEAD in each.conditions
+            or each.secret
+            or each.build.thing
+            or each.stage is BUILDING
+            or "animal" in each.marks
+        )
     ]
 
 
@@ -169,12 +176,14 @@ async def _lies_down(attempt: Attempt) -> None:
 
 async def _grow_weary(state: Campaign, since: int) -> None:
     """Over a day or more, people are taken to sleep when they should."""
-    if state.world.land.upkeep is not Upkeep.WILD:
+    if state.world.land.upkeep is not _WILD:
         return
     for who in party(state):
         needs = state.world.needs_of(who.id)
         if state.clock - since >= DAY or not whereabouts.aware(who) or not needs.woke:
             needs.woke = state.clock
+        if state.clock - needs.woke <= WAKING_HOURS * HOUR:
+            continue
         for hours in range(WAKING_HOURS, (state.clock - needs.woke - 1) // HOUR + 1, WEARY_EVERY):
             if needs.woke + hours * HOUR >= since and not who.out:
                 await force(state, who, "resist-sleep", days=hours // 24)

@@ -16,6 +16,7 @@ from tablewright.games.knights_and_rifles.maps.layout import (
 from tablewright.games.knights_and_rifles.maps.readymade import READY, ready
 from tablewright.games.knights_and_rifles.maps.regions import Region, as_bits, as_cells, measured
 from tablewright.games.knights_and_rifles.maps.routes import (
+    by_doors,
     dash,
     disc,
     doors_at,
@@ -50,6 +51,7 @@ __all__ = [
     "as_cells",
     "bearing",
     "blank",
+    "by_doors",
     "cover",
     "dash",
     "describe",

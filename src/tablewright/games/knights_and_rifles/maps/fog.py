@@ -1,12 +1,13 @@
 """What the players have seen, and the part of a map that they may be sent."""
 
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from hashlib import sha256
 
 from msgspec.structs import replace
 
 from tablewright.engine.log import Fixed
+from tablewright.games.knights_and_rifles.caching import kept
 from tablewright.games.knights_and_rifles.maps.layout import (
     Door,
     DoorState,
@@ -31,11 +32,11 @@ class Fog(Fixed, frozen=True, dict=True):
     now: str = "0"
     off: bool = False
 
-    @cached_property
+    @kept
     def ever(self) -> int:
         return int(self.seen, 16)
 
-    @cached_property
+    @kept
     def watched(self) -> int:
         return int(self.now, 16)
 

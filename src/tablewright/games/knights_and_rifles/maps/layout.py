@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import pairwise
+from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
 from tablewright.engine.log import Fixed
 from tablewright.engine.refusals import Illegal
+from tablewright.games.knights_and_rifles.caching import kept
 from tablewright.games.knights_and_rifles.maps.squares import UNIT, Cell, Line, Scale, beside, square_name
 
 MOST_SQUARES, MOST_WALLS, MOST_DOORS, MOST_LABELS = 150, 8000, 500, 200
@@ -95,6 +97,8 @@ class Map(Fixed, frozen=True, cache_hash=True, dict=True):
     doors: tuple[Door, ...] = ()
     labels: tuple[Label, ...] = ()
     picture: str = ""
+    # `survey` keeps here what it has worked out.
+    surveyed: ClassVar[Any] = None
 
     def __post_init__(self) -> None:
         if not (0 < self.width <= MOST_SQUARES and 0 < self.height <= MOST_SQUARES):
@@ -106,7 +110,7 @@ class Map(Fixed, frozen=True, cache_hash=True, dict=True):
     def bounds(self) -> tuple[tuple[int, int], tuple[int, int]]:
         return (0, self.width - 1), (0, self.height - 1)
 
-    @cached_property
+    @kept
     def spans(self) -> Sequence[Sequence[int]]:
         """`spans[east][south]` are the metres to a square so far off, either way."""
         return _spans(self.scale, self.width, self.height)

@@ -1,9 +1,11 @@
 """Where a figure can go. Given the fog, a route keeps to seen squares, so that it betrays nothing."""
 
 from collections.abc import Collection, Iterable
-from functools import lru_cache, partial
+from functools import partial
+from math import gcd
 from operator import and_
 
+from tablewright.games.knights_and_rifles.caching import bounded_cache
 from tablewright.games.knights_and_rifles.maps.fog import Fog, seen_squares
 from tablewright.games.knights_and_rifles.maps.layout import Door, Map
 from tablewright.games.knights_and_rifles.maps.regions import Region, Ring, as_bits, as_cells, in_rings
@@ -20,7 +22,7 @@ def standable(board: Map, cell: Cell, gait: Gait = WALK) -> bool:
     return board.holds(cell) and board.ground[cell[1] * board.width + cell[0]] not in gait
 
 
-@lru_cache(256)
+@bounded_cache(256)
 def _exits(survey: Survey, shut: int, gait: Gait) -> list[int]:
     """For each of the ways `AROUND`, the squares from which that step can be taken."""
     found = []
@@ -55,21 +57,25 @@ def _spread(board: Map, exits: list[int], start: Cell, metres: int, blocked: int
     north, north_east, east, south_east, south, south_west, west, north_west = exits
     width, (straight, diagonal) = board.width, board.scale.steps
     own, wider, narrower = 1 << start[1] * width + start[0], width + 1, width - 1
-    ahead, left, rings = {0: own}, ((1 << width * board.height) - 1 ^ blocked) | own, []
-    while ahead:
-        gone = min(ahead)
-        if not (ring := ahead.pop(gone) & left):
-            continue
-        rings.append((gone, ring))
-        if ring & until:
+    left, rings, unit = ((1 << width * board.height) - 1 ^ blocked) | own, [], gcd(straight, diagonal)
+    # What straight steps and diagonal ones reach at each distance. Each ring adds to the far end of both.
+    sides, corners = [own] + [0] * (straight // unit - 1), [0] * (diagonal // unit)
+    horizon = 0
+    for gone, side, corner in zip(range(0, metres + 1, unit), sides, corners, strict=False):
+        if ring := (side | corner) & left:
+            rings.append((gone, ring))
+            if ring & until:
+                break
+            left, horizon = left ^ ring, gone + diagonal
+        elif gone >= horizon:
             break
-        left ^= ring
-        if (cost := gone + straight) <= metres:
-            reached = (ring & north) >> width | (ring & east) << 1 | (ring & south) << width | (ring & west) >> 1
-            ahead[cost] = ahead[cost] | reached if cost in ahead else reached
-            if (cost := gone + diagonal) <= metres:
-                above = (ring & north_east) >> narrower | (ring & north_west) >> wider
-                ahead[cost] = above | (ring & south_east) << wider | (ring & south_west) << narrower
+        if ring and gone + straight <= metres:
+            sides.append((ring & north) >> width | (ring & east) << 1 | (ring & south) << width | (ring & west) >> 1)
+            above = (ring & north_east) >> narrower | (ring & north_west) >> wider
+            corners.append(above | (ring & south_east) << wider | (ring & south_west) << narrower)
+        else:
+            sides.append(0)
+            corners.append(0)
     return rings
 
 
@@ -102,7 +108,7 @@ def disc(board: Map, middle: Cell, metres: int) -> int:
     return _disc(board.scale, width, height, x, metres) >> (height - 1 - y) * width & (1 << width * height) - 1
 
 
-@lru_cache(512)
+@bounded_cache(512)
 def _disc(scale: Scale, width: int, height: int, x: int, metres: int) -> int:
     """Round the square in column `x` of the bottom row, and running on below the map."""
     y, squares = height - 1, 0
@@ -112,7 +118,7 @@ def _disc(scale: Scale, width: int, height: int, x: int, metres: int) -> int:
     return squares ^ 1 << y * width + x
 
 
-@lru_cache(256)
+@bounded_cache(256)
 def _spans(scale: Scale, metres: int) -> list[int]:
     """How many squares to either side so many metres reach, in each row from one's own outwards."""
     spans, east = [], metres // scale.straight
@@ -123,7 +129,7 @@ def _spans(scale: Scale, metres: int) -> list[int]:
     return spans
 
 
-@lru_cache(2048)
+@bounded_cache(2048)
 def _crossed(east: int, south: int, width: int) -> int:
     """The squares that a straight line crosses or grazes, as bits from the top left corner of its box."""
     left, top, reach = min(0, east), min(0, south), abs(east) + abs(south)
@@ -185,6 +191,11 @@ def free_near(board: Map, cell: Cell, taken: Iterable[Cell], count: int) -> list
             if len(free) >= count:
                 return free[:count]
     return free
+
+
+def by_doors(board: Map) -> Collection[Cell]:
+    """The squares within arm's reach of a door, even a secret one."""
+    return (board.surveyed or surveyed(board)).survey.doors_by
 
 
 def doors_at(board: Map, cell: Cell, secret: bool = False) -> list[Door]:

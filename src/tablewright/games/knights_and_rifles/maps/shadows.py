@@ -6,6 +6,13 @@ from math import gcd
 from tablewright.games.knights_and_rifles.maps.squares import HALF, UNIT, Cell, Line, centre
 
 
+def box(line: Line) -> Line:
+    """Its left, top, right and bottom."""
+    x1, y1, x2, y2 = line
+    left, right = (x1, x2) if x1 < x2 else (x2, x1)
+    return (left, y1, right, y2) if y1 < y2 else (left, y2, right, y1)
+
+
 class Light:
     """Starts on every square, and loses those behind each obstacle. Cast the nearest first, to skip far ones."""
 
@@ -17,13 +24,16 @@ class Light:
 
     @property
     def squares(self) -> int:
-        x, y = self.origin
-        return sum(row << index * self.width for index, row in enumerate(self.rows)) | 1 << y * self.width + x
+        (x, y), width, squares = self.origin, self.width, 0
+        for row in reversed(self.rows):
+            squares = squares << width | row
+        return squares | 1 << y * width + x
 
     def behind_lines(self, lines: Iterable[Line]) -> None:
         x, y = centre(self.origin)
-        for x1, y1, x2, y2 in lines:
-            if self._matters(min(x1, x2), min(y1, y2), max(x1, x2), max(y1, y2)):
+        for line in lines:
+            (x1, y1, x2, y2), (left, top, right, bottom) = line, box(line)
+            if self._matters(left, top, right, bottom):
                 self._shade(x1 - x, y1 - y, x2 - x, y2 - y, 0)
 
     def less(self, line: Line) -> int | None:
@@ -76,29 +86,36 @@ class Light:
         if turn < 0:
             ax, ay, bx, by = bx, by, ax, ay
         dx, dy = bx - ax, by - ay
-        # The square i across and j down is shaded when p·i + q·j + r ≥ 0 for the wedge's sides and its near end.
-        sides = (-ay, ax, -margin), (by, -bx, -margin), (UNIT * dy, -UNIT * dx, dx * ay - dy * ax)
         (x, y), rows = self.origin, self.rows
-        first = y + min(ay, by) // UNIT if ay >= 0 and by >= 0 else 0
-        last = y - min(-ay, -by) // UNIT if ay <= 0 and by <= 0 else len(rows)
-        most = self.width - 1 - x
-        for row in range(max(first, self._lit[1]), min(last, self._lit[3]) + 1):
-            if not rows[row]:
-                continue
-            low, high, down = -x, most, row - y
-            for p, q, r in sides:
-                rest = q * down + r
-                if p > 0:
-                    if (bound := -(rest // p)) > low:
-                        low = bound
-                elif p < 0:
-                    if (bound := rest // -p) < high:
-                        high = bound
-                elif rest < 0:
-                    break
+        first, last, most = self._lit[1] - y, self._lit[3] - y, self.width - 1 - x
+        if ay >= 0 and by >= 0:
+            first = max(first, min(ay, by) // UNIT)
+        if ay <= 0 and by <= 0:
+            last = min(last, -(min(-ay, -by) // UNIT))
+        # The square i across and j down is shaded when p·i + q·j + r ≥ 0 for the wedge's sides and its near end.
+        # Each of the three bounds i from the left or the right, or else bounds j.
+        lefts, rights = [], []
+        for side in (-ay, ax, -margin), (by, -bx, -margin), (UNIT * dy, -UNIT * dx, dx * ay - dy * ax):
+            p, q, r = side
+            if p > 0:
+                lefts.append(side)
+            elif p < 0:
+                rights.append((-p, q, r))
+            elif q > 0:
+                first = max(first, -(r // q))
             else:
+                last = min(last, r // -q)
+        for down in range(first, last + 1):
+            if lit := rows[y + down]:
+                low, high = -x, most
+                for p, q, r in lefts:
+                    if (bound := -((q * down + r) // p)) > low:
+                        low = bound
+                for p, q, r in rights:
+                    if (bound := (q * down + r) // p) < high:
+                        high = bound
                 if low <= high:
-                    rows[row] &= (1 << low + x) - (2 << high + x) - 1
+                    rows[y + down] = lit & (1 << low + x) - (2 << high + x) - 1
         return None
 
     def _edge_on(self, ax: int, ay: int, bx: int, by: int) -> None:

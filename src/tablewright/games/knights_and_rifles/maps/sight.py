@@ -17,7 +17,7 @@ def distance(board: Map, one: Cell, other: Cell) -> int:
 
 def sees(board: Map, one: Cell, other: Cell, heights: tuple[int, int] | None = None) -> bool:
     """From centre to centre, ignoring what is on those two squares. `heights` are the two parties', in metres."""
-    if surveyed(board).views[one] >> other[1] * board.width + other[0] & 1:
+    if (board.surveyed or surveyed(board)).views[one] >> other[1] * board.width + other[0] & 1:
         return True
     if heights is None or not max(heights):
         return False
@@ -62,12 +62,17 @@ def cover(board: Map, attacker: Cell, target: Cell) -> str:
         return ""
     if shelter := _SHELTER.get(board.ground[target[1] * board.width + target[0]]):
         return shelter
-    line, gap = (*centre(attacker), *centre(target)), distance(board, attacker, target)
-    low = {wall.kind for wall in survey.low_walls.get(target, ()) if touches(line, wall.line)}
-    if Barrier.LOW in low or Barrier.WINDOW in low:
+    line = centre(attacker) + centre(target)
+    if target in survey.low_walls and (
+        low := [wall.kind for wall in survey.low_walls[target] if touches(line, wall.line)]
+    ):
         return "a low wall" if Barrier.LOW in low else "a window"
-    for cell in survey.furniture_by(target):
-        if cell != attacker and distance(board, attacker, cell) < gap and _over(line, cell):
+    for cell in survey.furniture_by.get(target, ()):
+        if (
+            cell != attacker
+            and _over(line, cell)
+            and distance(board, attacker, cell) < distance(board, attacker, target)
+        ):
             return "furniture"
     return ""
 

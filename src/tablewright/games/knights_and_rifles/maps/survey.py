@@ -9,14 +9,15 @@ from msgspec import Struct
 
 from tablewright.games.knights_and_rifles.maps.layout import Barrier, DoorState, Ground, Map, Wall, pieces, squares_by
 from tablewright.games.knights_and_rifles.maps.regions import as_bits, as_cells
-from tablewright.games.knights_and_rifles.maps.shadows import Light
+from tablewright.games.knights_and_rifles.maps.shadows import Light, box
 from tablewright.games.knights_and_rifles.maps.squares import AROUND, UNIT, Cell, Line, centre, touches
 
 _MOST_KEPT = 2048
 # Some squares while every door is open, and for each door that matters its bit and the squares that it leaves.
 Doored: TypeAlias = tuple[int, Sequence[tuple[int, int]]]
+# Walls with their boxes, and squares with whether a line that grazes one is stopped.
+_Obstacles: TypeAlias = tuple[list[tuple[Line, Line]], list[tuple[int, int, bool]]]
 _SHELTERING, _HARD = Ground.TREES + Ground.RUBBLE, Ground.SOLID + Ground.FURNITURE
-_FURNITURE = Ground.FURNITURE
 _LOW = (Barrier.LOW, Barrier.WINDOW)
 
 
@@ -40,6 +41,7 @@ class Survey:
         self.solid = self.squares_of(Ground.SOLID)
         self.charted = self.open_to(Ground.UNSEEN)
         self._steps: dict[Gait, list[Doored]] = {}
+        self._in_the_way: dict[Gait | None, _Obstacles] = {}
         self._fields: dict[tuple[Cell, Gait | None], Doored] = {}
 
     @cached_property
@@ -82,11 +84,14 @@ class Survey:
             squares |= self.before(self.squares_of(Ground.FURNITURE), *way)
         return squares
 
-    def furniture_by(self, cell: Cell) -> list[Cell]:
-        (x, y), width = cell, self.width
-        row = (2 << min(x + 1, width - 1)) - (1 << max(x - 1, 0))
-        around = (row | row << width | row << 2 * width) << y * width >> width & ~(1 << y * width + x)
-        return as_cells(around & self.squares_of(_FURNITURE), width)
+    @cached_property
+    def furniture_by(self) -> dict[Cell, list[Cell]]:
+        """The furniture beside each square that has any."""
+        found: dict[Cell, list[Cell]] = {}
+        for x, y in as_cells(self.squares_of(Ground.FURNITURE), self.width):
+            for east, south in AROUND:
+                found.setdefault((x + east, y + south), []).append((x, y))
+        return found
 
     def steps(self, gait: Gait) -> list[Doored]:
         """For each of the ways `AROUND`, the squares from which that step can be taken."""
@@ -131,18 +136,25 @@ class Survey:
                 squares &= unshaded
         return squares
 
+    def _obstacles(self, gait: Gait | None) -> _Obstacles:
+        if gait not in self._in_the_way:
+            kinds = (Barrier.WALL, Barrier.CURTAIN) if gait is None else stopping(gait)
+            screens = as_cells(self.squares_of(gait or Ground.SOLID + Ground.TREES), self.width)
+            self._in_the_way[gait] = (
+                [(wall.line, box(wall.line)) for wall in self.walls if wall.kind in kinds],
+                [(x, y, self.ground[y * self.width + x] in _HARD) for x, y in screens],
+            )
+        return self._in_the_way[gait]
+
     def _cast(self, origin: Cell, gait: Gait | None) -> Doored:
-        (x, y), light = centre(origin), Light(self.width, self.height, origin)
-
-        def gap(line: Line) -> int:
-            x1, y1, x2, y2 = line
-            return max(min(x1, x2) - x, x - max(x1, x2), min(y1, y2) - y, y - max(y1, y2))
-
-        kinds = (Barrier.WALL, Barrier.CURTAIN) if gait is None else stopping(gait)
-        light.behind_lines(sorted((wall.line for wall in self.walls if wall.kind in kinds), key=gap))
-        screens = as_cells(self.squares_of(gait or Ground.SOLID + Ground.TREES), self.width)
-        for cell in sorted(screens, key=lambda cell: abs(cell[0] - origin[0]) + abs(cell[1] - origin[1])):
-            light.behind_square(cell, self.ground[cell[1] * self.width + cell[0]] in _HARD)
+        (x, y), light, (walls, screens) = centre(origin), Light(self.width, self.height, origin), self._obstacles(gait)
+        gaps = sorted(
+            [(max(left - x, x - right, top - y, y - bottom), line) for line, (left, top, right, bottom) in walls]
+        )
+        light.behind_lines([line for _, line in gaps])
+        column, row = origin
+        for _, cell, hard in sorted([(abs(i - column) + abs(j - row), (i, j), hard) for i, j, hard in screens]):
+            light.behind_square(cell, hard)
         squares, doors = light.squares, []
         for index, line in enumerate(self.doors):
             if (unshaded := light.less(line)) is not None:
@@ -200,7 +212,7 @@ _survey, _views = lru_cache(24)(Survey), lru_cache(32)(Views)
 
 
 def surveyed(board: Map) -> Surveyed:
-    found: Surveyed | None = board.__dict__.get("surveyed")
+    found: Surveyed | None = board.surveyed
     if found is None:
         doors = board.doors
         survey = _survey(board.width, board.height, board.ground, board.walls, tuple(door.line for door in doors))

@@ -1,9 +1,9 @@
 """A task in the doing, and the facts about it that formulas can read."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 
 from tablewright.games.knights_and_rifles import whereabouts
+from tablewright.games.knights_and_rifles.caching import bounded_cache
 from tablewright.games.knights_and_rifles.catalogue.formulas import compiled_with, formula
 from tablewright.games.knights_and_rifles.characters.figures import FROM_QUALITIES, Arm
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
@@ -50,9 +50,13 @@ class Attempt(dict[str, int]):
     def __missing__(self, name: str) -> int:
         return _reader(name)(self)
 
+    def fact(self, name: str) -> int:
+        """`self[name]`, and quicker for one that has to be worked out."""
+        return self[name] if name in self else _reader(name)(self)
+
     def value(self, amount: Amount) -> int:
         """Of a formula without dice."""
-        if isinstance(amount, int):
+        if type(amount) is int:
             return amount
         names, run = _compiled(amount)
         try:
@@ -93,21 +97,21 @@ def _about(name: str) -> Callable[[Campaign, Character], int]:
     return lambda state, who: sheet_of(state, who).values[name]
 
 
-@lru_cache(4096)
-def _compiled(source: str) -> tuple[frozenset[str], Callable[[Attempt], int]]:
+@bounded_cache(4096)
+def _compiled(source: Amount) -> tuple[frozenset[str], Callable[[Attempt], int]]:
     """The names in a formula, and its value for an attempt that holds none of them."""
     compiled = compiled_with(_reader, source)
     return compiled.names, compiled.run
 
 
-@lru_cache(1024)
+@bounded_cache(1024)
 def _compiled_together(sources: tuple[str, ...], *held: str) -> list[Callable[[Attempt], int]]:
     return [
         run if names.isdisjoint(held) else formula(each).run for each in sources for names, run in [_compiled(each)]
     ]
 
 
-@lru_cache(4096)
+@bounded_cache(4096)
 def _reader(name: str) -> Callable[[Attempt], int]:
     """With no target, weapon or cause, the facts about it are 0."""
     if name in FACTS:
@@ -175,7 +179,7 @@ CHARACTER_FACTS.update(
     other_forms=lambda state, who: len(who.forms),
     brawn=lambda state, who: (values := _values(state, who))["valor"] + 6 * values["wrestling_size"],
     # Who can be attacked under perfect conditions.
-    helpless=lambda state, who: unwary(state, who) or not _values(state, who)["valor"] or who.build.thing,
+    helpless=lambda state, who: unwary(state, who) or not sheet_of(state, who).values["valor"] or who.build.thing,
 )
 FACTS.update(
     level=lambda attempt: attempt.held.levels if attempt.held is not None else 0,

@@ -1,10 +1,11 @@
 """Penalties to the target number. Some are worked out; for the others people choose a level."""
 
 from bisect import bisect_right
-from functools import cache, lru_cache
+from functools import cache
 
 from tablewright.engine.log import Term
 from tablewright.engine.questions import Option
+from tablewright.games.knights_and_rifles.caching import bounded_cache
 from tablewright.games.knights_and_rifles.catalogue import shelves
 from tablewright.games.knights_and_rifles.catalogue.items import Gear, Temperature
 from tablewright.games.knights_and_rifles.catalogue.world import Circumstance
@@ -62,7 +63,7 @@ def _bounds(table: str) -> list[int]:
     return [row.least for row in levels(table) if row.least is not None]
 
 
-@lru_cache(1024)
+@bounded_cache(1024)
 def graded(table: str, amount: int) -> int:
     """The penalty of the last row that is reached."""
     return levels(table)[max(0, bisect_right(_bounds(table), amount) - 1)].penalty
@@ -82,7 +83,7 @@ def light(attempt: Attempt) -> int:
 
 @CIRCUMSTANCES.add("illumination")
 def _illumination(attempt: Attempt) -> Term | None:
-    dark = attempt["light"]
+    dark = attempt.fact("light")
     return Term(levels("illumination")[dark].penalty, "weak light" if dark == WEAK else "darkness") if dark else None
 
 
@@ -132,25 +133,25 @@ def _temperature(attempt: Attempt) -> Term | None:
 
 @CIRCUMSTANCES.add("distance")
 def _distance(attempt: Attempt) -> Term | None:
-    metres = attempt["distance"]
-    return Term(graded("distance", metres + attempt["relative_speed"] // 2), f"for {metres} m")
+    metres = attempt.fact("distance")
+    return Term(graded("distance", metres + attempt.fact("relative_speed") // 2), f"for {metres} m")
 
 
 @CIRCUMSTANCES.add("distance-alone")
 def _distance_alone(attempt: Attempt) -> Term | None:
-    metres = attempt["distance"]
+    metres = attempt.fact("distance")
     return Term(graded("distance", metres), f"for {metres} m")
 
 
 @CIRCUMSTANCES.add("half-distance")
 def _half_distance(attempt: Attempt) -> Term | None:
-    metres = attempt["distance"]
+    metres = attempt.fact("distance")
     return Term(graded("distance", metres) // 2, f"for {metres} m")
 
 
 @CIRCUMSTANCES.add("hit-distance")
 def _hit_distance(attempt: Attempt) -> Term | None:
-    return _half_distance(attempt) if attempt["far_hit"] else None
+    return _half_distance(attempt) if attempt.fact("far_hit") else None
 
 
 @CIRCUMSTANCES.add("targets")

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Iterable, Sequence
-from typing import Any
+from collections.abc import Awaitable, Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
 
 from tablewright.engine.dice import Throw, throw
 from tablewright.engine.log import Kind, heard
@@ -15,13 +15,13 @@ from tablewright.games.knights_and_rifles.characters.qualities import Duty
 from tablewright.games.knights_and_rifles.characters.sheets import heeding, sheet_of
 from tablewright.games.knights_and_rifles.hooks import EFFECTS, LISTENERS
 from tablewright.games.knights_and_rifles.state import (
+    BREAKDOWN,
     DEAD,
     GM,
     STUNNED,
     Campaign,
     Character,
     Held,
-    Mode,
     Plan,
     Rerolls,
     Roll,
@@ -39,8 +39,11 @@ from tablewright.games.knights_and_rifles.tasks.reckoning import (
 from tablewright.games.knights_and_rifles.tasks.records import BOTH, CAUSE, MITIGATION, SELF, Amount, Effect
 from tablewright.games.knights_and_rifles.whereabouts import say
 
+# The facts that come with an event.
+Given: TypeAlias = Mapping[str, int] | None
 # Tasks that force each other stop here, so that no table's own records can go round for ever.
 DEEPEST, MOST_CONSEQUENCES = 24, 3000
+_ALWAYS, _FAILURES = Rerolls.ALWAYS, Rerolls.FAILURES
 
 
 def roll_dice(
@@ -52,7 +55,7 @@ def roll_dice(
 
 async def amount_of(attempt: Attempt, amount: Amount, who: Character, label: str) -> int:
     """The value of a formula, rolling any dice in it."""
-    if isinstance(amount, int):
+    if type(amount) is int:
         return amount
     compiled = formula(amount)
     if not compiled.dice:
@@ -111,7 +114,7 @@ async def _roll(attempt: Attempt, reckoning: Reckoning) -> Result:
             )
         if not actor.determination or hidden or check.bonus + 12 < check.target:
             return result
-        if not (actor.rerolls is Rerolls.ALWAYS or (actor.rerolls is Rerolls.FAILURES and not result.success)):
+        if not (actor.rerolls is _ALWAYS or (actor.rerolls is _FAILURES and result.grade is FAILURE)):
             return result
         if not await determined(state, actor, f"may roll {title} again", "Roll again", "Keep this roll", False):
             return result
@@ -145,7 +148,12 @@ async def perform(attempt: Attempt) -> Result:
     if members and attempt.arm is not None and attempt.arm.ranged:
         for member in members:
             say(state, member.actor, " shoots together with ", actor, ".")
-    if task.id[:6] == "avoid-" and not plan.called and (actor.out or STUNNED in actor.conditions):
+    if (
+        actor.conditions
+        and task.id.startswith("avoid-")
+        and not plan.called
+        and (actor.out or STUNNED in actor.conditions)
+    ):
         say(state, actor, f" is in no state to {task.name.lower()}.", rule="helpless")
         result = FAILED
     elif rolled(attempt):
@@ -167,6 +175,10 @@ async def perform(attempt: Attempt) -> Result:
     return result
 
 
+def _is_own_part(effect: Effect) -> bool:
+    return effect.who is SELF and effect.do != "open"
+
+
 async def conclude(attempt: Attempt, result: Result, own_part: bool = False) -> None:
     """Apply an outcome. The other members of a group check take only their `own_part` of it."""
     task, state, actor = attempt.task, attempt.state, attempt.actor
@@ -175,7 +187,7 @@ async def conclude(attempt: Attempt, result: Result, own_part: bool = False) -> 
     effects = task.failure if not success else (task.decisive if result.e else task.qualified) + task.success
     effects += task.always
     if own_part:
-        effects = tuple(effect for effect in effects if effect.who is SELF and effect.do != "open")
+        effects = tuple(filter(_is_own_part, effects))
     if effects:
         await apply(attempt, effects)
     if success:
@@ -196,12 +208,14 @@ async def apply(attempt: Attempt, effects: Iterable[Effect]) -> None:
                 await apply(attempt, effect.otherwise)
             continue
         if effect.who is SELF:
-            whom: Sequence[Character] = (attempt.actor,)
-        elif effect.who is CAUSE:
-            whom = () if attempt.cause is None else (attempt.cause.actor,)
+            if (work := EFFECTS[effect.do](attempt, effect, attempt.actor)) is not None:
+                await work
+            continue
+        if effect.who is CAUSE:
+            whom: Sequence[Character] = () if attempt.cause is None else (attempt.cause.actor,)
         else:
             whom = attempt.targets
-            if effect.who is BOTH and not any(each is attempt.actor for each in whom):
+            if effect.who is BOTH and id(attempt.actor) not in map(id, whom):
                 whom = (attempt.actor, *whom)
         for who in whom:
             if (work := EFFECTS[effect.do](attempt, effect, who)) is not None:
@@ -238,7 +252,9 @@ async def force(
     return await perform(Attempt(state, who, task, () if against is None else (against,), plan, cause))
 
 
-def answering(state: Campaign, who: Character, cause: Attempt | None, held: Held | None, **given: int) -> Attempt:
+def answering(
+    state: Campaign, who: Character, cause: Attempt | None, held: Held | None, given: Given = None
+) -> Attempt:
     """The setting in which an event's effects are read. Its target is the other party to the cause."""
     other = None if cause is None else cause.target if cause.actor is who else cause.actor
     attempt = Attempt(state, who, NO_TASK, () if other is None else (other,), None, cause)
@@ -258,7 +274,7 @@ _NOTHING: Awaitable[None] = _Nothing()
 
 
 def fire(
-    state: Campaign, who: Character, event: str, cause: Attempt | None = None, only: str = "", **given: int
+    state: Campaign, who: Character, event: str, cause: Attempt | None = None, only: str = "", given: Given = None
 ) -> Awaitable[None]:
     """Something has happened to `who`. `only` is the key of the one strength or restriction that it concerns."""
     for concerns, _ in LISTENERS.get(event, ()):
@@ -270,14 +286,12 @@ def fire(
     return _answer(state, who, event, cause, only, given)
 
 
-async def _answer(
-    state: Campaign, who: Character, event: str, cause: Attempt | None, only: str, given: dict[str, int]
-) -> None:
+async def _answer(state: Campaign, who: Character, event: str, cause: Attempt | None, only: str, given: Given) -> None:
     about = None
     for concerns, listen in LISTENERS.get(event, ()):
         if concerns is None or concerns(state, who):
             if about is None:
-                about = answering(state, who, cause, None, **given)
+                about = answering(state, who, cause, None, given)
             else:
                 about.sheet = sheet_of(state, who)
             await listen(about)
@@ -286,16 +300,16 @@ async def _answer(
         return
     for held, trigger in sheet.triggers.get(event, ()):
         if not who.dead and (not only or only == held.key) and trigger.mode in ("", held.mode):
-            attempt = answering(state, who, cause, held, **given)
+            attempt = answering(state, who, cause, held, given)
             if not trigger.when or attempt.value(trigger.when):
                 await apply(attempt, trigger.effects)
     for held, duty in sheet.duties:
         if (event == "met" or event in duty.events) and not who.dead and (not only or only == held.key):
-            await oblige(answering(state, who, cause, held, **given), held, duty, event)
+            await oblige(answering(state, who, cause, held, given), held, duty, event)
 
 
 async def oblige(attempt: Attempt, held: Held, duty: Duty, event: str) -> None:
-    who, breaking = attempt.actor, held.mode is Mode.BREAKDOWN
+    who, breaking = attempt.actor, held.mode is BREAKDOWN
     if held.key in who.due:
         if event == "met" or (event in duty.ends and (not duty.when or attempt.value(duty.when))):
             who.due.remove(held.key)

@@ -8,10 +8,11 @@ from msgspec import Struct
 
 from tablewright.engine.log import Term, total, working
 from tablewright.engine.odds import Chance, Forecast, percent
+from tablewright.games.knights_and_rifles.caching import bounded_cache
 from tablewright.games.knights_and_rifles.characters.qualities import Bonus, Turn
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.hooks import FORECASTS
-from tablewright.games.knights_and_rifles.state import TRAITS, WEAKENED, Boon, Held, Mode, Plan
+from tablewright.games.knights_and_rifles.state import TRAITS, URGE, WEAKENED, Boon, Held, Plan
 from tablewright.games.knights_and_rifles.tasks import circumstances
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt, exhausted
 from tablewright.games.knights_and_rifles.tasks.checks import Check, Grade, odds_of
@@ -25,7 +26,7 @@ from tablewright.games.knights_and_rifles.tasks.records import (
 )
 
 _UP, _DOWN, _FAILURE, _DECISIVE = Turn.UP, Turn.DOWN, Turn.FAILURE, Turn.DECISIVE
-_URGE = Mode.URGE
+_title = bounded_cache(256)(str.title)
 _WEAKENED, _EXHAUSTED = Term(-1, "weakened"), Term(-1, "exhausted")
 
 
@@ -69,17 +70,17 @@ def boons_for(attempt: Attempt) -> list[Boon]:
 def _rank(attempt: Attempt, others: Sequence[str]) -> tuple[Term, bool]:
     """The best trait allowed, and whether a rank of 0 is behind it."""
     task, sheet = attempt.task, attempt.sheet
-    if (printed := sheet.build.totals.get(task.id)) is not None:
+    if sheet.build.totals and (printed := sheet.build.totals.get(task.id)) is not None:
         return Term(printed, "as printed"), False
     trait = task.trait[0]
     if others or len(task.trait) > 1:
-        trait = max([trait, *task.trait[1:], *others], key=attempt.__getitem__)
+        trait = max([trait, *task.trait[1:], *others], key=attempt.fact)
     if trait == "precision" and attempt.arm is not None:
         trait = "valor" if attempt.get("hurried") else trait
         behind = "valor" if attempt.get("hurried") else attempt.arm.behind
     else:
         behind = sheet.behind.get(trait, trait)
-    return Term(attempt[trait], trait.title()), behind in TRAITS and not sheet.values[behind]
+    return Term(attempt.fact(trait), _title(trait)), behind in TRAITS and not sheet.values[behind]
 
 
 def _modifiers(attempt: Attempt) -> Iterable[Modifier]:
@@ -89,7 +90,7 @@ def _modifiers(attempt: Attempt) -> Iterable[Modifier]:
         modifiers, whens = with_conditions(each for each in task.modifiers if not each.claim or each.name in claims)
     else:
         modifiers, whens = task.unclaimed
-    return compress(modifiers, attempt.each_value(whens)) if modifiers else ()
+    return compress(modifiers, attempt.each_value(whens)) if whens else modifiers
 
 
 def _own(attempt: Attempt) -> tuple[list[Term], list[Term], bool]:
@@ -99,7 +100,7 @@ def _own(attempt: Attempt) -> tuple[list[Term], list[Term], bool]:
     against = [Term(attempt.value(task.target), task.versus)]
     if prior := attempt["prior_e"]:
         lines.append(Term(prior, "earlier effect die"))
-    for modifier in _modifiers(attempt):
+    for modifier in _modifiers(attempt) if task.modifiers else ():
         if add := sheet.grades.get(modifier.gear, modifier.lacking) if modifier.gear else attempt.value(modifier.add):
             (against if modifier.penalty else lines).append(Term(add, modifier.name))
     others, hasty = [], plan.haste in task.haste
@@ -119,7 +120,7 @@ def _own(attempt: Attempt) -> tuple[list[Term], list[Term], bool]:
     if actor.lost and exhausted(attempt.state, actor):
         lines.append(_EXHAUSTED)
     for held, duty in sheet.duties:
-        felt = (duty.urge_when or actor.due) and held.mode is _URGE and task.id not in duty.spares
+        felt = (duty.urge_when or actor.due) and held.mode is URGE and task.id not in duty.spares
         if felt and (attempt.value(duty.urge_when) if duty.urge_when else held.key in actor.due):
             lines.append(Term(-1, f"urge of {held.quality.name}"))
     for boon in boons_for(attempt) if actor.boons else ():
@@ -217,7 +218,7 @@ def duration(attempt: Attempt) -> int:
 
 def rolled(attempt: Attempt) -> bool:
     task = attempt.task
-    return bool(task.trait) and not (task.certain and attempt.value(task.certain))
+    return task.trait != () and not (task.certain and attempt.value(task.certain))
 
 
 def forecast(attempt: Attempt) -> Forecast:

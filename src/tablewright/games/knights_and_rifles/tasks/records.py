@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from enum import StrEnum
-from functools import cache, cached_property
+from functools import cache
 from importlib.resources import files
 from typing import Any, TypeAlias
 
@@ -12,6 +12,7 @@ import msgspec
 from msgspec import field
 
 from tablewright.engine.log import Fixed, counted
+from tablewright.games.knights_and_rifles.caching import kept
 
 # A whole number, or a formula over the names that `facts` knows.
 Amount: TypeAlias = int | str
@@ -76,7 +77,8 @@ class Who(StrEnum):
     CAUSE = "cause"  # whoever set off the event
 
 
-MITIGATION, NOBODY, SELF, BOTH, CAUSE = Sort.MITIGATION, Whom.NOBODY, Who.SELF, Who.BOTH, Who.CAUSE
+MITIGATION, NOBODY, ANYONE = Sort.MITIGATION, Whom.NOBODY, Whom.ANYONE
+SELF, BOTH, CAUSE = Who.SELF, Who.BOTH, Who.CAUSE
 
 
 class Effect(Fixed, frozen=True):
@@ -169,35 +171,37 @@ class Task(Fixed, frozen=True, dict=True):
 
     # What follows is worked out from the record once, and not at each attempt.
 
-    @cached_property
+    @kept
     def names(self) -> frozenset[str]:
         """All that a strength or restriction may call it by."""
         traits = (f"trait:{BEHIND.get(trait, trait)}" for trait in self.trait)
         return frozenset((self.id, EVERY_TASK, f"group:{self.group}", *traits))
 
-    @cached_property
+    @kept
     def immunity(self) -> str:
         """The name on the sheet of somebody who is barred from it."""
         return f"immune.{self.id.replace('-', '_')}"
 
-    @cached_property
+    @kept
     def defaults(self) -> dict[str, int]:
         return {each.id: each.default for each in self.inputs}
 
-    @cached_property
+    @kept
     def claims(self) -> tuple[Modifier, ...]:
         return tuple(each for each in self.modifiers if each.claim)
 
-    @cached_property
+    @kept
     def unclaimed(self) -> tuple[tuple[Modifier, ...], tuple[str, ...]]:
-        """The modifiers that nobody need claim, and when each applies."""
+        """The modifiers that nobody need claim, and when each applies, unless all always do."""
         return with_conditions(each for each in self.modifiers if not each.claim)
 
-    @cached_property
+    @kept
     def _on_trait(self) -> dict[str, "Task"]:
         return {}
 
     def on_trait(self, trait: str) -> "Task":
+        if self.trait == (trait,):
+            return self
         if trait not in self._on_trait:
             self._on_trait[trait] = msgspec.structs.replace(self, trait=(trait,))
         return self._on_trait[trait]
@@ -205,7 +209,7 @@ class Task(Fixed, frozen=True, dict=True):
 
 def with_conditions(modifiers: Iterable[Modifier]) -> tuple[tuple[Modifier, ...], tuple[str, ...]]:
     chosen = tuple(modifiers)
-    return chosen, tuple(each.when or "1" for each in chosen)
+    return chosen, tuple(each.when or "1" for each in chosen) if any(each.when for each in chosen) else ()
 
 
 def data_files(folder: str) -> Iterator[tuple[str, dict[str, Any]]]:

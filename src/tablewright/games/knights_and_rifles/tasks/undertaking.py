@@ -1,7 +1,5 @@
 """A task that somebody chooses to do: whether they may, and the time that it takes."""
 
-from msgspec.structs import replace
-
 from tablewright.engine.refusals import Illegal
 from tablewright.games.knights_and_rifles import whereabouts
 from tablewright.games.knights_and_rifles.damage import clock
@@ -11,7 +9,7 @@ from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.checks import FAILED
 from tablewright.games.knights_and_rifles.tasks.interpreter import conclude, fire, perform
 from tablewright.games.knights_and_rifles.tasks.reckoning import duration
-from tablewright.games.knights_and_rifles.tasks.records import MINUTE, MITIGATION, NOBODY, TURN, Whom, in_units
+from tablewright.games.knights_and_rifles.tasks.records import ANYONE, MINUTE, MITIGATION, NOBODY, TURN, Whom, in_units
 from tablewright.games.knights_and_rifles.whereabouts import say
 
 _MOST_TARGETS = {NOBODY: 0, Whom.OTHER: 1, Whom.ANYONE: 1, Whom.GROUP: 99, Whom.MAYBE: 99}
@@ -26,46 +24,58 @@ def attempt_of(state: Campaign, plan: Plan, as_player: bool = False) -> Attempt 
         return None
     targets = []
     for key in plan.targets:
-        if (target := state.cast.get(key)) is not None and not (as_player and whereabouts.unseen(state, target)):
-            targets.append(target)
+        if key in state.cast:
+            targets.append(state.cast[key])
+    if as_player and targets:
+        targets = whereabouts.known(state, targets)
     if task.subject == "trait" and plan.subject:
-        task = replace(task, trait=(plan.subject,))
+        task = task.on_trait(plan.subject)
     return Attempt(state, actor, task, targets, plan)
 
 
 def able(state: Campaign, who: Character) -> bool:
     """Whether they can begin a task at all."""
-    if who.stage is BUILDING or who.work is not None or not _UNABLE.isdisjoint(who.conditions):
+    if who.stage is BUILDING or who.work is not None or (who.conditions and not _UNABLE.isdisjoint(who.conditions)):
         return False
     return "idle" not in who.marks or who.marks["idle"] < state.clock
 
 
+def allowed(attempt: Attempt) -> bool:
+    """Whether the task can be tried. It settles the plan's subject where that is still open."""
+    return _fit_for(attempt) and _problem(attempt) is None
+
+
 def objection(attempt: Attempt) -> Illegal | None:
-    """Why the task cannot be tried. It settles the plan's subject where that is still open."""
-    task, actor = attempt.task, attempt.actor
-    if actor.dead if task.sort is MITIGATION else not able(attempt.state, actor):
-        return Illegal(f"{actor.name} is in no state to do that.", "states")
-    problem = _problem(attempt)
+    """Why it is not `allowed`."""
+    if not _fit_for(attempt):
+        return Illegal(f"{attempt.actor.name} is in no state to do that.", "states")
+    problem, task = _problem(attempt), attempt.task
     return None if problem is None else Illegal(f"{task.name}: {problem}.", f"task:{task.id}")
+
+
+def _fit_for(attempt: Attempt) -> bool:
+    return not attempt.actor.dead if attempt.task.sort is MITIGATION else able(attempt.state, attempt.actor)
 
 
 def _problem(attempt: Attempt) -> str | None:
     task, plan, actor, targets, whom = attempt.task, attempt.plan, attempt.actor, attempt.targets, attempt.task.whom
-    if attempt.sheet.immune(task.id.replace("-", "_")):
+    if task.immunity in attempt.sheet.values:
         return f"a restriction of {actor.name}'s forbids it"
     if len(targets) > _MOST_TARGETS[whom]:
         return "it takes no target" if whom is NOBODY else "it takes one target"
     if not targets and whom in _TARGETED:
         return "choose a target"
     for target in targets:
-        if target is actor and whom is not Whom.ANYONE:
+        if target is actor and whom is not ANYONE:
             return "choose somebody else"
     if task.subject:
-        choices = [option.value for option in SUBJECTS[task.subject](attempt)]
-        if not choices:
+        if not (choices := SUBJECTS[task.subject](attempt)):
             return f"there is no {task.subject}"
-        if plan.subject not in choices:
-            plan.subject = choices[0]
+        for option in choices:
+            if option.value == plan.subject:
+                break
+        else:
+            plan.subject = choices[0].value
             attempt.arm = attempt.sheet.arms.get(plan.subject)
     for need in task.requires:
         if not attempt.value(need.holds):

@@ -209,7 +209,8 @@ def buying(state: Campaign, seat: Seat, who: Character) -> Offer:
         if order.grants and not order.grants[0].quality.restriction:
             deliver(state, who, order)
         elif (plan := plan_for(**answer)) is not None:
-            await planning.propose(state, seat, plan)
+            if (work := planning.propose(state, seat, plan)) is not None:
+                await work
         else:
             deliver(state, who, order)
             who.counts["today_taken"] = who.counts.get("today_taken", 0) + (not isinstance(order.ware, Service))

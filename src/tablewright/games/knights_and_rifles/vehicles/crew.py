@@ -150,19 +150,16 @@ def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
         rides = [
             each
             for each in state.cast.values()
-            if "sluggishness" in each.build.printed and each is not who and not each.aboard
-        ]
-        if not rides:
-            return []
-        rides = [
-            each
-            for each in rides
-            if not each.dead
+            if "sluggishness" in each.build.printed
+            and not (each is who or each.aboard or each.dead)
             and not whereabouts.unseen(state, each)
             and whereabouts.distance(state, who, each) <= BOARDING_REACH
             and (each.side is who.side or not (occupants(state, each) or each.helm is None))
             and len(occupants(state, each)) < _seats(each)
         ]
+
+        if not rides:
+            return []
 
         def board(ride: Character) -> None:
             spend()

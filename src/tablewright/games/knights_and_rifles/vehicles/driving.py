@@ -87,7 +87,7 @@ async def advance(attempt: Attempt, vehicle: Character, metres: float, facing: F
                 break
             goal = ahead
     helm.straight += int(metres)
-    strangers = [each for each in state.cast.values() if not each.secret and whereabouts.unseen(state, each)]
+    strangers = whereabouts.strangers(state, state.cast.values())
     vehicle.at = goal
     crew.carry_along(state, vehicle)
     whereabouts.look_around(state)
