@@ -27,8 +27,8 @@ class Runner(Generic[State]):
     After an exception it is spoilt, and must be rebuilt from `start` and `journal`.
     """
 
-    def __init__(self, game: Game[State], state: State) -> None:
-        self.game, self.state = game, state
+    def __init__(self, game: Game[State], state: State, snapshots: bool = True) -> None:
+        self.game, self.state, self._snapshots = game, state, snapshots
         self.start = Raw()
         self.journal: list[Event] = []
         self.request: Prompt | Throw | None = None
@@ -103,7 +103,7 @@ class Runner(Generic[State]):
             self.journal.append(event)
             self._resume(Reply(event.seat, offer, value))
         else:
-            self.start, self.journal = Raw(encode(self.state)), [event]
+            self.start, self.journal = Raw(encode(self.state) if self._snapshots else b""), [event]
             result = offer.call(value)
             if isinstance(result, CoroutineType):
                 self._action = result

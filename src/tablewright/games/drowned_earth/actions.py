@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from math import dist
 from random import Random
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from tablewright.engine.odds import Forecast
@@ -30,6 +31,7 @@ from tablewright.games.drowned_earth.state import (
     SHOOT,
     Model,
     Scenario,
+    Spot,
     inches,
 )
 from tablewright.games.drowned_earth.terrain import PRONE, Gait, Route, Stretch
@@ -42,6 +44,7 @@ _STYLES = {
     Style.DISMOUNT: "Dismount on the way",
 }
 _RULES = {"charge_by": "charge", "leave": "couriers", "remount": "cavalry"}
+_COURIERS, _CHARGING = Scenario.COURIERS, Style.CHARGE
 _MOUNTED, _ON_FOOT = [Style.DISMOUNT], [Style.CRAWL, Style.CREEP, Style.DIVE]
 
 
@@ -57,21 +60,34 @@ def foresee(play: Play) -> Forecast:
     return forecasts.move(play)
 
 
-def _planned(ruler: Ruler, model: Model, id: str, path: list[Position]) -> Play:
-    play = plan(ruler, model, STYLE_OF[id], path)
-    play.nests = id == "move_and_act"
-    return play
+class _Mover(Struct):
+    """A model about to be given a path."""
 
+    ruler: Ruler
+    model: Model
+    style: Style
+    nests: bool
 
-def _foreseen(planned: Callable[[Any], Play], answer: object) -> Forecast:
-    return foresee(planned(answer))
+    def plan(self, path: list[Position]) -> Play:
+        play = plan(self.ruler, self.model, self.style, path)
+        play.nests = self.nests
+        return play
+
+    def question(self) -> movement.Way:
+        return way(self.ruler, self.model, self.style)
+
+    def foresee(self, path: list[Position]) -> Forecast:
+        return foresee(self.plan(path))
+
+    def draw(self, rng: Random) -> list[Spot]:
+        return movement.somewhere(self.ruler, self.model, self.style, rng)
 
 
 def _path_offer(ruler: Ruler, model: Model, id: str, label: str, weight: float = 1.0) -> Offer:
-    planned, mover = partial(_planned, ruler, model, id), (ruler, model, STYLE_OF[id])
-    offer = Offer(id, label, planned, partial(way, *mover), rule=_RULES.get(id, "movement"), weight=weight)
-    offer.forecast, offer.drawn = partial(_foreseen, planned), partial(movement.somewhere, *mover)
-    return offer
+    mover, rule = _Mover(ruler, model, STYLE_OF[id], id == "move_and_act"), _RULES.get(id, "movement")
+    return Offer(
+        id, label, mover.plan, mover.question, rule=rule, weight=weight, forecast=mover.foresee, drawn=mover.draw
+    )
 
 
 def _manoeuvre(ruler: Ruler, model: Model, styles: list[Style]) -> Form[Play]:
@@ -110,32 +126,32 @@ def plain_move(ruler: Ruler, model: Model) -> Offer:
     return _path_offer(ruler, model, "move", "Stand and move" if model.stance is PRONE else "Move", 3)
 
 
-def moves(ruler: Ruler, model: Model, nests: bool) -> Iterator[Offer]:
-    battle = ruler.battle
-    yield plain_move(ruler, model)
+def moves(ruler: Ruler, model: Model, nests: bool) -> list[Offer]:
+    battle, found = ruler.battle, [plain_move(ruler, model)]
     if nests:
-        yield _path_offer(ruler, model, "move_and_act", "Move and act", 0.5)
+        found.append(_path_offer(ruler, model, "move_and_act", "Move and act", 0.5))
     if not model.beast:
         styles = _MOUNTED if model.mounted else _ON_FOOT
         label, rule = ("Dismount", "cavalry") if model.mounted else ("Crawl or dive", "movement")
         form = partial(_manoeuvre, ruler, model, styles)
-        yield Offer("manoeuvre", label, same, form, rule=rule, weight=0.3, forecast=foresee)
+        found.append(Offer("manoeuvre", label, same, form, rule=rule, weight=0.3, forecast=foresee))
     if (
         model.partner
         and movement.may_remount(battle, model)
         and any(movement.destinations(ruler, model, Style.REMOUNT))
     ):
-        yield _path_offer(ruler, model, "remount", "Remount")
-    if battle.scenario is Scenario.COURIERS and movement.may_leave(ruler, model):
-        yield _path_offer(ruler, model, "leave", "Leave the table")
+        found.append(_path_offer(ruler, model, "remount", "Remount"))
+    if battle.scenario is _COURIERS and movement.may_leave(ruler, model):
+        found.append(_path_offer(ruler, model, "leave", "Leave the table"))
     if battle.kits and not model.grounded and (source := skills.rule(battle, model, Knack.BLINK_MOVE)):
-        yield _blink(ruler, model, source.ability.name, source.effect.amount * INCH)
+        found.append(_blink(ruler, model, source.ability.name, source.effect.amount * INCH))
+    return found
 
 
 def charges(ruler: Ruler, model: Model) -> Iterator[Offer]:
     if not (weapons := model.melee_weapons):
         return
-    speed, reach = movement.pace(ruler.battle, model, Style.CHARGE), max([weapon.reach for weapon in weapons]) * INCH
+    speed, reach = movement.pace(ruler.battle, model, _CHARGING), max([weapon.reach for weapon in weapons]) * INCH
     if not (foes := ruler.foes_within(model, speed[1] + reach + INCH)):
         return
     options, through = [], bool(skills.rule(ruler.battle, model, Knack.CHARGE_THROUGH))

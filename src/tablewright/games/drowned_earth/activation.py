@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate
 from math import inf
+from operator import itemgetter
 from random import Random
 
 from tablewright.engine.log import Kind, Seat, counted, tell
@@ -27,14 +28,16 @@ from tablewright.games.drowned_earth import (
 )
 from tablewright.games.drowned_earth.abilities import Knack, Reaction
 from tablewright.games.drowned_earth.deeds import Deed, Errand, Harm, Play, furthest
-from tablewright.games.drowned_earth.profiles import REVEAL, Attribute
+from tablewright.games.drowned_earth.profiles import REVEAL, Attribute, Weapon
 from tablewright.games.drowned_earth.ruler import Ruler
 from tablewright.games.drowned_earth.state import CHARGE, DODGE, INCH, INTERACT, SHOOT, Battle, Model
 from tablewright.games.drowned_earth.trials import prepare
 from tablewright.games.drowned_earth.witness import ruler_of
 
-# Some offers that are yet to be worked out: about what they weigh together, what gives them, and its arguments.
-Lot = tuple[float, Callable[..., Iterable[Offer]], tuple[object, ...]]
+# Some offers that are yet to be worked out: about what they weigh together, what gives them, its arguments, and
+# whether each only plans a sequence that is then to be played.
+Lot = tuple[float, Callable[..., Iterable[Offer]], tuple[object, ...], bool]
+_WEIGHT, _REVEALING = itemgetter(0), furthest(REVEAL)
 
 _HINTS = {
     "activate": "Tap one of your models. Each activates once a Turn, and AP that it keeps can pay for Reactions.",
@@ -54,13 +57,6 @@ async def _go(planned: Callable[..., Play], *answer: object) -> None:
         options = [Option(n, deed.label, deed) for n, deed in enumerate(movement.blows(play, play.length))]
         play.own = await choose(play.actor.seat, "Strike whom, and with what?", options, offer="strike")
     await encores.play_out(play)
-
-
-def _played(source: Callable[..., Iterable[Offer]], *arguments: object) -> list[Offer]:
-    found = list(source(*arguments))
-    for offer in found:
-        offer.run = partial(_go, offer.run)
-    return found
 
 
 def _interactions(ruler: Ruler, model: Model) -> Iterator[Offer]:
@@ -93,24 +89,28 @@ def _dodges(ruler: Ruler, model: Model, wits: Sequence[skills.Held[Reaction]]) -
         yield from (_dodge(ruler, model, "free_dodge", f"Dodge, with {one.ability.name}", one) for one in wits[:1])
 
 
+def _attacks(ruler: Ruler, model: Model, number: int, weapon: Weapon) -> Iterable[Offer]:
+    kind = "blast" if weapon.template else "shoot" if weapon.ranged else "fight"
+    still, id = Play(ruler.battle, ruler, model, SHOOT), "reveal" if weapon is REVEAL else f"{kind}:{number}"
+    found: Iterable[Offer] = encores.source_of(ruler.battle).attack(still, id, weapon)
+    return found
+
+
 def _sequences(battle: Battle, model: Model) -> list[Lot]:
     ruler, source = ruler_of(battle), encores.source_of(battle)
-    still, nearest = Play(battle, ruler, model, SHOOT), min(ruler.ranges(model).values(), default=inf)
+    nearest = min(ranges.values()) if (ranges := ruler.ranges(model)) else inf
     # No lot is made of what the nearest enemy is plainly too far off for.
     free = nearest > 2 * INCH or not ruler.engaged(model)
-    wits = skills.held(battle, model, Reaction, key="free_dodge")
-    lots: list[Lot] = [(3.6, _played, (source.moves, ruler, model, model.ap > 1 or bool(wits)))] if free else []
+    wits = skills.held(battle, model, Reaction, key="free_dodge") if battle.kits else ()
+    lots: list[Lot] = [(3.6, source.moves, (ruler, model, model.ap > 1 or bool(wits)), True)] if free else []
     for number, weapon in enumerate(model.profile.weapons):
-        if weapon.template:
-            lots.append((0.5, _played, (source.attack, still, f"blast:{number}", weapon)))
-        elif nearest <= furthest(weapon):
-            id = f"shoot:{number}" if weapon.ranged else f"fight:{number}"
-            lots.append((3.0, _played, (source.attack, still, id, weapon)))
+        if weapon.template or nearest <= furthest(weapon):
+            lots.append((0.5 if weapon.template else 3.0, _attacks, (ruler, model, number, weapon), True))
     if free:
-        if nearest <= furthest(REVEAL):
-            lots.append((3.0, _played, (source.attack, still, "reveal", REVEAL)))
-        lots += (2.2, _played, (source.charges, ruler, model)), (3.0, _played, (_interactions, ruler, model))
-    lots.append((0.3, _played, (_dodges, ruler, model, wits)))
+        if nearest <= _REVEALING:
+            lots.append((3.0, _attacks, (ruler, model, 0, REVEAL), True))
+        lots += (2.2, source.charges, (ruler, model), True), (3.0, _interactions, (ruler, model), True)
+    lots.append((0.3, _dodges, (ruler, model, wits), True))
     return lots
 
 
@@ -139,49 +139,63 @@ def _endings(battle: Battle, model: Model) -> Iterator[Offer]:
         yield Offer("regroup", f"Done, and {source.ability.name}", regroup, rule="skills", weight=0.2)
 
 
-def _between(battle: Battle, seat: Seat) -> Iterator[Offer]:
+def _any_of(models: list[Model], rng: Random) -> Model:
+    return models[int(rng.random() * len(models))]
+
+
+def _who(models: list[Model]) -> OneOf[Model]:
+    return OneOf("Who activates?", [Option(m.id, m.name, m, m.id, f"{m.ap} AP") for m in models])
+
+
+def _between(battle: Battle, seat: Seat) -> list[Offer]:
     if models := turns.ready(battle, seat):
-        question = OneOf("Who activates?", [Option(m.id, m.name, m, m.id, f"{m.ap} AP") for m in models])
-        yield Offer("activate", "Activate", partial(turns.activate, battle), lambda: question, rule="turn")
+        run, question, drawn = partial(turns.activate, battle), partial(_who, models), partial(_any_of, models)
+        found = [Offer("activate", "Activate", run, question, rule="turn", drawn=drawn)]
     else:
         # Only a correction can leave the mover with nobody to activate.
-        yield Offer("carry_on", "Carry on", lambda: None, role=Role.PASS)
+        found = [Offer("carry_on", "Carry on", lambda: None, role=Role.PASS)]
     if battle.chain:
-        yield Offer("hand_over", "Hand over", partial(turns.hand_over, battle), role=Role.PASS, rule="skills")
+        found.append(Offer("hand_over", "Hand over", partial(turns.hand_over, battle), role=Role.PASS, rule="skills"))
     elif models and turns.may_pass(battle, seat):
         label = f"Spend a Pass Token ({battle.sides[seat].pass_tokens} left)"
-        yield Offer("pass_token", label, partial(turns.spend_pass_token, battle, seat), rule="turn", weight=0.3)
+        found.append(Offer("pass_token", label, partial(turns.spend_pass_token, battle, seat), rule="turn", weight=0.3))
+    return found
 
 
 def _lots(battle: Battle) -> list[Lot]:
     model = battle.models[battle.active]
-    lots = [*_sequences(battle, model), (0.5, _orders, (battle, model))] if model.conscious and model.ap else []
-    lots.append((0.5, _endings, (battle, model)))
+    if not (model.ap and model.conscious):
+        return [(0.5, _endings, (battle, model), False)]
+    lots = _sequences(battle, model)
+    lots += (0.5, _orders, (battle, model), False), (0.5, _endings, (battle, model), False)
     return lots
+
+
+def _ready(offer: Offer, plans: bool) -> Offer:
+    if plans:
+        offer.run = partial(_go, offer.run)
+    return offer
 
 
 def any_offer(battle: Battle, seat: Seat, rng: Random) -> Offer:
     """A random one of the mover's `offers`. Lots are drawn until one has any, and the rest are never worked out."""
     if not battle.active:
-        return random_offer(list(_between(battle, seat)), rng)
+        return random_offer(_between(battle, seat), rng)
     lots = _lots(battle)
-    weights = [lot[0] for lot in lots]
     while True:
-        bounds = list(accumulate(weights))
-        number = bisect(bounds, rng.random() * bounds[-1])
-        _, source, arguments = lots[number]
+        bounds = list(accumulate(map(_WEIGHT, lots)))
+        _, source, arguments, plans = lots.pop(bisect(bounds, rng.random() * bounds[-1]))
         if found := list(source(*arguments)):
-            return random_offer(found, rng)
-        weights[number] = 0.0
+            return _ready(random_offer(found, rng), plans)
 
 
 def offers(battle: Battle, seat: Seat) -> list[Offer]:
     if seat != battle.mover:
         return []
     if battle.active:
-        found = [offer for _, source, arguments in _lots(battle) for offer in source(*arguments)]
+        found = [_ready(offer, plans) for _, source, arguments, plans in _lots(battle) for offer in source(*arguments)]
     else:
-        found = list(_between(battle, seat))
+        found = _between(battle, seat)
     for offer in found if battle.options.hints and not battle.options.companion else ():
         offer.hint = _HINTS.get(offer.id.partition(":")[0], offer.hint)
     return found

@@ -228,6 +228,8 @@ class Play(Struct, eq=False):
         return [m for m in foes if self.touch(model, m, along)]
 
     def in_view(self, watcher: Model, along: int) -> bool:
+        if (known := self._views.get(watcher.id)) and along in known[0]:
+            return True
         if self.ruler.sees(self.pose(watcher, along), self.pose(self.actor, along)) and not self._submerged(along):
             return True
         return self.touch(watcher, self.actor, along)

@@ -6,6 +6,7 @@ from array import array
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import repeat
+from math import dist
 from random import Random
 from typing import Any
 
@@ -94,11 +95,13 @@ def deploying(ruler: Ruler, model: Model, task: Task) -> Somewhere:
         there = figure.moved(at)
         if at[2]:
             raise Illegal(f"Models deploy at ground level, and that spot is {inches(at[2])} up.", "deployment")
-        inside = [area for area in zone.areas if zones.holds(area, at[0], at[1], figure.radius)]
+        inside = False
+        for area in zone.areas:
+            inside = inside or zones.holds(area, at[0], at[1], figure.radius)
         if not inside or (zone.on_edge and min(ruler.to_edge(there, edge) for edge in range(4)) > _ON_EDGE):
             raise Illegal(f"{model.name}'s whole base must be {zone.name}.", "deployment")
         for name, thing, least in berths:
-            if (gap := ruler.gap(there, thing)) < least:
+            if dist(at, thing.at) <= least + figure.radius + thing.radius and (gap := ruler.gap(there, thing)) < least:
                 need = f"{'more than' if least % INCH else 'at least'} {least // INCH}″"
                 raise Illegal(f"That is {inches(gap)} from {name}, and must be {need}.", ruler.battle.scenario)
         if task.beside and not task.crowded:
@@ -181,7 +184,9 @@ def _marker_question(battle: Battle, task: Task) -> Somewhere:
         if not zones.holds(zone.areas[0], at[0], at[1], MARKER_RADIUS):
             raise Illegal(f"The whole marker must be {zone.name}.", battle.scenario)
         for marker in battle.markers.values():
-            if marker.at is not None and (gap := ruler.gap(marker_figure(at), marker_figure(marker.at))) < least:
+            if marker.at is None or dist(at, marker.at) > least + 2 * MARKER_RADIUS:
+                continue
+            if (gap := ruler.gap(marker_figure(at), marker_figure(marker.at))) < least:
                 need = f"{'more than' if least % INCH else 'at least'} {least // INCH}″"
                 raise Illegal(f"That is {inches(gap)} from {marker.name}, and must be {need}.", battle.scenario)
         if ruler.check_rest(None, at) == "climbing":

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Coroutine, Iterator
 from functools import partial
 from types import ModuleType
+from typing import Any
 
 from tablewright.engine.log import Kind, Seat, tell
 from tablewright.engine.offers import Offer, Role
@@ -58,11 +59,13 @@ def _pack(battle: Battle, model: Model) -> list[Model]:
     return [one for one in close if one is not model]
 
 
-async def play_out(play: Play) -> None:
+def play_out(play: Play) -> Coroutine[Any, Any, None]:
     """An action of the active model, with all that skills hang on it."""
-    if not (battle := play.battle).kits:
-        await sequence.resolve(play)
-        return
+    return _with_encores(play) if play.battle.kits else sequence.resolve(play)
+
+
+async def _with_encores(play: Play) -> None:
+    battle = play.battle
     pack = _pack(battle, play.actor)
     await sequence.resolve(play)
     await _free_shots(battle, play.dodged)

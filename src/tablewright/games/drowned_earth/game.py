@@ -6,12 +6,11 @@ from random import Random
 from typing import Any
 
 from tablewright.content import read_data
-from tablewright.engine.cup import Cup
 from tablewright.engine.game import Game, Rule, Start
-from tablewright.engine.log import Seat, pending
-from tablewright.engine.match import Match
+from tablewright.engine.log import Seat
 from tablewright.engine.odds import OddsRoll
 from tablewright.engine.offers import Move, Offer
+from tablewright.engine.prelude import play_until
 from tablewright.engine.questions import Form
 from tablewright.games.drowned_earth import activation, bot, corrections, deployment, hidden, muster, turns
 from tablewright.games.drowned_earth.odds import ODDS
@@ -37,11 +36,7 @@ class DrownedEarth(Game[Battle]):
     def begin(self, start: Start[Battle]) -> Battle:
         battle = muster.begin(start)
         if start.demo:
-            match = Match(self, battle, Cup(start.rng.getrandbits(53)))
-            while not battle.turn:
-                seat = match.waiting[0]
-                step = match.play(seat, *bot.advise(battle, seat, match.moves(seat), start.rng))
-                pending.get().extend(step.entries)
+            play_until(self, battle, lambda: battle.turn, start.rng)
         return battle
 
     def seats(self, state: Battle) -> Sequence[Seat]:

@@ -23,6 +23,7 @@ from tablewright.games.drowned_earth.state import Battle, Model
 from tablewright.games.drowned_earth.trials import attempt, prepare
 
 Order = tuple[Model, Model]
+_MEDIC, _MECH = Role.MEDIC, Role.MECH
 
 
 async def _wits(play: Play, purpose: str) -> Result:
@@ -64,14 +65,14 @@ async def _repair(owner: Model, weapon: Weapon, play: Play) -> None:
 def errands(ruler: Ruler, model: Model) -> Iterator[Errand]:
     if model.profile.intelligence is None:
         return
-    medic, mech = has_role(ruler.battle, model, Role.MEDIC), has_role(ruler.battle, model, Role.MECH)
+    medic, mech = has_role(ruler.battle, model, _MEDIC), has_role(ruler.battle, model, _MECH)
     for friend in (model, *ruler.touching(model)):
-        if (friend.seat, friend.faction) != (model.seat, model.faction):
+        if friend.seat != model.seat or friend.faction != model.faction:
             continue
         if medic and friend.wounds < friend.profile.wounds and not (friend.mounted or friend.beast):
             run = partial(_first_aid, friend)
             yield Errand(f"first_aid:{friend.id}", f"First Aid for {friend.name}", friend.id, run, "first_aid", True)
-        for number, weapon in enumerate(friend.profile.weapons):
+        for number, weapon in enumerate(friend.profile.weapons) if friend.jammed else ():
             if weapon.name in friend.jammed and (mech or weapon.primitive):
                 label, run = f"Repair {friend.name}'s {weapon.name}", partial(_repair, friend, weapon)
                 yield Errand(f"repair:{friend.id}:{number}", label, friend.id, run, "repair", True)

@@ -1,8 +1,8 @@
 """Every question that the rules ask about where things are. No other rule calls the geometry."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import lru_cache
-from math import dist
+from functools import lru_cache, partial
+from math import ceil, dist
 from random import Random
 from typing import Self
 
@@ -13,6 +13,7 @@ from tablewright.games.drowned_earth import terrain
 from tablewright.games.drowned_earth.profiles import Template
 from tablewright.games.drowned_earth.state import INCH, MARKER_RADIUS, Battle, Marker, Model, Spot
 from tablewright.games.drowned_earth.terrain import (
+    NOBODY,
     STANDING,
     Crowd,
     Fall,
@@ -27,11 +28,12 @@ from tablewright.games.drowned_earth.terrain import (
     Ways,
 )
 from tablewright.games.drowned_earth.terrain.footing import around
+from tablewright.games.drowned_earth.terrain.routes import DETOUR
 
 Shape = terrain.Cloud | Teardrop
+_PLAIN, _OVERLONG = Ways.PLAIN, Ways.OVERLONG
 _KEPT = 64  # routes, while a player tries one place after another
-_BULKIEST = 500.0  # two models whose bases have their middles further apart than this never meet
-_RAMBLES = 40  # tries at a random move
+_BULKIEST = 600  # two models whose bases have their middles further apart than this never meet
 
 # The players' taps, forecasts and replays search for the same ways again and again.
 _find_route = lru_cache(maxsize=64)(terrain.find_route)
@@ -47,13 +49,14 @@ class Ruler:
 
     def __init__(self, battle: Battle, moved: Mapping[str, Figure] | None = None) -> None:
         self.battle, self.table, options = battle, battle.table, battle.options
-        self.models = battle.present()
-        self.figures: dict[str, Figure] = {}
-        self._solid: list[Figure] = []
-        for model in self.models:
-            self.figures[model.id] = figure = moved[model.id] if moved and model.id in moved else model.figure(options)
+        self.models = models = battle.present()
+        figures: dict[str, Figure] = {}
+        solid: list[Figure] = []
+        for model in models:
+            figures[model.id] = figure = moved[model.id] if moved and model.id in moved else model.figure(options)
             if model.wounds and not model.stealthed:
-                self._solid.append(figure)
+                solid.append(figure)
+        self.figures, self._solid = figures, solid
         self._crowds: dict[tuple[str, bool, bool], Crowd] = {}
         self._touching: dict[str, list[Model]] = {}
         self._ranges: dict[str, dict[str, float]] = {}
@@ -117,7 +120,8 @@ class Ruler:
         return [m for m in beside if m.seat != model.seat and m.wounds and not m.inert] if beside else []
 
     def at_marker(self, model: Model, marker: Marker) -> bool:
-        return marker.at is not None and self.touch(self.figure(model), marker_figure(marker.at))
+        figure, at = self.figure(model), marker.at
+        return at is not None and abs(at[0] - figure.at[0]) < _BULKIEST and self.touch(figure, marker_figure(at))
 
     def to_edge(self, figure: Figure, edge: int) -> int:
         x, y, _ = figure.at
@@ -167,13 +171,20 @@ class Ruler:
 
     # Moving
 
-    def crowd(self, mover: Model, charging: bool = False, through: bool = False) -> Crowd:
-        """`through` lets it pass through enemies."""
-        if (crowd := self._crowds.get((mover.id, charging, through))) is None:
-            crowd = self._crowds[mover.id, charging, through] = self._crowd(mover, self.models, charging, through)
-        return crowd
+    def crowd(self, mover: Model, charging: bool = False, through: bool = False, reach: int | None = None) -> Crowd:
+        """`through` lets it pass through enemies. With `reach`, it leaves out those too far off for so long a move."""
+        if reach is None:
+            if (crowd := self._crowds.get((mover.id, charging, through))) is None:
+                crowd = self._crowds[mover.id, charging, through] = self._crowd(mover, self.models, charging, through)
+            return crowd
+        (x, y, _), reach, near = self.figure(mover).at, reach + _BULKIEST, []
+        west, east, north, south = x - reach, x + reach, y - reach, y + reach
+        for figure in self.figures.values():
+            if west < figure.at[0] < east and north < figure.at[1] < south and figure.id != mover.id:
+                near.append(self.battle.models[figure.id])
+        return self._crowd(mover, near, charging, through) if near else NOBODY
 
-    def _crowd(self, mover: Model, models: list[Model], charging: bool = False, through: bool = False) -> Crowd:
+    def _crowd(self, mover: Model, models: list[Model], charging: bool, through: bool) -> Crowd:
         bases, blockers, shunned = [], [], []
         for model in models:
             if model is mover:
@@ -198,19 +209,20 @@ class Ruler:
         through: bool = False,
     ) -> Route:
         """It may be too long. A path that ends on another model's base leads into contact with it."""
+        if len(path) == 1 and path[0] == self.figure(model).at:
+            return Route(path[0])
         key = model.id, tuple(path), speed, crawl, charging, through
         if (route := self._routes.get(key)) is None:
-            route = self._route(model, path, speed, crawl, self.crowd(model, charging, through), ways)
-            if len(self._routes) < _KEPT and terrain.fits(route, speed) and ways is not Ways.PLAIN:
+            reach = max(speed[1] + DETOUR * (ways is _OVERLONG), *map(partial(dist, self.figure(model).at), path))
+            route = self._route(model, path, speed, crawl, self.crowd(model, charging, through, ceil(reach)), ways)
+            if len(self._routes) < _KEPT and terrain.fits(route, speed) and ways is not _PLAIN:
                 self._routes[key] = route
         return route
 
     def _route(self, model: Model, path: Sequence[Spot], speed: Speed, crawl: bool, crowd: Crowd, ways: Ways) -> Route:
         figure, end = self.figure(model), path[-1]
-        if len(path) == 1 and end == figure.at:
-            return Route(end)
         for other in crowd.bases:
-            if dist(other.at, end) < other.radius:
+            if abs(other.at[0] - end[0]) < other.radius and dist(other.at, end) < other.radius:
                 if len(path) == 1 and not crawl and (found := _approach(self.table, figure, other, speed, crowd)):
                     return found
                 before = figure.moved(path[-2]) if len(path) > 1 else figure
@@ -231,7 +243,7 @@ class Ruler:
         figure, goal = self.figure(model), self.figure(target)
         if terrain.distance(figure, goal) > speed[1] + max(reach, INCH):
             return None
-        crowd = self.crowd(model, target.seat != model.seat, through)
+        crowd = self.crowd(model, target.seat != model.seat, through, speed[1] + max(reach, INCH))
         found = _approach(self.table, figure, goal, speed, crowd)
         if found is None and reach and (apart := dist(figure.at, goal.at)):
             share = max(0, 1 - (figure.radius + goal.radius + reach - 5) / apart)
@@ -253,15 +265,12 @@ class Ruler:
 
     def rambles(self, model: Model, rng: Random, speed: Speed, crawl: bool = False) -> Iterator[tuple[Route, bool]]:
         """Random straight moves, each with whether it is certain to be the `route` to its end."""
-        figure, reach = self.figure(model), speed[1] + _BULKIEST
-        crowd = self._crowd(model, [m for m in self.models if dist(figure.at, self.figures[m.id].at) < reach])
-        for _ in range(_RAMBLES):
-            if found := terrain.ramble(self.table, figure, rng, speed, crowd, crawl):
-                route, stance = found
-                if plain := terrain.plainly(route, speed):
-                    self._routes[model.id, (route.end,), speed, crawl, False, False] = route
-                    self._arrival = route, stance
-                yield route, plain
+        crowd = self.crowd(model, False, False, speed[1])
+        for route, stance in terrain.rambles(self.table, self.figure(model), rng, speed, crowd, crawl):
+            if plain := terrain.plainly(route, speed):
+                self._routes[model.id, (route.end,), speed, crawl, False, False] = route
+                self._arrival = route, stance
+            yield route, plain
 
     def toward(self, model: Model, spot: Spot, speed: Speed) -> Route | None:
         """As much of the straight way as one move covers."""
@@ -274,7 +283,10 @@ class Ruler:
         """A move that is cut short against an enemy ends an inch from it."""
         if self._arrival and self._arrival[0] is route and allowance == route.length:
             return Stop(route.end, allowance, self._arrival[1])
-        figure, crowd = self.figure(model), self.crowd(model, charging and allowance >= route.length)
+        figure, crowd = (
+            self.figure(model),
+            self.crowd(model, charging and allowance >= route.length, False, route.length),
+        )
         stop = terrain.stop(self.table, figure, route, allowance, crowd)
         if stop.airborne or not (touched := terrain.touched(figure.moved(route.point(allowance)), crowd.shunned)):
             return stop

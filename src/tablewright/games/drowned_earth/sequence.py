@@ -48,7 +48,7 @@ async def resolve(play: Play) -> None:
     end, fall = await movement.travel(play) if play.route else (play.ruler.figure(actor), 0)
     arrived = play.reached == play.length and not play.blundered
     dodgers: list[Deed] = []
-    if play.deeds or play.errand or battle.kits:
+    if play.own or play.reactions or play.errand or battle.kits:
         await tricks.slip_away(play, end, arrived)
         await _commit(play, arrived)
         dodgers = await _test(play)
@@ -98,7 +98,8 @@ async def _dodge(play: Play, dodgers: list[Deed], gone: bool) -> dict[str, Spot]
 async def _declare(play: Play) -> None:
     actor, route = play.actor, play.route
     # The stops are there to be drawn.
-    stops = route.points(play.stops) if route and heard() else {}
+    logged = heard()
+    stops = route.points(play.stops) if route and logged else {}
     play.battle.action = Action(actor.id, play.act, route, stops)
     if play.dismounts and not play.measured:
         play.separation = play.length
@@ -112,7 +113,7 @@ async def _declare(play: Play) -> None:
     elif play.errand:
         tell(Kind.EVENT, actor.ref, f" Interacts: {play.errand.label}.", by=actor.seat, rule=play.errand.rule)
         reactions.break_stealth(play, actor)
-    elif route and heard():
+    elif route and logged:
         far = inches(play.length) if play.measured else f"up to {inches(play.speed[not route.restricted])}"
         words = f" {'jumps' if play.blinks else 'moves'} {far}{f', with a {route.dynamic}' if route.dynamic else ''}."
         tell(Kind.EVENT, actor.ref, words, by=actor.seat, rule="dynamic" if route.dynamic else "movement")

@@ -106,7 +106,7 @@ class Place(StrEnum):
     LEFT = "left"
 
 
-_ON_TABLE = Place.TABLE
+_ON_TABLE, _RIDDEN, _LEADER, _BEAST = Place.TABLE, Place.RIDDEN, Role.LEADER, Type.BEAST
 
 
 class Model(Record):
@@ -155,7 +155,7 @@ class Model(Record):
     def profile(self) -> Profile:
         """The card in use just now."""
         card = self.card
-        if card.ridden and self.place is Place.RIDDEN:
+        if card.ridden and self.place is _RIDDEN:
             return replace(card, wounds=card.ridden[0], toughness=card.ridden[1], armour=card.ridden[2])
         return card if self.mounted or card.rider is None else card.rider
 
@@ -178,11 +178,11 @@ class Model(Record):
 
     @property
     def leader(self) -> bool:
-        return self.card.role is Role.LEADER
+        return self.card.role is _LEADER
 
     @property
     def beast(self) -> bool:
-        return self.card.type is Type.BEAST
+        return self.card.type is _BEAST
 
     @property
     def character(self) -> bool:

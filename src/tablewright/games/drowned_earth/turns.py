@@ -121,7 +121,7 @@ async def carry_on(battle: Battle) -> None:
             await finish(battle)
         elif battle.active:
             model = battle.models[battle.active]
-            if (model.conscious and model.ap) or encores.crew_rule(battle, model.seat, Knack.REGROUP):
+            if (model.ap and model.conscious) or (battle.kits and encores.crew_rule(battle, model.seat, Knack.REGROUP)):
                 return
             await end_activation(battle)
         elif models := ready(battle, battle.mover):

@@ -42,7 +42,7 @@ from tablewright.games.drowned_earth.terrain.pieces import (
     Table,
     inches,
 )
-from tablewright.games.drowned_earth.terrain.rambles import ramble
+from tablewright.games.drowned_earth.terrain.rambles import rambles
 from tablewright.games.drowned_earth.terrain.routes import (
     Speed,
     Ways,
@@ -107,7 +107,7 @@ __all__ = [
     "look",
     "nearest_rest",
     "plainly",
-    "ramble",
+    "rambles",
     "read_table",
     "scatter",
     "sees",

@@ -1,8 +1,10 @@
 """How a table compares with the book's advice. It warns, and never refuses."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import reduce
 from itertools import product
 from math import ceil, floor, hypot
+from operator import or_
 
 from tablewright.games.drowned_earth.terrain.pieces import INCH, Kind, Table
 from tablewright.games.drowned_earth.terrain.survey import Box, survey
@@ -20,8 +22,9 @@ def squares(table: Table, boxes: Iterable[Box], margin: int = 0) -> Squares:
     """The square inches of the table whose middles lie under any of these."""
     found, columns, rows, width, grown = 0, table.width // INCH, table.depth // INCH, float(table.width), float(margin)
     for box in boxes:
-        deep = box.reach(margin)[1]
-        for j in range(max(0, int(box.y - deep + 49) // INCH), min(rows, int(box.y + deep - 49) // INCH + 1)):
+        deep = box.reach(grown)[1]
+        north, south = int(box.y - deep + 49) // INCH, int(box.y + deep - 49) // INCH + 1
+        for j in range(north if north > 0 else 0, south if south < rows else rows):
             if span := box.clip(50.0, j * 100.0 + 50.0, width, 0.0, grown):
                 first, end = ceil(span[0] * width / 100.0), floor(span[1] * width / 100.0) + 1
                 first, end = first if first > 0 else 0, end if end < columns else columns
@@ -41,31 +44,46 @@ def share(table: Table, covered: Squares) -> float:
 
 def open_patches(table: Table, cover: Callable[[], Squares]) -> Iterator[tuple[int, int]]:
     """The north-west squares of patches with nothing to hide behind. `cover` may grow meanwhile."""
-    columns, corner, covered = table.width // INCH, patch(table, range(OPEN), range(OPEN)), cover()
-    for i, j in product(range(columns - OPEN + 1), range(table.depth // INCH - OPEN + 1)):
-        if not covered >> (j * columns + i) & corner:
-            yield i, j
-            covered = cover()
-
-
-def lanes(table: Table) -> list[Lane]:
-    """Lines between opposite edges, every two inches and away from the corners."""
-    xs, ys = (range(CORNER, side - CORNER + 1, 200) for side in (table.width, table.depth))
-    return [(a, 0, b, table.depth) for a, b in product(xs, xs)] + [(0, a, table.width, b) for a, b in product(ys, ys)]
+    columns = table.width // INCH
+    left = patch(table, range(columns - OPEN + 1), range(table.depth // INCH - OPEN + 1))
+    while True:
+        covered = cover()
+        covered = reduce(or_, [covered >> n for n in range(OPEN)])
+        if not (left := left & ~reduce(or_, [covered >> n * columns for n in range(OPEN)])):
+            return
+        first = left & -left
+        left ^= first
+        j, i = divmod(first.bit_length() - 1, columns)
+        yield i, j
 
 
 def at_eye_level(boxes: Iterable[Box]) -> list[Box]:
     return [box for box in boxes if box.bottom < EYE < box.top and box.kind.solid]
 
 
-def blocker(walls: list[Box], lane: Lane) -> Box | None:
-    x, y, dx, dy = float(lane[0]), float(lane[1]), float(lane[2] - lane[0]), float(lane[3] - lane[1])
-    length = hypot(dx, dy)
+def _blocker(walls: list[Box], x: float, y: float, dx: float, dy: float) -> Box | None:
+    length, offset = hypot(dx, dy), x * dy - y * dx
     for box in walls:
         u, v, span = box.disc
-        if abs((u - x) * dy - (v - y) * dx) < span * length and box.clip(x, y, dx, dy):
+        if abs(u * dy - v * dx - offset) < span * length and box.clip(x, y, dx, dy):
             return box
     return None
+
+
+def open_lanes(table: Table, walls: list[Box]) -> Iterator[Lane]:
+    """The lines between opposite edges that no wall closes, of those every two inches and away from the corners.
+
+    `walls` may grow meanwhile, and is put in another order.
+    """
+    xs, ys = (range(CORNER, side - CORNER + 1, 200) for side in (table.width, table.depth))
+    lanes = [(a, 0, b, table.depth) for a, b in product(xs, xs)] + [(0, a, table.width, b) for a, b in product(ys, ys)]
+    for x, y, u, v in lanes:
+        if not (wall := _blocker(walls, float(x), float(y), float(u - x), float(v - y))):
+            yield x, y, u, v
+        elif wall is not walls[0]:
+            # The next lane lies beside this one, so the same wall probably closes it.
+            walls.remove(wall)
+            walls.insert(0, wall)
 
 
 def advice(table: Table) -> list[str]:
@@ -81,8 +99,7 @@ def advice(table: Table) -> list[str]:
     if bare := next(open_patches(table, lambda: squares(table, standing, 50)), None):
         x, y = (side + OPEN // 2 for side in bare)
         notes.append(f"The ground around {x} east, {y} south has no cover for more than 6 by 6.")
-    walls = at_eye_level(standing)
-    if lane := next((lane for lane in lanes(table) if not blocker(walls, lane)), None):
+    if lane := next(open_lanes(table, at_eye_level(standing)), None):
         x, y, u, v = (value // INCH for value in lane)
         notes.append(f"A model at {x} east, {y} south sees clear across to {u} east, {v} south.")
     towers: list[Box] = []

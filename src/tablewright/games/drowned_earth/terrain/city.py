@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain, combinations
-from math import atan2, degrees, hypot
+from itertools import combinations, product, starmap
+from math import atan2, degrees, floor, hypot
 from random import Random
 from typing import NamedTuple
 
 from tablewright.games.drowned_earth.terrain import buildings
 from tablewright.games.drowned_earth.terrain.advice import (
-    EYE,
     OPEN,
     at_eye_level,
-    blocker,
-    lanes,
+    open_lanes,
     open_patches,
     patch,
     share,
@@ -21,13 +19,14 @@ from tablewright.games.drowned_earth.terrain.advice import (
 )
 from tablewright.games.drowned_earth.terrain.buildings import DECK, STOREY
 from tablewright.games.drowned_earth.terrain.pieces import INCH, Kind, Piece, Table
-from tablewright.games.drowned_earth.terrain.survey import Box, heading
+from tablewright.games.drowned_earth.terrain.survey import Box, Plan, heading, plan_of
 
 PLAZA = 170  # kept clear and dry around the centre, for a marker
 DRY_CORNER = 750
 STREET = 240  # the narrowest, which just takes the widest base
 # Plots are listed by the squares of this size that they come near to. Those of buildings are kept clear for further.
-_WARD, _WARD_MARGIN, _PLOT_MARGIN = 500, 140, STREET + 210
+_WARD, _WARD_MARGIN, _PLOT_MARGIN = 300, 140, STREET + 210
+_LONGEST_WALKWAY = 850
 _FIRST = ("Sunken", "Heron", "Tidewater", "Mangrove", "Old", "Lantern", "Silt", "Eel", "Green", "Broken")
 _SECOND = ("Quarter", "Exchange", "Terraces", "Wharf", "Arcade", "Crossing", "Market", "Yards", "Gardens")
 
@@ -41,15 +40,17 @@ class Mix(NamedTuple):
 
 
 USUAL = Mix()
+_CRATE, _WALL, _FOLIAGE = Kind.CRATE, Kind.WALL, Kind.FOLIAGE
 
 
-def _apart(one: Box, other: Box, gap: int) -> bool:
-    """Whether a side of either box has all of the other at least `gap` beyond it."""
-    (x, y, c, s, length, width), (u, v, i, j, long, wide) = one.plan, other.plan
+def _apart(one: Plan, other: Plan, gap: float) -> bool:
+    """Whether a side of either rectangle has all of the other at least `gap` beyond it."""
+    x, y, c, s, length, width = one
+    u, v, i, j, long, wide = other
     dx, dy, with_it, against = u - x, v - y, abs(c * i + s * j), abs(c * j - s * i)
     return (
-        abs(dx * c + dy * s) >= length + long * with_it + wide * against + gap
-        or abs(dy * c - dx * s) >= width + long * against + wide * with_it + gap
+        abs(dy * c - dx * s) >= width + long * against + wide * with_it + gap
+        or abs(dx * c + dy * s) >= length + long * with_it + wide * against + gap
         or abs(dx * i + dy * j) >= long + length * with_it + width * against + gap
         or abs(dy * i - dx * j) >= wide + length * against + width * with_it + gap
     )
@@ -61,47 +62,79 @@ class City:
         self.rng, self.bare, self.width, self.depth = rng, Table(width, depth), width, depth
         self.grain = rng.choice((-1, 1)) * rng.randint(8, 35)  # the direction of the streets
         self.pieces: list[Piece] = []
+        self.boxes: list[Box] = []  # of the pieces, water aside
         self.plots: list[Box] = []
-        self.wards: dict[tuple[int, int], list[Box]] = {}
+        self.survey_plots(_PLOT_MARGIN)
+
+    def add(self, pieces: list[Piece]) -> None:
+        self.pieces += pieces
+        self.boxes += map(Box, pieces)
 
     def claim(self, piece: Piece, gap: int, border: int) -> Box | None:
         """Make it a plot, if it fits."""
+        if piece.x > self.width or piece.y > self.depth:
+            return None
+        x, y, _, _, length, width = plan = plan_of(piece)
+        room, span = float(gap), hypot(length, width) + 1.42 * gap
+        # Whatever is in the way is most likely to be in its own ward.
+        ward = self.wards[piece.x // _WARD][piece.y // _WARD]
+        for other in ward:
+            u, v, size = other.disc
+            if hypot(u - x, v - y) < span + size and not _apart(plan, other.plan, room):
+                return None
         box = Box(piece)
-        (x, y, span), (wide, deep) = box.disc, box.reach()
+        wide, deep = box.reach()
         if not (border + wide <= x <= self.width - border - wide and border + deep <= y <= self.depth - border - deep):
             return None
         if box.outside(self.width / 2, self.depth / 2) <= PLAZA:
             return None
-        span += 1.42 * gap
-        # Whatever is in the way is most likely to be in its own ward.
-        for other in chain(self.wards.get((piece.x // _WARD, piece.y // _WARD), ()), self.plots):
+        for other in self.plots:
             u, v, size = other.disc
-            if hypot(u - x, v - y) < span + size and not _apart(box, other, gap):
+            if hypot(u - x, v - y) < span + size and other not in ward and not _apart(plan, other.plan, room):
                 return None
         self.plots.append(box)
-        wide, deep = box.reach(_PLOT_MARGIN if gap == STREET else _WARD_MARGIN)
-        for i in range(int(x - wide) // _WARD, int(x + wide) // _WARD + 1):
-            for j in range(int(y - deep) // _WARD, int(y + deep) // _WARD + 1):
-                self.wards.setdefault((i, j), []).append(box)
+        self._list(box)
         return box
 
-    def covered(self, x: int, y: int, margin: int) -> bool:
-        """Whether a place is within so small a margin of a plot that its ward tells."""
-        for other in self.wards.get((x // _WARD, y // _WARD), ()):  # noqa: SIM110 (a generator costs more than the test)
-            if other.outside(x, y) < margin:
+    def survey_plots(self, margin: int) -> None:
+        """List the plots, and those to come, by the wards that they come within `margin` of."""
+        self.margin = margin
+        self.wards: list[list[list[Box]]] = [
+            [[] for _ in range(self.depth // _WARD + 1)] for _ in range(self.width // _WARD + 1)
+        ]
+        for box in self.plots:
+            self._list(box)
+
+    def _list(self, box: Box) -> None:
+        wide, deep = box.reach(self.margin)
+        rows = slice(max(0, floor(box.y - deep) // _WARD), floor(box.y + deep) // _WARD + 1)
+        for column in self.wards[max(0, floor(box.x - wide) // _WARD) : floor(box.x + wide) // _WARD + 1]:
+            for ward in column[rows]:
+                ward.append(box)
+
+    def covered(self, x: int, y: int, margin: float) -> bool:
+        """Whether a place is within a margin of a plot, no wider than that by which they are listed."""
+        p, q = float(x), float(y)
+        for other in self.wards[x // _WARD][y // _WARD]:
+            u, v, c, s, length, width = other.plan
+            u, v = p - u, q - v
+            if abs(v * c - u * s) - width < margin and abs(u * c + v * s) - length < margin:
                 return True
         return False
 
     def spots(self, tries: int, clear: int, border: int) -> Iterator[tuple[int, int, int]]:
         """Random places, each with the number of its try, but for those plainly too near a plot or the edge."""
-        random, width, depth, room = self.rng.random, self.width, self.depth, float(clear)
+        random, wards, room = self.rng.random, self.wards, float(clear)
+        width, depth, east, south = float(self.width), float(self.depth), self.width - border, self.depth - border
         for attempt in range(tries):
-            x, y = int(random() * width), int(random() * depth)
-            if border <= x <= width - border and border <= y <= depth - border:
+            x, y = floor(random() * width), floor(random() * depth)
+            if border <= x <= east and border <= y <= south:
                 p, q = float(x), float(y)
-                for other in self.wards.get((x // _WARD, y // _WARD), ()):
-                    u, v, span = other.disc
-                    if abs(u - p) < span + room and abs(v - q) < span + room * 1.42 and other.outside(p, q) < room:
+                for other in wards[x // _WARD][y // _WARD]:
+                    u, v, c, s, long, wide = other.plan
+                    u, v = p - u, q - v
+                    near = abs(v * c - u * s) - wide < room and abs(u * c + v * s) - long < room
+                    if near and abs(u) < other.span + room and abs(v) < other.span + room * 1.42:
                         break
                 else:
                     yield attempt, x, y
@@ -113,10 +146,10 @@ class City:
 
     def between(self, least: int, most: int) -> int:
         """`randint`, at a third of the cost."""
-        count = most - least + 1
-        while (drawn := self.rng.getrandbits(count.bit_length())) >= count:
+        bits = (most - least + 1).bit_length()
+        while (drawn := least + self.rng.getrandbits(bits)) > most:
             pass
-        return least + drawn
+        return drawn
 
     def turn(self) -> int:
         return (self.grain + 90 * self.between(0, 3) + self.between(-4, 4)) % 360
@@ -136,16 +169,16 @@ class City:
             for _ in range(40):
                 (i, j), out = heading(first + number * 360 // towers + self.between(-8, 8)), rng.uniform(0.25, 0.31)
                 if site := self.site(self.width * (0.5 + i * out), self.depth * (0.5 + j * out), 620):
-                    self.pieces += buildings.shell(rng, site, 2)
+                    self.add(buildings.shell(rng, site, 2))
                     break
         built = rng.randrange(4)
         for attempt, x, y in self.spots(self.tries(25_000), _PLOT_MARGIN, 430):
             if site := self.site(x, y, 700 if attempt < 80 else 520):
                 built += 1
                 if built % 2:
-                    self.pieces += buildings.shell(rng, site, 1)
+                    self.add(buildings.shell(rng, site, 1))
                 else:
-                    self.pieces += buildings.block(rng, site) if built % 4 else buildings.grove(rng, site)
+                    self.add(buildings.block(rng, site) if built % 4 else buildings.grove(rng, site))
 
     def infill(self) -> None:
         """Small ruins, on plots that no whole building fits."""
@@ -154,26 +187,32 @@ class City:
             size = self.between(260, 400), self.between(220, 320)
             site = Piece(Kind.RUIN, x, y, *size, rng.choice((200, 250, STOREY)), turn=self.turn())
             if self.claim(site, STREET, 150):
-                self.pieces += [site] if rng.random() < 0.5 else buildings.corner(rng, site)
+                self.add([site] if rng.random() < 0.5 else buildings.corner(rng, site))
 
     def bridge(self) -> None:
         """Walkways between some first floors. The other gaps are left to be leapt."""
-        decks = [Box(p) for p in self.pieces if p.top == STOREY and min(p.length, p.width) > 200]
-        walls = [Box(p) for p in self.pieces if p.kind.solid and p.top > STOREY + INCH and p.bottom < 2 * STOREY - DECK]
+        decks = [b for b in self.boxes if b.top == STOREY and b.half_length > 100 and b.half_width > 100]
+        walls = [b for b in self.boxes if b.top > STOREY + INCH and b.bottom < 2 * STOREY - DECK and b.kind.solid]
         pairs = list(combinations(decks, 2))
         self.rng.shuffle(pairs)
         made: list[Box] = []
         for one, other in pairs:
+            if hypot(one.x - other.x, one.y - other.y) - one.span - other.span > _LONGEST_WALKWAY:
+                continue
             x, y = one.nearest(other.x, other.y, -70)
             u, v = other.nearest(x, y, -70)
             length, turn = round(hypot(u - x, v - y)), round(degrees(atan2(v - y, u - x))) % 360
-            if length > 850 or len(made) == 4 or any(wall.clip(x, y, u - x, v - y, 70) for wall in walls):
+            if length > _LONGEST_WALKWAY or any(wall.clip(x, y, u - x, v - y, 70.0) for wall in walls):
                 continue
             piece = Piece(Kind.WALKWAY, round(x + u) // 2, round(y + v) // 2, length, 130, STOREY, STOREY - DECK, turn)
             box = Box(piece)
-            if box.outside(self.width / 2, self.depth / 2) > PLAZA and all(_apart(box, old, 50) for old in made):
+            if box.outside(self.width / 2, self.depth / 2) > PLAZA and all(
+                _apart(box.plan, old.plan, 50) for old in made
+            ):
                 made.append(box)
-                self.pieces.append(piece)
+                self.add([piece])
+                if len(made) == 4:
+                    return
 
     def flood(self) -> None:
         rng, width, depth = self.rng, self.width, self.depth
@@ -183,6 +222,7 @@ class City:
         columns, rows = range(width // INCH), range(depth // INCH)
         strips = (columns[:4], rows), (columns[-4:], rows), (columns, rows[:4]), (columns, rows[-4:])
         zones = [patch(self.bare, *strip) for strip in strips]
+        corners = list(product((0.0, float(width)), (0.0, float(depth))))
 
         def pour(x: float, y: float, length: int, breadth: int, turn: int) -> bool:
             nonlocal wet
@@ -191,7 +231,7 @@ class City:
             box = Box(piece := Piece(Kind.WATER, round(x), round(y), length, breadth, turn=turn % 360))
             if box.outside(width / 2, depth / 2) < PLAZA:
                 return False
-            if any(box.outside(u, v) < DRY_CORNER for u in (0, width) for v in (0, depth)):
+            if min(starmap(box.outside, corners)) < DRY_CORNER:
                 return False
             more = squares(self.bare, [box])
             if any((zone & (wet | more)).bit_count() > zone.bit_count() // 4 for zone in zones):
@@ -220,25 +260,20 @@ class City:
     def drop(self, piece: Piece, gap: int) -> Box | None:
         if box := self.claim(piece, gap, 30):
             self.pieces.append(piece)
+            self.boxes.append(box)
         return box
 
     def close_lanes(self) -> None:
-        rng, walls = self.rng, at_eye_level([Box(p) for p in self.pieces if p.bottom < EYE < p.top])
-        for lane in lanes(self.bare):
-            if wall := blocker(walls, lane):
-                # The next lane lies beside this one, so the same wall probably closes it.
-                if wall is not walls[0]:
-                    walls.remove(wall)
-                    walls.insert(0, wall)
-                continue
+        rng, walls = self.rng, at_eye_level(self.boxes)
+        for lane in open_lanes(self.bare, walls):
             (x, y, u, v), turn = lane, (self.grain + 90 * (lane[1] > 0)) % 360
             for attempt in range(120):
                 along, size = rng.uniform(0.03, 0.97), self.between(200, 360) if attempt < 60 else 120
                 at, top = (round(x + (u - x) * along), round(y + (v - y) * along)), 180 + 40 * self.between(0, 2)
                 gap = 170 if attempt < 90 else 0
-                if self.covered(*at, (gap + 22) * 7 // 10):
+                if self.covered(at[0], at[1], float((gap + 22) * 7 // 10)):
                     continue
-                if wall := self.drop(Piece(Kind.WALL, *at, size, 45, top, turn=turn), gap):
+                if wall := self.drop(Piece(_WALL, *at, size, 45, top, turn=turn), gap):
                     walls.insert(0, wall)
                     break
 
@@ -249,17 +284,17 @@ class City:
             return Piece(Kind.RUIN, x, y, self.between(160, 260), self.between(120, 180), 220, turn=self.turn())
         between = self.between
         kind, length, width, top = (
-            (Kind.CRATE, between(120, 220), 110, (80, 100, 140)[between(0, 2)]),
-            (Kind.WALL, between(200, 320), 40, 90),
-            (Kind.FOLIAGE, between(200, 340), between(160, 240), (120, 180)[between(0, 1)]),
-            (Kind.FOLIAGE, between(200, 340), between(160, 240), 220),
+            (_CRATE, between(120, 220), 110, (80, 100, 140)[between(0, 2)]),
+            (_WALL, between(200, 320), 40, 90),
+            (_FOLIAGE, between(200, 340), between(160, 240), (120, 180)[between(0, 1)]),
+            (_FOLIAGE, between(200, 340), between(160, 240), 220),
         )[between(0, 3)]
         return Piece(kind, x, y, length, width, top, turn=self.between(0, 179))
 
     def overgrow(self) -> None:
         rng, bare, wanted = self.rng, self.bare, self.mix.terrain / 100 - 0.02
-        cover = squares(bare, [Box(p) for p in self.pieces if not p.kind.flat], 50)
-        rubble = squares(bare, [Box(p) for p in self.pieces if p.kind is Kind.ROUGH], 50)
+        cover = squares(bare, [box for box in self.boxes if box.top], 50)
+        rubble = squares(bare, [box for box in self.boxes if not box.top], 50)
         for _, x, y in self.spots(1000 if share(bare, cover | rubble) < wanted else 0, 80, 100):
             piece = self.litter(x, y)
             if box := self.drop(piece, 130 if piece.kind.solid else 0):
@@ -281,6 +316,7 @@ def generate(seed: int, width: int = 3600, depth: int = 3600, mix: Mix = USUAL) 
     city = City(rng, width, depth, mix)
     city.build()
     city.infill()
+    city.survey_plots(_WARD_MARGIN)
     city.bridge()
     city.flood()
     city.close_lanes()

@@ -26,6 +26,7 @@ from tablewright.games.drowned_earth.terrain.survey import Box, Nearby, heading,
 
 SLACK = 2  # spots are whole numbers, so touching is never exact
 GRIP = 15  # how far from a face a climber's base may be
+WIDEST = 250  # more than the radius of any base
 COMPASS = [heading(turn) for turn in range(0, 360, 45)]
 _RING = [heading(turn) for turn in range(0, 360, 30)]
 _NEAREST_FIRST = sorted(_RING, key=lambda way: -way[0])
@@ -56,17 +57,17 @@ def in_contact(one: Figure, other: Figure) -> bool:
 
 def touched(figure: Figure, others: Iterable[Figure]) -> list[Figure]:
     """Those in contact with it, itself aside."""
-    x, most, found = figure.at[0], figure.radius + SLACK, []
+    west, east, found = figure.at[0] - figure.radius - WIDEST, figure.at[0] + figure.radius + WIDEST, []
     for other in others:
-        if abs(x - other.at[0]) <= most + other.radius and other.id != figure.id and in_contact(figure, other):
+        if west < other.at[0] < east and other.id != figure.id and in_contact(figure, other):
             found.append(other)
     return found
 
 
 def levels(table: Table, x: int, y: int, near: int = 0) -> list[int]:
     """The heights of the open surfaces at a place, the nearest to a height first."""
-    solids = survey(table).at(x, y).solids
-    if not solids or not (over := [box for box in solids if box.outside(x, y) <= 1.0]):
+    solids, p, q = survey(table).at(x, y).solids, float(x), float(y)
+    if not solids or not (over := [box for box in solids if box.outside(p, q) <= 1.0]):
         return [0]
     tops = sorted({0, *[box.top for box in over if box.scalable]})
     for box in over:
@@ -112,14 +113,14 @@ def supported(near: Nearby, x: float, y: float, z: float) -> bool:
 
 def clings(near: Nearby, figure: Figure, x: float, y: float, z: float) -> bool:
     """Whether there is a face to hold on to. Anything of an inch or less is a step, and no face."""
-    low, high = figure.radius - SLACK, figure.radius + GRIP
+    low, high = float(figure.radius - SLACK), float(figure.radius + GRIP)
     for box in near.solids:
         if box.bottom - INCH <= z <= box.top > STEP and box.scalable and low <= box.outside(x, y) <= high:
             return True
     return False
 
 
-def afloat(near: Nearby, radius: int, x: float, y: float) -> bool:
+def afloat(near: Nearby, radius: float, x: float, y: float) -> bool:
     """Whether a base on the ground is wholly in water."""
     pools, wet = [], False
     for box in near.water:
@@ -127,10 +128,17 @@ def afloat(near: Nearby, radius: int, x: float, y: float) -> bool:
             return True
         if apart <= radius:
             pools.append(box)
-            wet = wet or apart <= 0
+            wet = wet or apart <= 0.0
     if not wet or len(pools) < 2:
         return False
-    return all(any(box.outside(x + i * radius, y + j * radius) <= 1e-6 for box in pools) for i, j in _RING)
+    for i, j in _RING:
+        u, v = x + i * radius, y + j * radius
+        for box in pools:
+            if box.outside(u, v) <= 1e-6:
+                break
+        else:
+            return False
+    return True
 
 
 def _rest(table: Table, figure: Figure, spot: Spot, crowd: Crowd) -> Stance | str:
@@ -139,23 +147,25 @@ def _rest(table: Table, figure: Figure, spot: Spot, crowd: Crowd) -> Stance | st
     radius = figure.radius
     if not (radius <= x <= table.width - radius and radius <= y <= table.depth - radius):
         return "The base would hang over the edge of the table."
-    near = survey(table).at(x, y, radius + GRIP)
-    if near.solids and (box := obstacle(near, figure, x, y, z)):
+    near, p, q = survey(table).at(x, y, radius + GRIP if z else radius), float(x), float(y)
+    if near.solids and (box := obstacle(near, figure, p, q, z)):
         if box.bottom > z:
             return f"There is {inches(box.bottom - z)} of headroom there; the model needs {inches(figure.height)}."
         return f"The base would be inside the {box.noun}."
+    west, east = x - radius - WIDEST, x + radius + WIDEST
     for other in crowd.bases:
-        (u, v, w), apart = other.at, radius + other.radius - SLACK
-        if -apart < x - u < apart and hypot(x - u, y - v) < apart and -other.height < w - z < figure.height:
-            return "Another model is in the way there."
+        if west < other.at[0] < east:
+            u, v, w = other.at
+            if hypot(x - u, y - v) < radius + other.radius - SLACK and -other.height < w - z < figure.height:
+                return "Another model is in the way there."
     for other in crowd.shunned:
-        if abs(x - other.at[0]) <= radius + other.radius + SLACK and in_contact(figure.moved(spot), other):
+        if west < other.at[0] < east and in_contact(figure.moved(spot), other):
             return "Only a Charge may end in contact with an enemy."
     if not z:
-        return SWIMMING if near.water and afloat(near, radius, x, y) else STANDING
-    if supported(near, x, y, z):
+        return SWIMMING if near.water and afloat(near, float(radius), p, q) else STANDING
+    if supported(near, p, q, z):
         return STANDING
-    if clings(near, figure, x, y, z):
+    if clings(near, figure, p, q, z):
         return CLIMBING
     if any(not box.scalable and box.top == z and box.outside(x, y) <= 1 for box in near.solids):
         return "Nobody can stand on impassable terrain."

@@ -98,7 +98,7 @@ class Stance(StrEnum):
 STANDING, PRONE, SWIMMING, CLIMBING = Stance
 
 
-class Figure(Struct, frozen=True, gc=False):
+class Figure(Struct, frozen=True, gc=False, cache_hash=True):
     """A model as geometry sees it: an upright cylinder with the middle of its base at `at`."""
 
     id: str

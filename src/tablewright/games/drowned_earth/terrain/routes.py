@@ -120,13 +120,20 @@ def _seek(
     table: Table, figure: Figure, path: Sequence[Spot], speed: Speed, crowd: Crowd, crawl: bool, ways: Ways
 ) -> Route | None:
     searches = [Search(table, figure, start, end, crowd, crawl) for start, end in pairwise([figure.at, *path])]
-    if len(searches) == 1 and not isinstance(found := searches[0].stride(figure.at, path[0], WADE), str):
-        straight = Route(figure.at, tuple(found))
+    return _join(searches, speed, ways)
+
+
+def _join(searches: list[Search], speed: Speed, ways: Ways) -> Route | None:
+    """The best way that takes each search's start to its end."""
+    first = searches[0]
+    if len(searches) == 1 and not isinstance(found := first.stride(first.start, first.end, WADE), str):
+        straight = Route(first.start, tuple(found))
         if plainly(straight, speed):
             return straight
-    for policy in _policies(speed, crawl, ways):
+    least = sum([search.straight for search in searches])
+    for policy in _policies(speed, first.crawl, ways):
         stretches: list[Stretch] = []
-        left = policy.limit - sum([search.straight for search in searches])
+        left = policy.limit - least
         for search in searches:
             left += search.straight
             if (way := search.run(policy, round(left))) is None:
@@ -134,7 +141,7 @@ def _seek(
             stretches += way
             left -= sum([stretch.length for stretch in way])
         else:
-            return Route(figure.at, tuple(stretches))
+            return Route(first.start, tuple(stretches))
     return None
 
 
@@ -175,8 +182,9 @@ def approach(table: Table, figure: Figure, target: Figure, speed: Speed, crowd: 
     """A route into contact with `target` that Speed could cover, or None. `crowd` must not shun the target."""
     if dist(figure.at, target.at) - figure.radius - target.radius > speed[1] + STEP:
         return None
+    search = Search(table, figure, figure.at, figure.at, crowd, False)
     for spot in islice(contacts(table, figure, target, crowd, speed[1]), 3):
-        if route := _seek(table, figure, [spot], speed, crowd, False, Ways.ROLLED):
+        if route := _join([search.towards(spot)], speed, Ways.ROLLED):
             return route
     return None
 

@@ -55,6 +55,12 @@ class Search:
         self._strides: dict[tuple[Spot, Spot, Manner], list[Stretch] | str] = {}
         self._stances: dict[Spot, Stance | None] = {}
 
+    def towards(self, end: Spot) -> Search:
+        """A search from the same start, which shares the lines that have been tried."""
+        other = Search(self.table, self.figure, self.start, end, self.crowd, self.crawl)
+        other._lines, other._strides, other._stances = self._lines, self._strides, self._stances
+        return other
+
     def stride(self, start: Spot, end: Spot, manner: Manner) -> list[Stretch] | str:
         line = self._lines.get((start, end))
         if line is None:

@@ -6,6 +6,7 @@ worked out exactly, so a gap of any height counts; a slit narrower than a quarte
 
 from collections.abc import Sequence
 from math import hypot
+from operator import itemgetter
 from typing import NamedTuple
 
 from tablewright.games.drowned_earth.terrain.pieces import (
@@ -24,6 +25,9 @@ from tablewright.games.drowned_earth.terrain.survey import Box, Span, Survey, cl
 Eye = tuple[float, float, float]
 # From (x, y) along a unit vector for some length, to a target of some radius.
 Fan = tuple[float, float, float, float, float, float]
+# A piece on a line of sight: how far it keeps clear of the middle, how far along it begins, its bit, and itself.
+Met = tuple[float, float, int, Box]
+_NEARNESS, _PIECE = itemgetter(1, 2), itemgetter(3)
 _SLIVER = 0.01
 
 
@@ -97,11 +101,12 @@ def _without(parts: list[Span], shadow: Span) -> list[Span]:
     return left
 
 
-def _across(index: Survey, bits: int, fan: Fan, own: float = 0.0) -> list[Box]:
-    """Which of some pieces may meet a fan that is `own` wide either way at its start, the nearest first."""
-    met: list[tuple[float, int, Box]] = []
+def _across(index: Survey, bits: int, fan: Fan, own: float = 0.0) -> list[Met]:
+    """Which of some pieces may meet a fan that is `own` wide either way at its start."""
+    met: list[Met] = []
     (x, y, i, j, length, radius), boxes = fan, index.boxes
-    flare, offset, widest = radius / length, x * j - y * i, radius + own
+    offset, behind, widest = x * j - y * i, x * i + y * j, radius if radius > own else own
+    flare, slack = radius / length, own + 1.0
     while bits:
         box = boxes[bits.bit_length() - 1]
         bits ^= box.bit
@@ -109,24 +114,25 @@ def _across(index: Survey, bits: int, fan: Fan, own: float = 0.0) -> list[Box]:
         if (aside := abs(u * j - v * i - offset)) < span + widest:
             _, _, c, s, long, wide = box.plan
             with_it, against = abs(c * i + s * j), abs(c * j - s * i)
-            clear = aside - long * against - wide * with_it - own
-            if clear < radius:
-                along, deep = (u - x) * i + (v - y) * j, long * with_it + wide * against + own
-                if along - deep < length and clear < (along + deep) * flare + 1.0:
-                    met.append((along - deep, box.bit, box))
-    if len(met) < 2:
-        return [met[0][2]] if met else []
-    met.sort()
-    return [entry[2] for entry in met]
+            if (clear := aside - long * against - wide * with_it) < widest:
+                along, deep = u * i + v * j - behind, long * with_it + wide * against + own
+                if (begins := along - deep) < length and clear < (along + deep) * flare + slack:
+                    met.append((clear, begins, box.bit, box))
+    return met
+
+
+def _nearest_first(met: list[Met]) -> list[Box]:
+    return list(map(_PIECE, sorted(met, key=_NEARNESS)))
 
 
 def _between(others: Sequence[Figure], ids: tuple[str | None, str], fan: Fan) -> list[Figure]:
     """The models, but for those with these ids, that stand near a line of sight."""
     (x, y, i, j, length, radius), found = fan, []
+    offset = x * j - y * i
     for other in others:
-        (p, q, _), size = other.at, other.radius
-        u, v = p - x, q - y
-        if abs(u * j - v * i) < size + radius and other.id not in ids and -size < u * i + v * j < length + size:
+        p, q, _ = other.at
+        beside = abs(j * p - i * q - offset) < radius + other.radius and other.id not in ids
+        if beside and -other.radius < i * (p - x) + j * (q - y) < length + other.radius:
             found.append(other)
     return found
 
@@ -150,22 +156,27 @@ def _strips(fan: Fan, target: Figure) -> list[tuple[float, float]]:
 
 def _in_the_way(index: Survey, fan: Fan, eye: float, target: Figure, whole: Span, own: float = 0.0) -> int:
     (u, v, _), (low, high) = target.at, whole
-    near = index.along(fan[0], fan[1], u, v, fan[5] + own)
-    return near & index.reaching(eye if eye < low else low, eye if eye > high else high)
+    near = index.along(fan[0], fan[1], float(u), float(v), fan[5] if fan[5] > own else own)
+    return near & index.reaching((eye if eye < low else low) - 1.0, (eye if eye > high else high) + 1.0)
 
 
-def _unhidden(solids: list[Box], eye: Eye, dx: float, dy: float, whole: Span) -> tuple[list[Span], Box | None, bool]:
-    """What the terrain leaves of a strip, the first piece that hides any of it, and whether that hides it all."""
+def _unhidden(
+    solids: list[Box], eye: Eye, dx: float, dy: float, whole: Span
+) -> tuple[list[Span], Box | None, Box | None]:
+    """What the terrain leaves of a strip, the first piece that hides any of it, and one that alone hides it all."""
     (x, y, z), parts, first = eye, [whole], None
     for box in solids:
         if span := box.clip(x, y, dx, dy):
             if not box.bottom and box.top >= z and box.top >= whole[1]:
-                return [], first or box, not first
-            if _meets(parts, shadow := _shadow(span, box.bottom, box.top, z)):
+                return [], first or box, box
+            low, high = shadow = _shadow(span, box.bottom, box.top, z)
+            if low <= whole[0] and high >= whole[1]:
+                return [], first or box, box
+            if _meets(parts, shadow):
                 first = first or box
                 if not (parts := _without(parts, shadow)):
-                    return parts, first, first is box
-    return parts, first, False
+                    break
+    return parts, first, None
 
 
 def _unscreened(
@@ -194,7 +205,8 @@ def look_from(
     (x, y, z), (low, high), index = eye, extent(target), survey(table)
     fan, whole = _fan(x, y, target), (float(target.at[2] if with_base else low), float(high))
     near = _in_the_way(index, fan, z, target, whole)
-    solids, foliage = _across(index, near & index.solid, fan), _across(index, near & index.foliage, fan)
+    solids = _nearest_first(_across(index, near & index.solid, fan))
+    foliage = _nearest_first(_across(index, near & index.foliage, fan))
     between = _between(others, (viewer, target.id), fan)
     hard, soft = "", "water" if target.stance is SWIMMING else ""
     seen = smoke = False
@@ -237,25 +249,30 @@ def sees(table: Table, viewer: Figure, target: Figure, others: Sequence[Figure] 
     fan, whole = _fan(x, y, target), (float(low), float(high))
     # One list of pieces serves for all its eyes. The margin allows for their fans being turned a little.
     own = 0.0 if viewer.stance is STANDING else viewer.radius * (1.0 + fan[5] / fan[4])
-    solids = _across(index, _in_the_way(index, fan, z, target, whole, own) & index.solid, fan, own)
+    met = _across(index, _in_the_way(index, fan, z, target, whole, own) & index.solid, fan, own)
+    # Those that lie most squarely in the way are tried first.
+    met.sort()
+    solids = list(map(_PIECE, met))
     for eye in _eyes(viewer, target.at) if own else ((x, y, z),):
         if own:
             fan = _fan(eye[0], eye[1], target)
         strips, between = _strips(fan, target), None
         # The edges first, since a model that comes into view shows one of them.
         strips[0], strips[2] = strips[2], strips[0]
-        wall = None
+        last = None
         for dx, dy in strips:
-            parts, hider, alone = _unhidden(solids, eye, dx, dy, whole)
+            parts, _, wall = _unhidden(solids, eye, dx, dy, whole)
             if parts:
                 if between is None:
                     between = _between(others, (viewer.id, target.id), fan)
                 if not between or _unscreened(between, eye, dx, dy, parts, {}):
                     return True
-            elif alone and hider is wall and (dx, dy) == strips[1]:
+            elif wall and wall is last and (dx, dy) == strips[1]:
                 del strips[2:5]  # a piece is convex, so one that hides both edges hides all between them
-            elif hider and alone:
-                wall, solids = hider, solids if hider is solids[0] else [hider, *solids]
+            elif wall and wall is not solids[0]:
+                solids.remove(wall)
+                solids.insert(0, wall)
+            last = wall
     return False
 
 

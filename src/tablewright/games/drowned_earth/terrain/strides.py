@@ -1,10 +1,10 @@
 """Going straight from one spot to another: along the surface, with at most one leap or climb between two surfaces."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import IntEnum, auto
 from itertools import pairwise
 from math import dist, hypot
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 
 from msgspec import Struct
 
@@ -29,6 +29,7 @@ class Manner(IntEnum):
 
 
 WADE, DRY, BOUND = Manner
+_BOX, _TOP = itemgetter(2), attrgetter("top")
 
 
 class Leg(Struct, gc=False):
@@ -67,7 +68,10 @@ class Line:
         self.joint = None if start == figure.at else 0.0
         self.near = near = near or survey(table).near(x, y, u, v, figure.radius + GRIP)
         self.brushed = self.spans(near.solids, float(figure.radius - SLACK)) if near.solids else []
-        self.crossed = self.spans([box for _, _, box in self.brushed], 0.01) if self.brushed else []
+        self.crossed = self.spans(map(_BOX, self.brushed), 0.01) if self.brushed else []
+        # It meets nothing low enough to step on from the ground, so one that begins there stays there.
+        self.stepless = not self.crossed or min(map(_TOP, map(_BOX, self.crossed))) > STEP
+        self.flat = not z and self.stepless
         self.water = self._areas(near.water) if near.water else []
         self.rough = self._areas(near.rough) if near.rough else []
         # There is nothing on it but open ground.
@@ -85,6 +89,7 @@ class Line:
             back.crossed = self.crossed and [(length - b, length - a, box) for a, b, box in self.crossed]
             back.water = self.water and [(length - leave, length - enter) for enter, leave in reversed(self.water)]
             back.rough = self.rough and [(length - leave, length - enter) for enter, leave in reversed(self.rough)]
+            back.stepless, back.flat = self.stepless, self.stepless and not self.end[2]
             back.clear, back._walks, back._reverse, self._reverse = self.clear, {}, None, back
         return back
 
@@ -93,13 +98,12 @@ class Line:
         length = self.length
         return legs and [Leg(leg.gait, length - leg.end, leg.end_z, length - leg.start, leg.z) for leg in legs[::-1]]
 
-    def spans(self, boxes: Sequence[Box], margin: float) -> list[tuple[float, float, Box]]:
+    def spans(self, boxes: Iterable[Box], margin: float) -> list[tuple[float, float, Box]]:
         x, y, dx, dy, length, found = self.x, self.y, self.dx, self.dy, self.length or 1.0, []
         corner = margin * 1.42
         for box in boxes:
             u, v, size = box.disc
-            aside, most = (u - x) * dy - (v - y) * dx, (size + corner) * length
-            if aside < most and -aside < most and (span := box.clip(x, y, dx, dy, margin)):
+            if abs((u - x) * dy - (v - y) * dx) < (size + corner) * length and (span := box.clip(x, y, dx, dy, margin)):
                 found.append((span[0] * length, span[1] * length, box))
         return found
 
@@ -117,11 +121,13 @@ class Line:
         return not z or supported(self.near, *self.place(along), z)
 
     def swimming(self, along: float, z: int) -> bool:
-        return not z and bool(self.near.water) and afloat(self.near, self.figure.radius, *self.place(along))
+        return not z and bool(self.near.water) and afloat(self.near, float(self.figure.radius), *self.place(along))
 
     def short_of(self, box: Box) -> float:
         """Where the base first touches a piece."""
-        return self.spans([box], self.figure.radius)[0][0]
+        span = box.clip(self.x, self.y, self.dx, self.dy, float(self.figure.radius))
+        assert span is not None
+        return span[0] * (self.length or 1.0)
 
     def _surface(self, along: float, z: int) -> int:
         """The highest surface there that a model at height z could step or drop to."""
@@ -149,7 +155,7 @@ class Line:
             return [Leg(gait, start, z, end, z)]
         areas = []
         for shore, other in self.water:
-            enter, leave = max(shore, start), min(other, end)
+            enter, leave = start if start > shore else shore, end if end < other else other
             # A waypoint may not cut it into pieces narrow enough to walk.
             wide = (other - shore if self.joint in (enter, leave) else leave - enter) > STEP + 0.5
             if enter < leave and (wide or self.swimming(enter, 0) or self.swimming(leave, 0)):
@@ -162,7 +168,8 @@ class Line:
                     if leave - enter > SLACK and last - first > STEP + 0.5:
                         areas.append((enter, leave, LEAP))
         legs = []
-        for enter, leave, crossing in sorted(areas):
+        areas.sort()
+        for enter, leave, crossing in areas:
             if enter > start:
                 legs.append(Leg(gait, start, 0, enter, 0))
             legs.append(Leg(crossing, enter, 0, leave, 0))
@@ -172,18 +179,18 @@ class Line:
     def walk(self, gait: Gait, dry: bool) -> Walk:
         """Follow the surface for as long as there is one, over steps and gaps of an inch or less."""
         dry = dry and bool(self.water)
-        if dry not in self._walks:
-            self._walks[dry] = self._walk(gait, dry)
-        return self._walks[dry]
+        if (walk := self._walks.get(dry)) is None:
+            walk = self._walks[dry] = self._walk(gait, dry)
+        return walk
 
     def _runs(self) -> list[tuple[float, float, int]]:
         """The level parts of the surface, each with its height."""
         z, length = self.start[2], self.length
-        if not z and not (self.crossed and any(box.top <= STEP for _, _, box in self.crossed)):
-            return [(0, length, 0)]
+        if self.flat:
+            return [(0.0, length, 0)]
         # An edge within a rounding error of either end belongs to that end.
         edges = {edge for enter, leave, _ in self.crossed for edge in (enter, leave) if SLACK < edge < length - SLACK}
-        parts = list(pairwise([0, *sorted(edges), length]))
+        parts = list(pairwise([0.0, *sorted(edges), length]))
         runs: list[tuple[float, float, int]] = []
         for number, (start, end) in enumerate(parts):
             surface = self._surface((start + end) / 2, z)
@@ -301,6 +308,8 @@ def _legs(line: Line, manner: Manner, crawl: bool) -> list[Leg] | str:
         out = line.walk(gait, manner is DRY)
         if out.reached == line.length and out.z == end[2]:
             return out.legs
+        if out.stopped_by and line.flat and not end[2]:
+            return f"The {out.stopped_by} is in the way."
     reverse = line.reverse()
     back = Walk([], 0, end[2]) if manner is BOUND else reverse.walk(gait, manner is DRY)
     may_leap = "A crawling model cannot leap." if crawl else ""
@@ -321,7 +330,7 @@ def _barred(figure: Figure, stretch: Stretch, crowd: Crowd) -> bool:
     radius, length = figure.radius, stretch.length
     for other in crowd.blockers:
         (p, q, level), size, height = other.at, other.radius, other.height
-        if hypot(x - p, y - q) > length + radius + size:
+        if abs(x - p) > (most := length + radius + size) or abs(y - q) > most:
             continue
         if span := clip_circle(x - p, y - q, u - x, v - y, radius + size - SLACK - 1):
             heights = z + (w - z) * max(0, span[0]), z + (w - z) * min(1, span[1])
@@ -343,7 +352,7 @@ def stride(line: Line, crowd: Crowd, manner: Manner, crawl: bool) -> list[Stretc
         if leg.gait is LEAP and stretches and stretches[-1].gait is SWIM:
             return "A swimmer cannot leap out of the water."
         stretch = Stretch(leg.gait, start, to, round(dist(start, to)))
-        if _barred(figure, stretch, crowd):
+        if crowd.blockers and _barred(figure, stretch, crowd):
             return "An enemy is in the way."
         stretches.append(stretch)
         start = to

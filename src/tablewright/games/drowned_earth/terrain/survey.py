@@ -1,10 +1,12 @@
 """The index of a table's pieces, built once for each table."""
 
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import accumulate
 from math import cos, floor, hypot, radians, sin, sqrt
-from operator import or_
+from operator import add, or_, sub
 
 from msgspec import Struct
 
@@ -14,6 +16,9 @@ CELL = 25
 _TABLES = 64  # how many indexes a busy server keeps
 _KEPT = 1500  # how many answers all of them together remember
 Span = tuple[float, float]
+Axis = tuple[list[int], list[int]]
+# A rectangle: its middle, the unit vector of its length, and half its length and width.
+Plan = tuple[float, float, float, float, float, float]
 _NOUNS = {kind: kind.noun for kind in Kind}
 _IMPASSABLE = Kind.IMPASSABLE
 
@@ -32,35 +37,36 @@ def _held(value: float, most: float) -> float:
     return 0.0 if most < 0.0 else most if value > most else -most if value < -most else value
 
 
+def plan_of(piece: Piece) -> Plan:
+    c, s = heading(piece.turn)
+    return float(piece.x), float(piece.y), c, s, piece.length / 2, piece.width / 2
+
+
 class Box:
     """A piece, prepared for measuring. A `margin` grows it on every side."""
 
     __slots__ = (
-        "angle",
         "bit",
         "bottom",
-        "cos",
         "disc",
         "half_length",
         "half_width",
         "kind",
         "plan",
         "scalable",
-        "sin",
         "span",
         "top",
+        "turn",
         "x",
         "y",
     )
 
     def __init__(self, piece: Piece, number: int = 0) -> None:
-        x, y, length, width = float(piece.x), float(piece.y), piece.length / 2, piece.width / 2
+        self.plan = x, y, _, _, length, width = plan_of(piece)
         self.kind, self.x, self.y = piece.kind, piece.x, piece.y
-        self.top, self.bottom, self.bit = piece.top, piece.bottom, 1 << number
-        self.cos, self.sin = c, s = heading(piece.turn)
+        self.top, self.bottom, self.turn = piece.top, piece.bottom, piece.turn
         self.half_length, self.half_width, self.span = length, width, hypot(length, width)
-        self.scalable = piece.kind is not _IMPASSABLE
-        self.plan, self.disc, self.angle = (x, y, c, s, length, width), (x, y, self.span), radians(piece.turn)
+        self.disc, self.bit, self.scalable = (x, y, self.span), 1 << number, piece.kind is not _IMPASSABLE
 
     @property
     def noun(self) -> str:
@@ -103,16 +109,18 @@ class Box:
         return (enter, leave) if enter < leave - 1e-9 and enter < 1.0 and leave > 0.0 else None
 
     def world(self, along: float, across: float) -> tuple[float, float]:
-        return self.x + along * self.cos - across * self.sin, self.y + along * self.sin + across * self.cos
+        x, y, c, s, _, _ = self.plan
+        return x + along * c - across * s, y + along * s + across * c
 
     def corners(self, margin: float = 0) -> list[tuple[float, float]]:
         x, y, c, s, length, width = self.plan
         i, j, p, q = (length + margin) * c, (length + margin) * s, (width + margin) * -s, (width + margin) * c
         return [(x - i - p, y - j - q), (x + i - p, y + j - q), (x + i + p, y + j + q), (x - i + p, y - j + q)]
 
-    def reach(self, margin: float = 0) -> tuple[float, float]:
+    def reach(self, margin: float = 0.0) -> tuple[float, float]:
         """How far it spreads from its middle, along x and along y."""
-        c, s, length, width = abs(self.cos), abs(self.sin), self.half_length + margin, self.half_width + margin
+        _, _, c, s, length, width = self.plan
+        c, s, length, width = abs(c), abs(s), length + margin, width + margin
         return length * c + width * s, length * s + width * c
 
     def nearest(self, x: float, y: float, margin: float = 0) -> tuple[float, float]:
@@ -124,12 +132,11 @@ class Box:
 
     def beside(self, x: float, y: float, margin: float) -> list[tuple[float, float]]:
         """For each of the four faces, the point `margin` out from it that is nearest to (x, y)."""
-        x -= self.x
-        y -= self.y
-        along = _held(x * self.cos + y * self.sin, self.half_length)
-        across = _held(y * self.cos - x * self.sin, self.half_width)
-        ends = [self.world(side * (self.half_length + margin), across) for side in (-1, 1)]
-        return ends + [self.world(along, side * (self.half_width + margin)) for side in (-1, 1)]
+        u, v, c, s, length, width = self.plan
+        x, y = x - u, y - v
+        along, across = _held(x * c + y * s, length), _held(y * c - x * s, width)
+        length, width, world = length + margin, width + margin, self.world
+        return [world(-length, across), world(length, across), world(along, -width), world(along, width)]
 
 
 def clip_circle(x: float, y: float, dx: float, dy: float, radius: float) -> Span | None:
@@ -153,14 +160,22 @@ class Nearby(Struct, gc=False):
     water: Sequence[Box]
 
 
-def _axis(spans: list[Span], cells: int) -> tuple[list[int], list[int]]:
-    """For each cell, the set of spans that have begun by it, and the set that have not ended before it."""
-    begun, unfinished = [0] * cells, [0] * cells
-    for number, (low, high) in enumerate(spans):
-        first, last = int(low) // CELL, int(high) // CELL
-        begun[0 if first < 0 else first if first < cells else -1] |= 1 << number
-        unfinished[0 if last < 0 else last if last < cells else -1] |= 1 << number
-    return list(accumulate(begun, or_)), list(accumulate(reversed(unfinished), or_))[::-1]
+def _sets(places: list[float], bits: list[int], cells: int) -> list[int]:
+    """For each cell, the pieces whose place is in it."""
+    sets, last = [0] * cells, cells - 1
+    for place, bit in zip(places, bits, strict=True):
+        cell = floor(place) // CELL
+        sets[0 if cell < 0 else cell if cell < last else last] |= bit
+    return sets
+
+
+def _axis(middles: Sequence[float], spreads: Sequence[float], bits: list[int], cells: int) -> Axis:
+    """For each cell, the set of pieces that have begun by it, and the set that have not ended before it."""
+    begun, ended = (
+        _sets(list(map(sub, middles, spreads)), bits, cells),
+        _sets(list(map(add, middles, spreads)), bits, cells),
+    )
+    return list(accumulate(begun, or_)), list(accumulate(reversed(ended), or_))[::-1]
 
 
 _kept: list[dict[int, Nearby]] = []  # for each answer that is remembered, where
@@ -172,28 +187,37 @@ class Survey:
     def __init__(self, table: Table) -> None:
         self.table = table
         self.boxes = boxes = [Box(piece, number) for number, piece in enumerate(table.pieces)]
-        self._side = max(table.width, table.depth, table.bounds[2][1])
-        cells, spreads = self._side // CELL + 1, [(box, *box.reach()) for box in boxes]
-        self._last = cells - 1
-        self._west, self._east = _axis([(box.x - dx, box.x + dx) for box, dx, _ in spreads], cells)
-        self._north, self._south = _axis([(box.y - dy, box.y + dy) for box, _, dy in spreads], cells)
-        # The same along the diagonals, at half scale.
-        rising, falling = [], []
+        self._side = side = max(table.width, table.depth)
+        cells, bits, rows = side // CELL + 1, [box.bit for box in boxes], []
+        kinds, tops, bottoms = dict.fromkeys(Kind, 0), defaultdict[float, int](int), defaultdict[float, int](int)
         for box in boxes:
             x, y, c, s, length, width = box.plan
-            p, q = abs(c + s) / 2, abs(c - s) / 2
-            middle, spread = (x + y) / 2, length * p + width * q
-            rising.append((middle - spread, middle + spread))
-            middle, spread = (x - y + self._side) / 2, length * q + width * p
-            falling.append((middle - spread, middle + spread))
-        self._rising, self._falling = _axis(rising, cells), _axis(falling, cells)
-        self._z = _axis([(box.bottom, box.top) for box in boxes], cells)
-        kinds = dict.fromkeys(Kind, 0)
-        for box in boxes:
+            # The diagonals are at half scale.
+            p, q, c, s = abs(c + s) * 0.5, abs(c - s) * 0.5, abs(c), abs(s)
+            rows.append(
+                (
+                    x,
+                    length * c + width * s,
+                    y,
+                    length * s + width * c,
+                    (x + y) * 0.5,
+                    length * p + width * q,
+                    (x - y + side) * 0.5,
+                    length * q + width * p,
+                )
+            )
             kinds[box.kind] |= box.bit
+            tops[box.top] |= box.bit
+            bottoms[box.bottom] |= box.bit
+        columns = list(zip(*rows, strict=True)) or [()] * 8
+        axes = [_axis(columns[n], columns[n + 1], bits, cells) for n in (0, 2, 4, 6)]
+        (self._west, self._east), (self._north, self._south), self._rising, self._falling = axes
+        self._last, self._tops, self._bottoms = cells - 1, sorted(map(float, tops)), sorted(map(float, bottoms))
+        self._above = list(accumulate(map(tops.__getitem__, reversed(self._tops)), or_, initial=0))[::-1]
+        self._below = list(accumulate(map(bottoms.__getitem__, self._bottoms), or_, initial=0))
         self.foliage, self.rough, self.water = kinds[Kind.FOLIAGE], kinds[Kind.ROUGH], kinds[Kind.WATER]
         self.solid = sum(bits for kind, bits in kinds.items() if kind.solid)
-        self.grounded = self.solid & sum([box.bit for box in boxes if not box.bottom])
+        self.grounded = self.solid & bottoms[0]
         self._physical = self.solid | self.rough | self.water
         self._found: dict[int, Nearby] = {}
 
@@ -225,9 +249,8 @@ class Survey:
         return found & begun[high] & unfinished[low] if low >= 0 and high <= self._last else found
 
     def reaching(self, low: float, high: float) -> int:
-        """At least the pieces with a top as high as `low` and a bottom as low as `high`."""
-        (begun, unfinished), first, last = self._z, floor(low) // CELL, floor(high) // CELL
-        return begun[last if last < self._last else -1] & unfinished[first if first < self._last else -1]
+        """The pieces with a top above `low` and a bottom below `high`."""
+        return self._above[bisect_right(self._tops, low)] & self._below[bisect_left(self._bottoms, high)]
 
     def listed(self, bits: int) -> list[Box]:
         found, boxes = [], self.boxes
@@ -256,10 +279,12 @@ class Survey:
         near = self._found[bits] = self._sorted(bits)
         return near
 
+    def nearby(self, bits: int) -> Nearby:
+        return self._found.get(bits := bits & self._physical) or self._sorted(bits)
+
     def near(self, x0: float, y0: float, x1: float, y1: float, margin: float = 0) -> Nearby:
         """At least the pieces that meet the rectangle when grown by `margin`, which takes a corner further."""
-        bits = self.within(x0, y0, x1, y1, margin * 1.42 + 2) & self._physical
-        return self._found.get(bits) or self._sorted(bits)
+        return self.nearby(self.within(x0, y0, x1, y1, margin * 1.42 + 2))
 
     def at(self, x: int, y: int, margin: int = 0) -> Nearby:
         """Like `near`, for a point."""
