@@ -21,7 +21,7 @@ def move_form(pages: Pages, scene: Scene, offer: Offer, others: Sequence[Offer])
 
     words = offer.id, offer.label, offer.hint, offer.verb, offer.rule, offer.forecast is not None
     try:
-        key = encode((scene.seat, words, outline(offer.question), [(other.id, other.label) for other in others]))
+        key = encode((scene.seat, words, outline(offer.question), [(it.id, it.label, it.hint) for it in others]))
     except (TypeError, OverflowError):
         return pages.render("move.html", **values())
     return pages.remember("move.html", key, values)

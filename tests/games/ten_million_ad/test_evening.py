@@ -82,7 +82,8 @@ def test_a_statement_goes_on_the_named_players_sheet(statement, rating):
 def test_politics_shifts_trust_in_the_stated_direction(statement, other, ratings):
     match, war, (kesh, oolun, grond) = table()
     war.owe("p1", Due.POLITICS, "speak", count=2)
-    match.play("p1", "politics", {"statement": statement, "other": other})
+    step = match.play("p1", "politics", {"statement": statement, "other": other})
+    assert [entry.rule for entry in step.entries] == ["politics"]
     assert (kesh.trust["p3"].rating, grond.trust["p1"].rating, oolun.trust["p3"].rating) == ratings
     assert list(owed(war, "lore")) == ["p2"]
 

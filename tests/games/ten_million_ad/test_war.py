@@ -157,3 +157,9 @@ def test_harm_outlasts_a_recovery_and_a_declared_win_pays_three():
     match.play("mc", "meter", {"way": 1, "effect": "A rally."})
     match.play("mc", "decide", {"outcome": "won", "reason": "Their ship fell."})
     assert (kesh.ep, war.past[0].harms, match.over) == (1 + 3, ["Homes burn."], True)
+
+
+def test_there_is_no_battle_to_end_without_a_card_or_a_hurt_squad():
+    match, war, _ = table(foe={"marks": [UnitLine.ROUTED]})
+    match.play("mc", "end_battle")
+    assert (war.units, "end_battle" in [offer.id for offer in match.moves("mc")]) == ({}, False)

@@ -279,7 +279,8 @@ def _manoeuvres(war: War, _: object) -> list[Offer]:
 def _ignored(war: War, _: object) -> list[Offer]:
     owe = partial(war.owe, MC, Due.MC_MOVE, "make a move")
     hint = "If the squad lets a danger that you have described come on, you may answer with a hard move."
-    return [Offer("ignored", "They ignored my warning", owe, rule="mc_moves", weight=0.5, hint=hint)]
+    label = "Ignored danger: make a hard move"
+    return [Offer("ignored", label, owe, rule="mc_moves", weight=0.5, hint=hint)] if war.campaign else []
 
 
 def _unveiling(war: War, _: object) -> list[Offer]:

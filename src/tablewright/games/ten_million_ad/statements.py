@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cache, lru_cache
 
-from tablewright.engine.log import Kind, Seat, counted, tell
+from tablewright.engine.log import Kind, Seat, tell
 from tablewright.engine.offers import Offer
 from tablewright.engine.questions import OneOf, Option
 from tablewright.engine.refusals import Illegal
@@ -110,7 +110,7 @@ def politics_offers(war: War, debt: Debt) -> list[Offer]:
         rule = table[statement]
         said = trust.quoted(speaker, rule.says, names[rule.of][other])
         moved = _shift_all(war, rule, getattr(speaker, rule.of), other, said)
-        effect = f" {counted(len(moved), 'Trust rating')}: {signed(rule.change)}." if moved else ""
+        effect = f" Trust {signed(rule.change)}." if moved else ""
         tell(Kind.EVENT, said + effect, by=debt.seat, rule="politics", working=moved)
         if rule.of == "people":
             pair = trust.pair(speaker.people, other)
@@ -132,8 +132,8 @@ def politics_offers(war: War, debt: Debt) -> list[Offer]:
         ]
         others = [Option(key, f"{name} ({of.capitalize()})", key) for of in names for key, name in names[of].items()]
         return {
+            "other": OneOf("About which Species or People?", others, rule="politics"),
             "statement": OneOf("What do you say?", said),
-            "other": OneOf("Which Species or People is X?", others, rule="politics"),
         }
 
     label = f"Politics ({debt.count} to go)"

@@ -79,7 +79,11 @@ class WarPages(Pages):
         return [paper.blank()]
 
     def situation(self, scene: Scene) -> str:
-        return OPEN_FLOOR if scene.offer("survey") and scene.seat not in scene.waiting else ""
+        # On a phone the options cover the dice.
+        if (cast := scene.view.cast) is not None and cast.seat == scene.seat and scene.offer("pick"):
+            return f"You scored {cast.total}: {cast.result.label.lower()}"
+        free = scene.offer("survey") or scene.offer("end_scene")
+        return OPEN_FLOOR if free and scene.seat not in scene.waiting else ""
 
     def cast(self, scene: Scene) -> Sequence[Billing]:
         war: War = scene.view

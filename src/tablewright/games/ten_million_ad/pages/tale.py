@@ -14,7 +14,7 @@ def _left(found: re.Match[str]) -> str:
 RETELLING = Retelling(
     (
         # The lore that answers a statement quotes it.
-        Phrase(r"[^“]*: “.*”(?: \d+ Trust rating.*)?|.*'s Trust with @ is .*|The set-up .*|The ready-made .*"),
+        Phrase(r"[^“]*: “.*”(?: Trust \S+)?|.*'s Trust with @ is .*|The set-up .*|The ready-made .*"),
         Phrase(r"@'s Trust with @ (?:goes from \S+ to|stays at) \S+ (.*)"),
         Phrase(r"@: Assault (.+?)\.(?: .* claims .*)?", r"\1 goes for \2.", opens=True),
         Phrase(rf"{_SCORES}strong hit\.", (r"\1 pulls it off.", r"It goes well for \1.", r"\1 makes no mistake.")),
@@ -34,7 +34,7 @@ RETELLING = Retelling(
         Phrase(r"@: .*(?:more damage|less damage|our defences|they held).*|@: [^.]*\?.*"),
         Phrase(r"@ (?:must roll|can do without this|meets every condition)\b.*"),
         Phrase(r"@ needs no roll: it works\.", r"\1 has no trouble with it."),
-        Phrase(r"@: (.+)", r"\2"),
+        Phrase(r"@: ((?:It|They) .+)", r"\2"),
         Phrase(r"@ spends \d+ EP and (is Altered\..*)", r"\1 \2"),
         Phrase(r"@ clears .+", r"\1 is patched up.", many=r"\1 are patched up."),
         Phrase(r"(?:A threat|An ally) appears: @ \(.*\)\.", r"\1 comes on the scene.", opens=True),

@@ -7,7 +7,7 @@ function sift() {
 document.addEventListener("input", sift);
 document.addEventListener("table:update", sift);
 
-// A statement about "X" takes the name that is picked. In politics only those about that kind of name do.
+// A statement about "X" takes the name that is picked. In politics those about the other kind of name are put away.
 function nameStatements() {
   for (const form of document.querySelectorAll("#dock form:has([data-key=statement])")) {
     const field = form.querySelector("[data-key=other]");
@@ -19,6 +19,9 @@ function nameStatements() {
         const fits = name && (!kind || words.firstChild.blank.includes(`${kind} X`));
         text.named = text.data = fits ? text.blank.replace(/(Species |People )?\bX\b/g, () => name) : text.blank;
       }
+      const chip = words.closest(".chip");
+      chip.hidden = Boolean(kind) && !words.firstChild.blank.includes(`${kind} X`);
+      if (chip.hidden) chip.querySelector("input").checked = false;
     }
   }
 }
