@@ -151,7 +151,6 @@ def _dock(table: Table, caller: Caller, scene: Scene, offers: _Sorted, who: obje
         "up": up,
         "optional": optional,
         "prompt": "" if situation == OPEN_FLOOR else situation,
-        "spotlight": situation == OPEN_FLOOR and not table.game.owing(match.state),
         "open_floor": situation == OPEN_FLOOR and not up and not minded,
         "winners": [scene.names[won] for won in table.game.winners(match.state) or ()] if match.over else None,
         "tabs": [(offer.id, offer.label) for offer in forms],

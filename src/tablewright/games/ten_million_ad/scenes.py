@@ -104,7 +104,7 @@ def mc_offers(war: War) -> list[Offer]:
 
         offers.append(Offer("exertion", "Exertion while Bleeding", bleed, who, rule="harm", weight=0.3))
     if war.closed:
-        offers.append(Offer("changed", "The situation has changed", change, rule="together"))
+        offers.append(Offer("changed", "Things have changed: allow new tries", change, rule="together"))
     return offers
 
 

@@ -30,8 +30,11 @@
   align(center, if measure(wide).height > most { image(name, height: most) } else { wide })
 })
 
-// A line that begins in Arabic or Hebrew runs from the right.
-#let directed(words, body) = if words.contains(regex("^\\P{L}*[\\p{Arabic}\\p{Hebrew}]")) { set text(dir: rtl); block(width: 100%, body) } else { body }
+// A passage that is mostly Arabic or Hebrew runs from the right.
+#let directed(words, body) = {
+  let leftward = words.matches(regex("[\\p{Arabic}\\p{Hebrew}]")).len()
+  if 2 * leftward > words.clusters().len() { set text(dir: rtl); block(width: 100%, body) } else { body }
+}
 
 #let passage(it, chapter) = if it.kind == "map" {
   place(auto, float: true, clearance: 1.5em, block(width: 100%, {

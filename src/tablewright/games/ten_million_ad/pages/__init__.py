@@ -82,7 +82,7 @@ class WarPages(Pages):
         # On a phone the options cover the dice.
         if (cast := scene.view.cast) is not None and cast.seat == scene.seat and scene.offer("pick"):
             return f"You scored {cast.total}: {cast.result.label.lower()}"
-        free = scene.offer("survey") or scene.offer("end_scene")
+        free = any(map(scene.offer, ("end_scene", *vocabulary.Deed)))
         return OPEN_FLOOR if free and scene.seat not in scene.waiting else ""
 
     def cast(self, scene: Scene) -> Sequence[Billing]:
@@ -95,11 +95,9 @@ class WarPages(Pages):
 
     def title(self, scene: Scene) -> str:
         war: War = scene.view
-        return war.campaign.target if war.campaign else ""
+        return war.campaign.target if war.campaign else war.past[-1].target if war.past else ""
 
     def appendix(self, scene: Scene) -> Sequence[Section]:
         war: War = scene.view
-        squad = [" ".join([f"{pc.name}.", pc.look, *(f"{t.name}." for t in pc.traits)]) for pc in war.members]
         ends = [" ".join([f"{past.target}: {past.fate}.", *past.harms]) for past in war.past]
-        named = {"The squad": squad, "Campaigns": ends}
-        return [Section(title, paragraphs) for title, paragraphs in named.items() if paragraphs]
+        return [*[Section("Campaigns", ends)] * bool(ends), *(paper.standing(war, pc) for pc in war.members)]

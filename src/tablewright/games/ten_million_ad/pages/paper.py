@@ -35,6 +35,21 @@ def character(war: War, pc: Character) -> Sheet:
     return Sheet("Lieutenant" if pc.lieutenant else "Corporal", pc.name, sections)
 
 
+def standing(war: War, pc: Character) -> Section:
+    """Where a story leaves them."""
+    lists = {
+        "Traits": [trait.name for trait in pc.traits],
+        "Arms": [weapon.name for weapon in pc.weapons],
+        "Hurt": [line.label for line in pc.marked],
+        "Trust": [f"{it.name} {signed(pc.trust[it.seat].rating)}" for it in war.members if it.seat in pc.trust],
+    }
+    return Section(
+        pc.name,
+        figures=[(stat.label, signed(pc.stat(stat))) for stat in Stat],
+        entries=[(title, ", ".join(words)) for title, words in lists.items() if words],
+    )
+
+
 def blank() -> Sheet:
     sections = [
         Section("", entries=[("Species", ""), ("People", ""), ("Look", "")]),
