@@ -49,10 +49,10 @@ class Ruler:
 
     def __init__(self, battle: Battle, moved: Mapping[str, Figure] | None = None) -> None:
         self.battle, self.table, options = battle, battle.table, battle.options
-        self.models = models = battle.present()
+        self.models = battle.present()
         figures: dict[str, Figure] = {}
         solid: list[Figure] = []
-        for model in models:
+        for model in self.models:
             figures[model.id] = figure = moved[model.id] if moved and model.id in moved else model.figure(options)
             if model.wounds and not model.stealthed:
                 solid.append(figure)

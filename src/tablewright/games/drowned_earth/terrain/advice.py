@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
-from itertools import product
 from math import ceil, floor, hypot
 from operator import or_
 
@@ -62,10 +61,13 @@ def at_eye_level(boxes: Iterable[Box]) -> list[Box]:
 
 
 def _blocker(walls: list[Box], x: float, y: float, dx: float, dy: float) -> Box | None:
+    """A wall across a line. It is put first, since it probably closes the next line too."""
     length, offset = hypot(dx, dy), x * dy - y * dx
     for box in walls:
         u, v, span = box.disc
         if abs(u * dy - v * dx - offset) < span * length and box.clip(x, y, dx, dy):
+            walls.remove(box)
+            walls.insert(0, box)
             return box
     return None
 
@@ -75,15 +77,22 @@ def open_lanes(table: Table, walls: list[Box]) -> Iterator[Lane]:
 
     `walls` may grow meanwhile, and is put in another order.
     """
-    xs, ys = (range(CORNER, side - CORNER + 1, 200) for side in (table.width, table.depth))
-    lanes = [(a, 0, b, table.depth) for a, b in product(xs, xs)] + [(0, a, table.width, b) for a, b in product(ys, ys)]
-    for x, y, u, v in lanes:
-        if not (wall := _blocker(walls, float(x), float(y), float(u - x), float(v - y))):
-            yield x, y, u, v
-        elif wall is not walls[0]:
-            # The next lane lies beside this one, so the same wall probably closes it.
-            walls.remove(wall)
-            walls.insert(0, wall)
+    for southward, side, across in (True, table.width, table.depth), (False, table.depth, table.width):
+        ends = range(CORNER, side - CORNER + 1, 200)
+        for a in ends:
+            closed = -1
+            for b in ends:
+                if b <= closed:
+                    continue
+                x, y, u, v = lane = (a, 0, b, across) if southward else (0, a, across, b)
+                if not (wall := _blocker(walls, float(x), float(y), float(u - x), float(v - y))):
+                    yield lane
+                    continue
+                # It closes every lane from here as far as one that passes through any of its corners.
+                for p, q in wall.corners(-1.0):
+                    aside, ahead = (p, q) if southward else (q, p)
+                    if 0.0 < ahead < across and (shadow := floor(a + (aside - a) * across / ahead)) > closed:
+                        closed = shadow
 
 
 def advice(table: Table) -> list[str]:

@@ -25,7 +25,7 @@ PLAZA = 170  # kept clear and dry around the centre, for a marker
 DRY_CORNER = 750
 STREET = 240  # the narrowest, which just takes the widest base
 # Plots are listed by the squares of this size that they come near to. Those of buildings are kept clear for further.
-_WARD, _WARD_MARGIN, _PLOT_MARGIN = 300, 140, STREET + 210
+_WARD, _WARD_MARGIN, _PLOT_MARGIN = 400, 140, STREET + 210
 _LONGEST_WALKWAY = 850
 _FIRST = ("Sunken", "Heron", "Tidewater", "Mangrove", "Old", "Lantern", "Silt", "Eel", "Green", "Broken")
 _SECOND = ("Quarter", "Exchange", "Terraces", "Wharf", "Arcade", "Crossing", "Market", "Yards", "Gardens")
@@ -40,6 +40,9 @@ class Mix(NamedTuple):
 
 
 USUAL = Mix()
+# What is drawn for a piece of litter: the measures of each of four kinds, then the kind and the turn.
+_MEASURES = (120, 220), (0, 2), (200, 320), (200, 340), (160, 240), (0, 1), (200, 340), (160, 240), (0, 3), (0, 179)
+_LITTER = [(least, most, (most - least + 1).bit_length()) for least, most in _MEASURES]
 _CRATE, _WALL, _FOLIAGE = Kind.CRATE, Kind.WALL, Kind.FOLIAGE
 
 
@@ -266,14 +269,15 @@ class City:
     def close_lanes(self) -> None:
         rng, walls = self.rng, at_eye_level(self.boxes)
         for lane in open_lanes(self.bare, walls):
-            (x, y, u, v), turn = lane, (self.grain + 90 * (lane[1] > 0)) % 360
+            turn = (self.grain + 90 * (lane[1] > 0)) % 360
+            x, y, dx, dy = float(lane[0]), float(lane[1]), float(lane[2] - lane[0]), float(lane[3] - lane[1])
             for attempt in range(120):
                 along, size = rng.uniform(0.03, 0.97), self.between(200, 360) if attempt < 60 else 120
-                at, top = (round(x + (u - x) * along), round(y + (v - y) * along)), 180 + 40 * self.between(0, 2)
-                gap = 170 if attempt < 90 else 0
-                if self.covered(at[0], at[1], float((gap + 22) * 7 // 10)):
-                    continue
-                if wall := self.drop(Piece(_WALL, *at, size, 45, top, turn=turn), gap):
+                p, q, top = round(x + dx * along), round(y + dy * along), 180 + 40 * self.between(0, 2)
+                gap, margin = (170, 134.0) if attempt < 90 else (0, 15.0)
+                if not self.covered(p, q, margin) and (
+                    wall := self.drop(Piece(_WALL, p, q, size, 45, top, 0, turn), gap)
+                ):
                     walls.insert(0, wall)
                     break
 
@@ -282,14 +286,18 @@ class City:
         # The usual table has all the buildings that fit, so any more that blocks sight comes as stumps of ruins.
         if self.mix.blocking > USUAL.blocking and rng.random() < (self.mix.blocking - USUAL.blocking) / 25:
             return Piece(Kind.RUIN, x, y, self.between(160, 260), self.between(120, 180), 220, turn=self.turn())
-        between = self.between
-        kind, length, width, top = (
-            (_CRATE, between(120, 220), 110, (80, 100, 140)[between(0, 2)]),
-            (_WALL, between(200, 320), 40, 90),
-            (_FOLIAGE, between(200, 340), between(160, 240), (120, 180)[between(0, 1)]),
-            (_FOLIAGE, between(200, 340), between(160, 240), 220),
-        )[between(0, 3)]
-        return Piece(kind, x, y, length, width, top, turn=self.between(0, 179))
+        drawn = []
+        for least, most, bits in _LITTER:
+            while (number := least + rng.getrandbits(bits)) > most:
+                pass
+            drawn.append(number)
+        crate, tall, wall, bush, across, high, tree, wide, kind, turn = drawn
+        if kind == 0:
+            return Piece(_CRATE, x, y, crate, 110, (80, 100, 140)[tall], 0, turn)
+        if kind == 1:
+            return Piece(_WALL, x, y, wall, 40, 90, 0, turn)
+        length, width, top = (bush, across, (120, 180)[high]) if kind == 2 else (tree, wide, 220)
+        return Piece(_FOLIAGE, x, y, length, width, top, 0, turn)
 
     def overgrow(self) -> None:
         rng, bare, wanted = self.rng, self.bare, self.mix.terrain / 100 - 0.02

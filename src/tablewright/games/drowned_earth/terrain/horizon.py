@@ -9,6 +9,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from math import asin, atan2, dist, hypot, pi, radians, tau
 
+from msgspec import Struct
+
 from tablewright.games.drowned_earth.terrain.footing import SLACK
 from tablewright.games.drowned_earth.terrain.pieces import STANDING, Figure, Spot, Table
 from tablewright.games.drowned_earth.terrain.sight import extent, eye_of
@@ -19,8 +21,15 @@ _HAIR, _TOUCH = 1e-6, SLACK + 1.0
 # the least and the most by which each eye's lines of sight pass beside its middle, to a target that is `_FAR` enough.
 _LANES = (0.92, 0.96), (-0.96, -0.92), (-0.1, 0.1)
 _FAR = 10.6  # times the larger radius
-# From one bearing to another, it hides what is beyond a distance and below a slope.
-Screen = tuple[float, float, float, float]
+
+
+class Screen(Struct, order=True, gc=False):
+    """From one bearing to another, it hides what is beyond a distance and below a slope."""
+
+    first: float
+    end: float
+    far: float
+    slope: float
 
 
 class Trail:
@@ -88,12 +97,12 @@ class Horizon:
             first, end = bearing + _HAIR, bearing + wide - _HAIR
             if leeway:
                 first, end = first - asin(least / one), end - asin(most / other)
-            insort(screens, (first, end, far, slope))
+            insort(screens, Screen(first, end, far, slope))
             # Bearings wrap round in the west, so a screen there is listed on both sides.
             if end > pi:
-                insort(screens, (first - tau, end - tau, far, slope))
+                insort(screens, Screen(first - tau, end - tau, far, slope))
             elif first < -2.6:
-                insort(screens, (first + tau, end + tau, far, slope))
+                insort(screens, Screen(first + tau, end + tau, far, slope))
 
     def scan(self, u: float, v: float, radius: float, top: float) -> bool:
         """Take in the pieces on the way to a cylinder that may be high enough to hide it. Says whether any was new."""
@@ -127,14 +136,12 @@ class Horizon:
             last = bearing + (asin((spread - least) / length) if leeway else half)
             if reached < -pi:
                 reached, last = reached + tau, last + tau
-            for first, end, far, steep in screens:
-                if end > reached:
-                    if first > reached:
+            for screen in screens:
+                if screen.end > reached:
+                    if screen.first > reached:
                         return False
-                    if far < near and steep > slope:
-                        if end > last:
-                            break
-                        reached = end
+                    if screen.far < near and screen.slope > slope and (reached := screen.end) > last:
+                        break
             else:
                 return False
         return True
