@@ -85,6 +85,10 @@ class Game(Generic[State]):
         """Edits and corrections: one step, at any time."""
         return ()
 
+    def edits_in_view(self, state: State, seat: Seat) -> Sequence[Offer]:
+        """Those of `edits` that a page shows with no dialog open. They are listed at every step, for every seat."""
+        return self.edits(state, seat)
+
     def waiting(self, state: State) -> Sequence[Seat]:
         """Who should move while no action is suspended."""
         return [seat for seat in self.seats(state) if self.actions(state, seat) or self.owed(state, seat)]

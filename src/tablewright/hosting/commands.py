@@ -1,6 +1,6 @@
 """Everything that somebody at a table can do, and doing it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -16,9 +16,10 @@ from tablewright.hosting.storage import Storage
 from tablewright.hosting.table import Table, load_match, read_snapshot
 
 
-def _match_offers(table: Table, seat: Seat) -> list[Offer]:
+def _in_view(table: Table, seat: Seat) -> list[Offer]:
     if (found := table.memo.get(("offers", seat))) is None:
-        found = table.memo["offers", seat] = table.match.offers(seat)
+        match = table.match
+        found = table.memo["offers", seat] = [*match.moves(seat), *table.game.edits_in_view(match.state, seat)]
     return found
 
 
@@ -26,7 +27,7 @@ def _marks(table: Table, seat: Seat) -> dict[str, str]:
     if seat == SPECTATOR:
         return {}
     match = table.match
-    marks = dict.fromkeys([offer.id for offer in _match_offers(table, seat)], "") | match.occasions(seat)
+    marks = dict.fromkeys([offer.id for offer in _in_view(table, seat)], "") | match.occasions(seat)
     if (target := consent.undo_target(table, seat)) is not None:
         marks["table.undo"] = str(target.n)
     return marks | {f"table.{verb}:{p.id}": "" for p in table.room.proposals for verb in ("agree", "refuse")}
@@ -59,16 +60,16 @@ def table_offers(table: Table, caller: Caller) -> list[Offer]:
     ]
 
 
-def _game_offers(table: Table, seat: Seat) -> list[Offer]:
+def _game_offers(table: Table, seat: Seat, every: bool = False) -> list[Offer]:
     """A throw that is already waiting cannot be typed in once leave for real dice has ended."""
-    found = _match_offers(table, seat) if seat else []
+    found = [] if not seat else table.match.offers(seat) if every else _in_view(table, seat)
     if table.match.rolling and seat not in table.match.real_dice:
         return [offer for offer in found if offer.id != "real_dice"]
     return found
 
 
 def offers(table: Table, caller: Caller) -> list[Offer]:
-    return [*_game_offers(table, caller.seat), *table_offers(table, caller)]
+    return [*_game_offers(table, caller.seat, every=True), *table_offers(table, caller)]
 
 
 def offers_in_view(table: Table, caller: Caller) -> list[Offer]:
@@ -79,9 +80,13 @@ def offers_in_view(table: Table, caller: Caller) -> list[Offer]:
     return [*_game_offers(table, caller.seat), *shared]
 
 
+def _likeliest_first(table: Table, seat: Seat) -> Iterator[Offer]:
+    yield from _game_offers(table, seat)
+    yield from _game_offers(table, seat, every=True)
+
+
 def find_offer(table: Table, caller: Caller, offer_id: str) -> Offer:
-    own = offer_id.startswith("table.")
-    for offer in table_offers(table, caller) if own else _game_offers(table, caller.seat):
+    for offer in table_offers(table, caller) if offer_id.startswith("table.") else _likeliest_first(table, caller.seat):
         if offer.id == offer_id:
             return offer
     raise Illegal(f"{shown(offer_id)} is not something that you can do just now.")

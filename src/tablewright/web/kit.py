@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
-from itertools import cycle
+from itertools import count, cycle
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
@@ -20,6 +20,7 @@ from tablewright.engine.offers import Offer
 from tablewright.engine.questions import Question
 from tablewright.props import sketch
 from tablewright.props.notebook import Note, Notebook
+from tablewright.web import memory
 from tablewright.web.chips import chips
 from tablewright.web.outlines import outline
 from tablewright.web.regions import Apart
@@ -30,7 +31,7 @@ from tablewright.web.templating import Templates
 
 T = TypeVar("T")
 
-_REMEMBERED_CHARACTERS = 4_000_000
+_NUMBERS, _pack = count(), msgspec.msgpack.encode
 # A situation in which a seat need not wait, though the table waits for another.
 OPEN_FLOOR = "Anybody may act"
 _COLOURS = [f"seat-{number}" for number in range(8)]
@@ -148,25 +149,16 @@ class Pages:
         self._templates = Templates(folder / "templates" for folder in folders)
         self._templates.filters.update(percent=percent, counted=counted, in_words=in_words, json=json.dumps)
         self._templates.globals.update(paper=sketch, option_chips=chips, remembered_field=self._form_field)
-        # When the newer is full it becomes the older, and what is not asked for again by the next time is forgotten.
-        self._newer: dict[bytes, Markup] = {}
-        self._older: dict[bytes, Markup] = {}
-        self._characters = 0
+        self._number = next(_NUMBERS)
 
     def render(self, template: str, /, **values: object) -> Markup:
         return self._templates.function(template)(**values)
 
     def remember(self, template: str, key: object, values: Callable[[], Mapping[str, object]]) -> Markup:
         """Render once for every seat and step with the same `key`, which must cover all that `values` reads."""
-        full_key = msgspec.msgpack.encode((template, key))
-        if (html := self._newer.get(full_key)) is None:
-            if (html := self._older.get(full_key)) is None:
-                html = self.render(template, **values())
-            self._newer[full_key] = html
-            self._characters += len(html) + len(full_key)
-            if self._characters > _REMEMBERED_CHARACTERS:
-                self._older, self._newer, self._characters = self._newer, {}, 0
-        return html
+        full_key = _pack((self._number, template, key))
+        html = memory.recall(full_key)
+        return memory.keep(full_key, self.render(template, **values())) if html is None else html
 
     def _form_field(self, question: Question[Any], id: str, key: str) -> Markup:
         """Empty for one that cannot be remembered."""

@@ -68,12 +68,10 @@ class Change(Game[World]):
         return [state.actor, *self.owing(state)] if state.actor else self.owing(state)
 
     def edits(self, state: World, seat: Seat) -> Sequence[Offer]:
-        return [
-            *founding.early_start(state, seat),
-            *naming.suggestions(state, seat),
-            *world_edits(state, seat),
-            *corrections(state, seat),
-        ]
+        return [*self.edits_in_view(state, seat), *world_edits(state, seat), *corrections(state, seat)]
+
+    def edits_in_view(self, state: World, seat: Seat) -> Sequence[Offer]:
+        return [*founding.early_start(state, seat), *naming.suggestions(state, seat)]
 
     def seen_by(self, state: World, seat: Seat | None) -> World:
         return state
