@@ -33,8 +33,8 @@ def measure(pages: int, explored: bool, commands: int) -> str:
         return [update for update in sent if update is not None]
 
     def map_bytes(update: Update) -> int:
-        drawn = (change for change in update.regions if change.region.partition("-")[0] in ("map", "strip"))
-        return sum(len(piece) for change in drawn for piece in change.pieces or ())
+        drawn = (pieces for name, _, _, pieces in update.regions if name.partition("-")[0] in ("map", "strip"))
+        return sum(map(len, drawn))
 
     whole, times, sent = map_bytes(updates()[0]), [], []
     for _ in range(commands):

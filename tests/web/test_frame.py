@@ -33,13 +33,16 @@ class Browser:
 
     def __init__(self, table, member):
         self.table, self.member, self.seat = table, member, next(iter(table.room.seats_of(member.id)), "")
-        self.screen, self.slots, self.parts = Screen(self.seat), {}, {}
+        self.screen, self.slots, self.held, self.parts = Screen(self.seat), {}, {}, {}
 
     def shown(self):
         update = self.screen.update(self.table, Caller(self.member, self.seat))
         for name, slot, since, pieces in json.loads(msgspec.json.encode(update.regions)) if update else ():
-            self.slots[slot] = self.slots[slot] if pieces is None else pieces
-            self.parts[name] = str(since).join(self.slots[slot])
+            if pieces is not None:
+                runs = ([piece] if isinstance(piece, str) else self.held[name][slice(*piece)] for piece in pieces)
+                self.slots[slot] = [line for run in runs for line in run]
+            self.held[name] = self.slots[slot]
+            self.parts[name] = ("\n" if since is None else str(since)).join(self.slots[slot])
         return self.parts
 
 

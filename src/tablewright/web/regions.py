@@ -8,6 +8,8 @@ from markupsafe import Markup, escape
 
 # Stands in for the version since when a form has been offered, which is in all its ids. No user's text can hold it.
 SINCE = secrets.token_hex(8)
+# The hash of a part's HTML, and its `since`.
+Mark = tuple[int, int | None]
 
 
 class Region(Protocol):
@@ -32,8 +34,7 @@ class Apart:
 
     def __init__(self) -> None:
         self.html: dict[str, Markup] = {}
-        # The hash of each part's HTML, and its `since`.
-        self.marks: dict[str, tuple[int, int | None]] = {}
+        self.marks: dict[str, Mark] = {}
 
     def __call__(self, region_id: str, html: Markup, since: int | None = None, /) -> Markup:
         self.html[region_id], self.marks[region_id] = html, (hash(html), since)

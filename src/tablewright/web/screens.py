@@ -1,5 +1,9 @@
 """What one open page has been sent, so that an update holds only what it lacks."""
 
+from array import array
+from collections.abc import Sequence
+from itertools import count
+
 import msgspec
 from markupsafe import Markup
 
@@ -7,13 +11,17 @@ from tablewright.hosting import commands, story
 from tablewright.hosting.seating import Caller
 from tablewright.hosting.table import Table
 from tablewright.web import frame
-from tablewright.web.regions import SINCE, Apart
+from tablewright.web.regions import SINCE, Apart, Mark
 
-# Forms and headings come round again, so a page keeps this many of the latest pieces of HTML.
+# Forms and headings come round again, so a page keeps this many of the latest parts.
 SLOTS = 60
+# A part of fewer characters than this is sent in one piece.
+_LONG = 1500
 _KEPT = msgspec.Raw(b"null")
+_encode = msgspec.json.Encoder().encode
 
-# A region now holds what the page keeps in a slot, joined by `since`. Any pieces, in JSON, go into that slot first.
+# A region now holds the pieces that the page keeps in a slot, joined by `since`, or else by line breaks. Any pieces
+# that come with it go into that slot first. Among them, a pair of numbers is a range of those that the region held.
 Change = tuple[str, int, int | None, msgspec.Raw]
 
 
@@ -28,21 +36,31 @@ class Update(msgspec.Struct, omit_defaults=True):
     trouble: str = ""
 
 
-def _pieces(table: Table, html: Markup, split: bool) -> msgspec.Raw:
-    """Most parts go to every page at the table, so each is encoded once."""
-    found: msgspec.Raw | None = table.memo.get(key := ("pieces", hash(html)))
-    if found is None:
-        found = table.memo[key] = msgspec.Raw(msgspec.json.encode(str.split(html, SINCE) if split else [str(html)]))
-    return found
+def _pieces(html: Markup, form: bool, held: Sequence[int]) -> tuple[msgspec.Raw, Sequence[int]]:
+    """Its pieces in JSON, and the hashes of those that are lines. `held` has the hashes of the region's last."""
+    if form or len(html) < _LONG:
+        return msgspec.Raw(_encode(str.split(html, SINCE) if form else [str(html)])), ()
+    lines, places = str.split(html, "\n"), dict(zip(held, count()))
+    hashes, run = array("q", map(hash, lines)), [0, -1]
+    pieces: list[str | list[int]] = []
+    for line, mark in zip(lines, hashes, strict=True):
+        if 0 <= run[1] < len(held) and held[run[1]] == mark:
+            run[1] += 1
+        elif (place := places.get(mark)) is not None:
+            pieces.append(run := [place, place + 1])
+        else:
+            pieces.append(line)
+            run = [0, -1]
+    return msgspec.Raw(_encode(pieces)), hashes
 
 
 class Screen:
     def __init__(self, seat: str, follows: bool = True) -> None:
         self.seat, self.follows = seat, follows
         self._shown: tuple[str, int] | None = None
-        self._marks: dict[str, tuple[int, int | None]] = {}
-        # By the hash of their HTML, the least lately used first.
-        self._slots: dict[int, int] = {}
+        self._marks: dict[str, Mark] = {}
+        # By the hash of a part's HTML, the least lately used first: its slot, and the hashes of its lines.
+        self._slots: dict[int, tuple[int, Sequence[int]]] = {}
         self._waiting: list[str] = []
 
     def update(self, table: Table, caller: Caller) -> Update | None:
@@ -59,7 +77,7 @@ class Screen:
         before, self._marks, version = self._marks, parts.marks, table.version(seat)
         # Outer regions must be in the page first.
         changes = [
-            self._change(table, region_id, parts.html[region_id], mark[1])
+            self._change(table, region_id, parts.html[region_id], mark[1], before.get(region_id))
             for region_id, mark in reversed(parts.marks.items())
             if before.get(region_id) != mark
         ]
@@ -72,10 +90,13 @@ class Screen:
         self._shown, log = (seat, version), str(frame.log_html(table, scene, lines)) if lines else ""
         return Update(seat, version, frame.is_up(table, caller), frame.title_of(table, scene), changes, log, afresh)
 
-    def _change(self, table: Table, region_id: str, html: Markup, since: int | None) -> Change:
-        slots, pieces = self._slots, _KEPT
-        if (slot := slots.pop(hash(html), None)) is None:
-            slot = len(slots) if len(slots) < SLOTS else slots.pop(next(iter(slots)))
-            pieces = _pieces(table, html, since is not None)
-        slots[hash(html)] = slot
-        return region_id, slot, since, pieces
+    def _change(self, table: Table, region_id: str, html: Markup, since: int | None, before: Mark | None) -> Change:
+        slots, pieces, mark = self._slots, _KEPT, hash(html)
+        if (kept := slots.pop(mark, None)) is None:
+            last = before[0] if before is not None and before[0] in slots else None
+            # Most parts go to every page at the table, so each is encoded once.
+            if (made := table.memo.get(key := ("pieces", mark, last))) is None:
+                made = table.memo[key] = _pieces(html, since is not None, () if last is None else slots[last][1])
+            pieces, kept = made[0], (len(slots) if len(slots) < SLOTS else slots.pop(next(iter(slots)))[0], made[1])
+        slots[mark] = kept
+        return region_id, kept[0], since, pieces

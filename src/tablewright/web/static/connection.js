@@ -27,9 +27,13 @@ function trouble(name, cause) {
 
 export function connect(onUpdate) {
   let silence, cause;
-  // The server sends a piece of HTML once, and later only the number of the slot that holds it.
-  const slots = [];
-  const unpack = ([id, slot, since, pieces]) => [id, (slots[slot] = pieces ?? slots[slot]).join(since)];
+  // The server sends a part once, and later only the number of its slot. Lines that a region holds come as ranges.
+  const [slots, held] = [[], new Map()];
+  const unpack = ([id, slot, since, pieces]) => {
+    if (pieces) slots[slot] = pieces.flatMap((piece) => (Array.isArray(piece) ? held.get(id).slice(...piece) : piece));
+    held.set(id, slots[slot]);
+    return [id, slots[slot].join(since ?? "\n")];
+  };
   const own = (socket = new WebSocket(location.origin.replace("http", "ws") + address("live")));
   const lost = (event) => {
     clearTimeout(silence);
