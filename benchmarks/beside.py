@@ -5,7 +5,6 @@ makes a move, and waits until every socket has shown it. The toy game has as man
 as the snapshot that we store. The client knows its next move at both.
 """
 
-import asyncio
 import os
 import re
 import statistics
@@ -19,42 +18,37 @@ from pathlib import Path
 import click
 import msgspec
 import uvloop
-from websockets.asyncio.client import ClientConnection
 
 from benchmarks.rehearsed import RehearsedServer
-from benchmarks.server import HOST, Http, Server, Timing, crowd, dial, running
+from benchmarks.server import Server, Timing, crowd, running
+from benchmarks.wire import Http, Socket
 from tablewright.hosting.storage import Storage
 from tablewright.registry import game_ids
 
 FOLDER = Path(__file__).with_name("boardgame")
 _RECORD_BYTES = 83
+_STATE_NUMBER = re.compile(rb'"_stateID":(\d+)')
 
 
 class ToySeat:
     """Socket.IO's framing by hand. Like the seats of our own tables, it reads no more of a message than its number."""
 
-    def __init__(self, socket: ClientConnection, player: str, credentials: str) -> None:
+    def __init__(self, socket: Socket, player: str, credentials: str) -> None:
         self.socket, self.player, self.credentials = socket, player, credentials
-        self.version, self.received, self.seen, self.news = -1, 0, 0.0, asyncio.Event()
+        self.version, self.received = -1, 0
 
-    async def emit(self, *arguments: object) -> None:
-        await self.socket.send(b"42/toy," + msgspec.json.encode(arguments), text=True)
-
-    async def listen(self) -> None:
-        while True:
-            message = await self.socket.recv(decode=False)
-            self.received += len(message)
-            if message == b"2":
-                await self.socket.send("3")
-            elif found := re.search(rb'"_stateID":(\d+)', message):
-                self.version, self.seen = int(found[1]), time.perf_counter()
-                self.news.set()
+    def emit(self, *arguments: object) -> None:
+        self.socket.send(b"42/toy," + msgspec.json.encode(arguments))
 
     async def see(self, version: int) -> float:
         while self.version < version:
-            self.news.clear()
-            await self.news.wait()
-        return self.seen
+            message = await self.socket.take()
+            self.received += len(message)
+            if message == b"2":
+                self.socket.send(b"3")
+            elif found := _STATE_NUMBER.search(message):
+                self.version = int(found[1])
+        return time.perf_counter()
 
 
 class ToyTable:
@@ -66,7 +60,7 @@ class ToyTable:
         seat, received = self.seats[version % len(self.seats)], sum(seat.received for seat in self.seats)
         move = {"type": "roll", "args": [version], "playerID": seat.player, "credentials": seat.credentials}
         sent = time.perf_counter()
-        await seat.emit("update", {"type": "MAKE_MOVE", "payload": move}, version, self.id, seat.player)
+        seat.emit("update", {"type": "MAKE_MOVE", "payload": move}, version, self.id, seat.player)
         replied = await seat.see(version + 1)
         seen = max([await other.see(version + 1) for other in self.seats])
         return Timing(replied - sent, seen - sent, sum(seat.received for seat in self.seats) - received)
@@ -88,16 +82,13 @@ class ToyServer(Server):
             match, seats = (await http.json("/games/toy/create", body={"numPlayers": self.seats}))["matchID"], []
             for player in map(str, range(self.seats)):
                 joined = await http.json(f"/games/toy/{match}/join", body={"playerID": player, "playerName": player})
-                url = f"ws://{HOST}:{self.port}/socket.io/?EIO=4&transport=websocket"
-                socket = await stack.enter_async_context(dial(url))
-                # It never finishes a closing handshake.
-                stack.callback(socket.transport.abort)
-                await socket.recv()
-                await socket.send("40/toy,")
-                await socket.recv()
+                socket = await Socket.dial(self.port, "/socket.io/?EIO=4&transport=websocket")
+                stack.callback(socket.close)
+                await socket.take()
+                socket.send(b"40/toy,")
+                await socket.take()
                 seats.append(seat := ToySeat(socket, player, joined["playerCredentials"]))
-                stack.callback(asyncio.create_task(seat.listen()).cancel)
-                await seat.emit("sync", match, player, seat.credentials, self.seats)
+                seat.emit("sync", match, player, seat.credentials, self.seats)
                 await seat.see(0)
             yield ToyTable(match, seats)
 

@@ -11,7 +11,8 @@ from itertools import count
 from typing import NamedTuple
 
 import tablewright
-from benchmarks.server import Http, Seat, Server, Timing
+from benchmarks.server import Seat, Server, Timing
+from benchmarks.wire import Http
 from tablewright.engine.offers import Move
 from tablewright.hosting import seating
 from tablewright.hosting.club import Club

@@ -1,4 +1,4 @@
-"""The server under play: `python benchmarks/server.py [GAME]`
+"""The server under play: `python -m benchmarks.server [GAME]`
 
 Each part starts a server of its own on loopback. Every seat keeps its page's WebSocket open. A table asks the seat
 that is up for a suggestion, sends it, and waits until every seat's socket has shown the move before the next one.
@@ -18,76 +18,37 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 import click
 import msgspec
 import psutil
 import uvloop
-from websockets.asyncio.client import ClientConnection, connect
 
+from benchmarks.wire import HOST, Http, Socket
 from tablewright.hosting.storage import FILE_NAME
 from tablewright.registry import game_ids
 
-HOST = "127.0.0.1"
 STRETCH = 50
 PATIENCE_SECONDS = 20
 
 
-class Http:
-    """One kept-alive connection. A full client would take more of the machine than the server does."""
-
-    def __init__(self, port: int) -> None:
-        self.port, self.reader, self.writer = port, None, None
-        self.cookie = ""
-
-    def close(self) -> None:
-        if self.writer is not None:
-            self.writer.close()
-
-    async def fetch(self, path: str, token: str = "", body: object = None) -> tuple[bytes, bytes]:
-        if self.reader is None or self.reader.at_eof():
-            self.close()
-            self.reader, self.writer = await asyncio.open_connection(HOST, self.port)
-        method, content = ("GET", b"") if body is None else ("POST", msgspec.json.encode(body))
-        lines = [f"{method} {path} HTTP/1.1", f"Host: {HOST}", f"Authorization: Bearer {token}"]
-        lines += ["Content-Type: application/json", *([f"Cookie: {self.cookie}"] if self.cookie else [])]
-        self.writer.write("\r\n".join([*lines, f"Content-Length: {len(content)}", "", ""]).encode() + content)
-        head = await self.reader.readuntil(b"\r\n\r\n")
-        length = re.search(rb"(?i)content-length: (\d+)", head)
-        reply = await self.reader.readexactly(int(length[1])) if length else b""
-        if not head.startswith(b"HTTP/1.1 2"):
-            raise RuntimeError(f"{method} {path}: {head.splitlines()[0].decode()} {reply[:300].decode()}")
-        return head, reply
-
-    async def json(self, path: str, token: str = "", body: object = None) -> Any:
-        reply = (await self.fetch(path, token, body))[1]
-        return msgspec.json.decode(reply) if reply else None
-
-
-def dial(url: str, **headers: str) -> connect:
-    waits = {"open_timeout": PATIENCE_SECONDS, "close_timeout": 1, "ping_interval": None}
-    return connect(url, additional_headers=headers, proxy=None, max_queue=None, max_size=None, **waits)
-
-
-class Update(msgspec.Struct):
-    version: int = -1
-    up: bool = False
+_HEADING = re.compile(rb'"version":(\d+),"up":(true)?')
 
 
 class Seat:
-    def __init__(self, token: str, socket: ClientConnection, here: str, cookie: str) -> None:
+    def __init__(self, token: str, socket: Socket, here: str, cookie: str) -> None:
         self.token, self.socket, self.here, self.cookie = token, socket, here, cookie
         self.version, self.up, self.received = -1, False, 0
 
     async def see(self, version: int) -> float:
         """The time at which the socket showed that version."""
         while self.version < version:
-            message = await self.socket.recv(decode=False)
+            message = await self.socket.take()
             self.received += len(message)
-            if (update := msgspec.json.decode(message, type=Update)).version >= 0:
-                self.version, self.up = update.version, update.up
+            if heading := _HEADING.search(message, 0, 100):
+                self.version, self.up = int(heading[1]), bool(heading[2])
         return time.perf_counter()
 
 
@@ -161,7 +122,8 @@ class Server:
         head, page = await http.fetch(f"/join/{table_id}/{token}")
         cookie = re.findall(r"set-cookie: ([^;]+)", head.decode())[0]
         here = re.findall(r'data-here="([^"]+)"', page.decode())[0]
-        socket = await stack.enter_async_context(dial(f"ws://{HOST}:{self.port}{here}/live", Cookie=cookie))
+        socket = await Socket.dial(self.port, f"{here}/live", cookie)
+        stack.callback(socket.close)
         seat = Seat(token, socket, here, cookie)
         await seat.see(0)
         return seat

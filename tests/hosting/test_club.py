@@ -100,10 +100,10 @@ def test_failed_commit_is_not_acknowledged_and_not_shown(tmp_path):
     with inside(tmp_path) as server:
         _, (ann, bob, _) = server.demo()
         before = bob.look()
-        sa.event.listen(server.storage.writer, "commit", full)
+        sa.event.listen(server.storage.engine, "commit", full)
         assert refusal(ann.send("challenge", EASY, 1, "k")) == (503, "unavailable")
         assert refusal(server.http.post("/api/tables", json={"game": "change"})) == (503, "unavailable")
-        sa.event.remove(server.storage.writer, "commit", full)
+        sa.event.remove(server.storage.engine, "commit", full)
         assert bob.look() == before
         assert ann.send("challenge", EASY, 1, "k").status_code == 200
         assert waiting(bob) == ["p2", "p3"]

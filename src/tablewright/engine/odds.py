@@ -26,7 +26,11 @@ class Odds(Generic[T]):
         return Odds({outcome: Fraction(1)})
 
     def map(self, rename: Callable[[T], U]) -> Odds[U]:
-        return self.then(lambda outcome: Odds.certain(rename(outcome)))
+        chances: dict[U, Fraction] = {}
+        for outcome, chance in self.chances.items():
+            before = chances.get(name := rename(outcome))
+            chances[name] = chance if before is None else before + chance
+        return Odds(chances)
 
     def then(self, follow: Callable[[T], Odds[U]]) -> Odds[U]:
         """Chain a roll that depends on this one's outcome."""

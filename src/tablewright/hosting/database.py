@@ -46,10 +46,6 @@ def _prepare_sqlite(engine: sa.Engine) -> None:
         for pragma in ("busy_timeout=10000", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
             connection.execute(f"PRAGMA {pragma}")
 
-    @sa.event.listens_for(engine, "begin")
-    def begin(connection: sa.Connection) -> None:
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if connection.get_execution_options().get("writes") else "BEGIN")
-
 
 def _prepare_postgres(engine: sa.Engine) -> None:
     @sa.event.listens_for(engine, "connect")
@@ -90,7 +86,6 @@ class Database:
             raise Unavailable(f"The database URL cannot be used: {cause(error)}") from error
         self.shared = self.engine.dialect.name == "postgresql"
         self.file = sqlite_file(url)
-        self.writer = self.engine.execution_options(writes=True)
 
     def close(self) -> None:
         self.engine.dispose()
@@ -99,12 +94,14 @@ class Database:
     def transaction(self, writes: bool = False, lengthy: bool = False) -> Iterator[sa.Connection]:
         """A `lengthy` one has no time limits and, if it only reads, sees the database as at one moment."""
         try:
-            connection = (self.writer if writes else self.engine).connect()
+            connection = self.engine.connect()
         except SQLAlchemyError as error:
             # The driver's words name hosts and users, so they are for the log and the command line only.
             raise Away("The database is not answering.") from error
         try:
             with connection, connection.begin():
+                if not self.shared:
+                    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
                 if lengthy and self.shared:
                     if not writes:
                         connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")

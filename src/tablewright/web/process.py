@@ -26,7 +26,7 @@ _DRAIN_SECONDS = 5
 # uvicorn ticks ten times a second.
 _TICKS_A_FULL_SWEEP = 3000
 # The pause between sweeps is so many times what the last one took, within these seconds.
-_REST, _LEAST_REST, _MOST_REST = 50, 0.3, 1.5
+_REST, _LEAST_REST, _MOST_REST = 100, 0.3, 1.5
 
 
 class Server(uvicorn.Server):

@@ -7,6 +7,7 @@ macros are functions. A template with inheritance or call blocks is `Untranslata
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from enum import StrEnum
 from functools import partial
 from itertools import count
 from keyword import iskeyword
@@ -28,10 +29,12 @@ class Untranslatable(Exception):
     pass
 
 
-def _text(value: Any) -> str:
+def _text(value: Any) -> Any:
     """Output is only ever joined, so it need not be made into Markup."""
     kind = type(value)
-    return value if kind is Markup else str(value) if kind is int else escape(value)
+    if kind is Markup:
+        return value
+    return str(value) if kind is int or (isinstance(value, StrEnum) and not _special(value)) else escape(value)
 
 
 def _joined(*parts: Any) -> str:
