@@ -16,7 +16,7 @@ def asked(monkeypatch):
     """Nothing is served, and the socket is on loopback whatever is asked for. Gives the hosts asked for."""
     hosts, listen = [], serve._listen
     monkeypatch.setattr(serve, "_listen", lambda host, port: hosts.append(host) or listen("127.0.0.1", 0))
-    monkeypatch.setattr(serve.process, "run", lambda *_: None)
+    monkeypatch.setattr(serve.process, "run", lambda server, listener, level, begun: begun())
     return hosts
 
 

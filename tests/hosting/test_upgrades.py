@@ -88,8 +88,9 @@ from tablewright.hosting.storage import Storage
 
 def step(connection, cursor=None, statement="COMMIT", *_):
     ours = connection.engine.url.database == sa.make_url(sys.argv[1]).database
-    changes = statement.split()[0] in ("CREATE", "ALTER", "INSERT", "UPDATE", "COMMIT")
-    if ours and changes and connection.get_execution_options().get("writes") and next(steps) == last:
+    changes = statement.split()[0] in ("CREATE", "ALTER", "INSERT", "UPDATE")
+    connection.changed = changes or getattr(connection, "changed", False)
+    if ours and (changes or (statement == "COMMIT" and connection.changed)) and next(steps) == last:
         os.kill(os.getpid(), signal.SIGKILL)
 
 sa.event.listen(sa.Engine, "before_cursor_execute", step)
