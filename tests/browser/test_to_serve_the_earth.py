@@ -38,7 +38,7 @@ def test_a_unit_explores_by_a_tap_on_the_map_and_then_works(server, visit, phone
 def test_a_refusal_keeps_what_was_typed_and_the_gm_awards_with_one_click(server, visit):
     _, players = server.demo(game=GAME)
     me, gm = visit(players[0].url).live(), visit(players[3].url).live()
-    me.tab("Construct")
+    me.tab("Construct a unit")
     me.field("Its Directive").fill("Guard the tree")
     me.touch(me.dock.locator("form[data-offer=construct] .primary"))
     expect(me.dock.locator("form[data-offer=construct] .refusal")).to_contain_text("choose one")

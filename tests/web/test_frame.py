@@ -7,7 +7,7 @@ import pytest
 from markupsafe import Markup
 
 import tablewright
-from tablewright.hosting import stand_ins
+from tablewright.hosting import commands, stand_ins
 from tablewright.hosting.seating import Caller
 from tablewright.lab.conformance import Sitting
 from tablewright.registry import game_ids
@@ -75,3 +75,21 @@ def test_nobody_is_told_to_wait_while_anybody_may_act(game, gm):
     seat = next(seat for seat in table.match.seats if seat not in (gm, *table.match.waiting))
     dock = drawn(table, table.holder(seat))["dock"]
     assert ("Anybody may act" in dock, "Waiting for" in dock) == (True, False)
+
+
+def test_a_late_arrival_is_not_shown_the_title_of_a_question_put_to_others():
+    sitting = Sitting(tablewright.new("to-serve-the-earth", seed=1, demo=True))
+    table = sitting.table
+    while table.match.prompt is None or " rolled " not in table.match.prompt.title:
+        sitting.send(seat := table.match.waiting[0], *stand_ins.suggestion(table, seat))
+    asked = table.match.waiting[0]
+    host = next(one for one in table.room.members.values() if one.host)
+    with table.transaction(""):
+        commands.execute(table, Caller(host, ""), table.version(""), "table.add_seat", "open")
+    late = table.match.seats[-1]
+    callers = Caller(table.holder(asked), asked), Caller(host, late)
+    docks = [frame.regions(table, caller, frame.scene_of(table, caller), whole)["dock"] for caller in callers]
+    assert [("Your move" in dock, " rolled " in dock.partition("ticker")[0]) for dock in docks] == [
+        (True, True),
+        (True, False),
+    ]

@@ -27,14 +27,8 @@ _MOST_MAPS, _MOST_PLATES, _MOST_CAST = 16, 40, 60
 
 def _last_looks(pages: Pages, past: Past, now: Moment, lines: Sequence[Line]) -> list[Moment]:
     """The table as chapters ended and before a map was taken away: as many as a book has room for, evenly spread."""
-    versions = sorted(
-        {
-            line.version - 1
-            for line in lines
-            if not line.undone and (line.entry.kind is Kind.HEADING or pages.changes_map(line.entry))
-        }
-    )
-    versions = [version for version in versions if version > 0]
+    closing = (line.version for line in lines if not line.undone and pages.closes_map(line.entry))
+    versions = sorted({version - 1 for version in closing if version > 1})
     return [*map(past.at, versions[:: -(-len(versions) // _MOST_MAPS) or 1]), now]
 
 
@@ -72,6 +66,10 @@ def _chapters(passages: Iterator[dict[str, str]]) -> list[dict[str, Any]]:
         empty = chapters.pop()["title"] if not chapters[-1]["passages"] else ""
         above = "" if passage["text"].startswith(empty) else empty
         chapters.append({"above": above, "title": passage["text"], "passages": []})
+    # A chapter that has only just begun is left out.
+    if len(chapters) > 1 and all(passage["kind"] == "map" for passage in chapters[-1]["passages"]):
+        last = chapters.pop()["passages"]
+        chapters[-1]["passages"] += [] if chapters[-1]["passages"][-1]["kind"] == "map" else last
     return [chapter for chapter in chapters if chapter["passages"]]
 
 

@@ -14,7 +14,7 @@ from litestar.types import ControllerRouterHandler
 from markupsafe import Markup
 
 from tablewright.engine.game import Game
-from tablewright.engine.log import Entry, Seat, counted, in_words
+from tablewright.engine.log import Entry, Kind, Seat, counted, in_words
 from tablewright.engine.odds import percent
 from tablewright.engine.offers import Offer
 from tablewright.engine.questions import Question
@@ -189,9 +189,9 @@ class Pages:
         """The map and its caption, for the book. `state` serves only to find a `picture` that the view masks."""
         return self.figure(scene), ""
 
-    def changes_map(self, entry: Entry) -> bool:
-        """Whether this line says that the map has gone, so that the book should show it first."""
-        return False
+    def closes_map(self, entry: Entry) -> bool:
+        """Whether the book should show the map as it stood just before this line."""
+        return entry.kind is Kind.HEADING
 
     def cast(self, scene: Scene) -> Sequence[Billing]:
         return [Billing(name, "", seat) for seat, name in scene.names.items()]

@@ -71,7 +71,7 @@ def action_offers(world: World, seat: Seat) -> list[Offer]:
         offers += work.offers(world, seat, able) + attacks.offers(world, able)
         offers += units.factory_offers(world, seat, own, built)
         run, form = partial(units.propose_type, world, seat), partial(units.type_form, world)
-        offers.append(Offer("new_type", "New type", run, form, verb="Ask the GM", rule="units", weight=0.05))
+        offers.append(Offer("new_type", "New unit type", run, form, verb="Ask the GM", rule="units", weight=0.05))
     label = f"End my turn ({counted(left, 'action')} unused)" if left else "End my turn"
     return [*offers, Offer("done", label, partial(_finish, world, seat), role=Role.PASS, weight=0.3)]
 

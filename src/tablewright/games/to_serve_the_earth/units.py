@@ -124,7 +124,7 @@ def factory_offers(world: World, seat: Seat, own: list[Unit], built: Works) -> l
     offers = []
     if room(world, seat) > 0 and any(_makes(f, kind) for _, f in works for kind in unit_types(world, seat)):
         run, form = partial(_construct, world, seat), partial(_construct_form, world, seat, works)
-        offers.append(Offer("construct", "Construct", run, form, hint="A new work unit: 1 action.", rule="units"))
+        offers.append(Offer("construct", "Construct a unit", run, form, hint="It takes 1 action.", rule="units"))
     for unit in own:
         if maker := next((f for at, f in works if at == unit.at and _makes(f, unit.type)), None):
             fitting, fit = partial(parts.fitting_form, world, unit.parts), partial(_upgrade, world, unit, maker)

@@ -58,7 +58,7 @@
   if data.cover != "" { image(data.cover, width: 100%, height: 83mm, fit: "cover") } else { rect(width: 100%, height: 60mm, fill: ink) }
   v(1.2fr)
   pad(x: 16mm, par(leading: 0.4em, text(size: if data.title.len() > 60 { 18pt } else { 27pt }, fill: ink, data.title)))
-  text(size: 11.5pt, emph[A chronicle of #data.game])
+  text(size: 11.5pt, emph(if data.title == data.game [A chronicle] else [A chronicle of #data.game]))
   v(0.6fr)
   line(length: 18mm, stroke: 0.6pt + ink)
   v(0.6fr)

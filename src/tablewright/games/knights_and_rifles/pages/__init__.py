@@ -284,8 +284,9 @@ class CampaignPages(Pages):
         key = " · ".join(f"{portraits.initials(name)}\N{NO-BREAK SPACE}{name}" for name in islice(names, _KEYED))
         return self._figure(view, board, parts), ". ".join(filter(None, [board.name, key]))
 
-    def changes_map(self, entry: Entry) -> bool:
-        return entry.kind is Kind.EVENT and str(entry.parts[0]).startswith(("A new map is", "The map is put away"))
+    def closes_map(self, entry: Entry) -> bool:
+        gone = entry.kind is Kind.EVENT and str(entry.parts[0]).startswith(("A new map is", "The map is put away"))
+        return gone or super().closes_map(entry)
 
     def sheets(self, scene: Scene) -> Sequence[Sheet]:
         state: Campaign = scene.view

@@ -7,11 +7,12 @@ from pathlib import Path
 from markupsafe import Markup
 from msgspec import msgpack
 
+from tablewright.engine.log import Entry, Kind
 from tablewright.games.to_serve_the_earth import land
 from tablewright.games.to_serve_the_earth.atlas import COLUMNS, ROWS
 from tablewright.games.to_serve_the_earth.pages import chart, library, panels, paper, tale
 from tablewright.games.to_serve_the_earth.state import FACTION_TURN, PURPOSE, Phase, World
-from tablewright.web.kit import Billing, Pages, Region, Scene, Section, Sheet
+from tablewright.web.kit import OPEN_FLOOR, Billing, Pages, Region, Scene, Section, Sheet
 
 _CARDS_SHOWN, _MAPS_KEPT = 60, 100
 
@@ -94,7 +95,11 @@ class EarthPages(Pages):
             "story": region("mission", self.remember("mission.html", story, lambda: story)),
             "factions": [region(f"faction-{seat}", self._faction(scene, seat)) for seat in world.players],
         }
-        return self.render("board.html", seated=scene.offer("habits") is not None, **parts)
+        return self.render("board.html", on_paper=False, seated=scene.offer("habits") is not None, **parts)
+
+    def situation(self, scene: Scene) -> str:
+        free = scene.offer("attempt") or scene.offer("scene")
+        return OPEN_FLOOR if free and scene.seat not in scene.waiting else ""
 
     def out_of_reach(self, scene: Scene) -> Mapping[str, str]:
         if scene.offer("work") is None:
@@ -114,7 +119,10 @@ class EarthPages(Pages):
         wide, high = COLUMNS * chart.ACROSS, ROWS * chart.DOWN
         size = (max(columns) - min(columns) + 1) * wide + 45, (max(rows) - min(rows) + 1) * high + 63
         box = min(columns) * wide - 10, min(rows) * high - 10, *size
-        return self.render("atlas.svg", pieces=pieces, box=box, name=world.name or PURPOSE)
+        return self.render("atlas.svg", on_paper=True, pieces=pieces, box=box, name=world.name or PURPOSE)
+
+    def closes_map(self, entry: Entry) -> bool:
+        return entry.kind is Kind.HEADING and ":" not in entry.text()
 
     def file(self, scene: Scene, name: str) -> tuple[str, bytes] | None:
         return ("image/svg+xml", self.figure(scene).encode()) if name == "map.svg" else None

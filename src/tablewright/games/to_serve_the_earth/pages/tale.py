@@ -6,8 +6,8 @@ from tablewright.web.retelling import KEEP, Phrase, Retelling
 RETELLING = Retelling(
     (
         Phrase(r"Scene \d+\. (.+)", r"\1", kind=Kind.STORY),
-        Phrase(r"@: success\.", (r"\1 succeeds.", r"It works.", r"\1 sees it through.")),
-        Phrase(r"@: failure\.", (r"\1 fails.", "It does not work.")),
+        Phrase(r"@: success\.", (r"\1 succeeds.", r"\1 sees it through.")),
+        Phrase(r"@: failure\.", (r"\1 fails.", r"It is too much for \1.")),
         Phrase(r"@: (\w+ (?:success|failure))\.", r"For \1 it is a \2."),
         Phrase(r"A challenge overcome: .*|Episode \d+ ends\.|@: \+\d+ .*|@ (?:earns|takes) \d+ \w+ Consequences?\."),
         Phrase(r"@ has \d+ net Problems? to bear\.|.* roll for the GM's seat\.|@ wants no faction turn.*"),
@@ -22,8 +22,8 @@ RETELLING = Retelling(
         Phrase(r"(.+) succeeds at @: (.+)", r"\1 sets out to “\3” at \2, and succeeds."),
         Phrase(r"@ spends [^.]+\. (.+)", r"\1: \2"),
         Phrase(r"@ \(\w+\) reports for work at @\.", r"\1 reports for work at \2."),
-        Phrase(r"@ surveys its land: .*", r"\1 surveys its land.", opens=True),
-        Phrase(r"The Oracles turn to @.*", r"The Oracles turn to \1."),
+        Phrase(r"@ surveys its land: .*", r"\1 surveys its land.", many=r"\1 survey their lands."),
+        Phrase(r"The Oracles turn to @.*", r"The mission at \1", kind=Kind.HEADING),
         Phrase(r"Threat \d+ at @: @", r"Trouble at \1: \2."),
         Phrase(r"Resolved at @: @", r"That is the end of “\2” at \1."),
         Phrase(r"@ attacks .*|@ is founded.*", KEEP, opens=True),
