@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from tests.hosting.pages import Page
-from tests.servers import Server, play_suggestions
+from tests.servers import Player, Server, play_suggestions
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="--workers needs Linux")
 
@@ -134,3 +134,15 @@ def test_the_workers_end_together_and_lose_nothing(tmp_path, ending, code):
         assert [seats[0].look() for seats in tables] == views
     finally:
         server.stop()
+
+
+def test_workers_share_postgresql_with_another_server(tmp_path, postgres):
+    url = postgres.database()
+    with ExitStack() as stack:
+        stack.callback((team := Server(tmp_path / "team", "--workers", "2", "--database", url)).stop)
+        stack.callback((other := Server(tmp_path / "other", "--database", url)).stop)
+        for seats in one_table_each(team):
+            with Page(seats[0]) as here, Page(seats[1], other) as there:
+                seats[2].do("table.chat", "From the workers")
+                Player(other, seats[2].table, seats[2].token).do("table.chat", "From the other")
+                assert here.reads("From the other") and there.reads("From the other")
