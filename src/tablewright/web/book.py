@@ -23,6 +23,8 @@ from tablewright.web.table_page import HERE, visit
 
 MOST_LINES = 50_000
 _MOST_MAPS, _MOST_PLATES, _MOST_CAST = 16, 40, 60
+# In characters: anything shorter joins the paragraph before.
+_STRAY = 60
 
 
 def _last_looks(pages: Pages, past: Past, now: Moment, lines: Sequence[Line]) -> list[Moment]:
@@ -61,7 +63,11 @@ def _chapters(passages: Iterator[dict[str, str]]) -> list[dict[str, Any]]:
     chapters: list[dict[str, Any]] = [{"above": "", "title": "", "passages": []}]
     for passage in passages:
         if passage["kind"] != Kind.HEADING:
-            chapters[-1]["passages"].append(passage)
+            told = chapters[-1]["passages"]
+            if told and told[-1]["kind"] == passage["kind"] == Kind.EVENT and len(passage["text"]) < _STRAY:
+                told[-1]["text"] += f" {passage['text']}"
+            else:
+                told.append(passage)
             continue
         empty = chapters.pop()["title"] if not chapters[-1]["passages"] else ""
         above = "" if passage["text"].startswith(empty) else empty

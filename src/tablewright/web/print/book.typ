@@ -9,7 +9,7 @@
 #set document(title: data.title)
 #set page(paper: "a5", margin: (inside: 19mm, outside: 16mm, top: 19mm, bottom: 21mm))
 #set text(size: 10pt, hyphenate: true)
-#show "(++)": box
+#show regex("\\([+−]{1,2}\\)"): box
 #show heading: set text(fill: ink, hyphenate: false)
 #show heading: set par(justify: false)
 #show heading.where(level: 1): set text(size: 19pt, weight: "regular")
