@@ -12,7 +12,8 @@ from msgspec.structs import replace
 import tablewright
 from tablewright.engine.refusals import Illegal
 from tablewright.games.drowned_earth import forecasts, movement, terrain
-from tablewright.games.drowned_earth.deeds import Deed, Play, objection
+from tablewright.games.drowned_earth.deeds import Deed, Play
+from tablewright.games.drowned_earth.objections import objection
 from tablewright.games.drowned_earth.rolls import chances
 from tablewright.games.drowned_earth.ruler import Ruler
 from tablewright.games.drowned_earth.state import SEATS, Act, Battle, Model, Spot

@@ -12,7 +12,7 @@ from msgspec.json import encode
 
 import tablewright
 from tablewright.games.to_serve_the_earth import land
-from tablewright.games.to_serve_the_earth.state import Stage, Terrain
+from tablewright.games.to_serve_the_earth.hexes import Stage, Terrain
 from tablewright.hosting.seating import Caller
 from tablewright.lab.conformance import Sitting
 from tablewright.web.screens import Screen, Update

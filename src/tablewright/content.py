@@ -2,11 +2,13 @@
 
 import re
 import tomllib
+from functools import cache
 from importlib.resources import files
 from typing import Any, TypeVar
 
 import msgspec
 
+from tablewright.engine.game import Rule
 from tablewright.engine.refusals import Illegal
 
 T = TypeVar("T")
@@ -16,6 +18,12 @@ def read_data(module: str, name: str, shape: type[T]) -> T:
     """Read `data/<name>` from the package that holds `module`."""
     text = (files(module.rpartition(".")[0]) / "data" / name).read_text(encoding="utf-8")
     return msgspec.convert(tomllib.loads(text), shape)
+
+
+@cache
+def read_rules(module: str) -> dict[str, Rule]:
+    """The answers to "why?", from `data/rules.toml`."""
+    return read_data(module, "rules.toml", dict[str, Rule])
 
 
 def text_of(file: str, data: bytes | str) -> str:

@@ -65,23 +65,23 @@ class Game(Generic[State]):
     def seats(self, state: State) -> Sequence[Seat]:
         raise NotImplementedError
 
-    def actions(self, state: State, seat: Seat) -> Sequence[Offer]:
+    def actions(self, state: State, seat: Seat, /) -> Sequence[Offer]:
         """What `seat` may begin while no action is suspended. These may await people and dice."""
         raise NotImplementedError
 
-    def any_action(self, state: State, seat: Seat, rng: Random) -> Offer | None:
+    def any_action(self, state: State, seat: Seat, rng: Random, /) -> Offer | None:
         """For random play: one of `actions`, where drawing it is cheaper than listing them. Else None."""
         return None
 
-    def seen_by(self, state: State, seat: Seat | None) -> object:
+    def seen_by(self, state: State, seat: Seat | None, /) -> object:
         """All that `seat` may know; None is a spectator."""
         raise NotImplementedError
 
-    def owed(self, state: State, seat: Seat) -> Sequence[Offer]:
+    def owed(self, state: State, seat: Seat, /) -> Sequence[Offer]:
         """Moves of one step that `seat` may make at any time, even during somebody's action."""
         return ()
 
-    def edits(self, state: State, seat: Seat) -> Sequence[Offer]:
+    def edits(self, state: State, seat: Seat, /) -> Sequence[Offer]:
         """Edits and corrections: one step, at any time."""
         return ()
 
@@ -89,23 +89,23 @@ class Game(Generic[State]):
         """Those of `edits` that a page shows with no dialog open. They are listed at every step, for every seat."""
         return self.edits(state, seat)
 
-    def waiting(self, state: State) -> Sequence[Seat]:
+    def waiting(self, state: State, /) -> Sequence[Seat]:
         """Who should move while no action is suspended."""
         return [seat for seat in self.seats(state) if self.actions(state, seat) or self.owed(state, seat)]
 
-    def owing(self, state: State) -> Sequence[Seat]:
+    def owing(self, state: State, /) -> Sequence[Seat]:
         return [seat for seat in self.seats(state) if self.owed(state, seat)]
 
     def conceals(self, state: State) -> bool:
         """Whether this match has secrets. False spares redrawing it for bots."""
         return self.secrets
 
-    def redraw(self, state: State, seat: Seat | None, rng: Random) -> None:
+    def redraw(self, state: State, seat: Seat | None, rng: Random, /) -> None:
         """Replace, in place, whatever `seat` cannot know. The result must not depend on what was there."""
         if self.secrets:
             raise NotImplementedError
 
-    def advise(self, state: State, seat: Seat, offers: Sequence[Offer], rng: Random) -> Move:
+    def advise(self, state: State, seat: Seat, offers: Sequence[Offer], rng: Random, /) -> Move:
         """The `rules` bot. The state has been redrawn for `seat`."""
         return random_move(offers, rng)
 
@@ -127,7 +127,7 @@ class Game(Generic[State]):
     def seat_name(self, state: State, seat: Seat) -> str:
         return seat
 
-    def add_seat(self, state: State) -> None:
+    def add_seat(self, state: State, /) -> None:
         raise Illegal(f"{self.title} cannot take another seat once it has begun.")
 
     def gm(self, state: State) -> Seat | None:

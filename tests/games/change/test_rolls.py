@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 from tablewright import Illegal
-from tablewright.games.change.rolls import ODDS
+from tablewright.games.change.odds import ODDS
 
 FACES = range(1, 11)
 

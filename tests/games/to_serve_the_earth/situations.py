@@ -9,7 +9,8 @@ import pytest
 
 import tablewright
 from tablewright import Illegal
-from tablewright.games.to_serve_the_earth.state import Mission, Phase, Scene, Stat, Upgrade
+from tablewright.games.to_serve_the_earth.sheets import Stat, Upgrade
+from tablewright.games.to_serve_the_earth.state import Mission, Phase, Scene
 
 GAME = "to-serve-the-earth"
 

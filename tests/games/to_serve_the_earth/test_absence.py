@@ -2,7 +2,8 @@
 
 import pytest
 
-from tablewright.games.to_serve_the_earth.state import Chore, Part, Upgrade
+from tablewright.games.to_serve_the_earth.sheets import Part, Upgrade
+from tablewright.games.to_serve_the_earth.state import Chore
 from tests.games.to_serve_the_earth.situations import ids, points, sizes, turn, unit
 
 AWAY = {"habit": "stay_out", "trusting": True, "obliging": True, "steadfast": True}

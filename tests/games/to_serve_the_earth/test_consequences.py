@@ -1,6 +1,7 @@
 import pytest
 
-from tablewright.games.to_serve_the_earth.state import Phase, Stat
+from tablewright.games.to_serve_the_earth.sheets import Stat
+from tablewright.games.to_serve_the_earth.state import Phase
 from tests.games.to_serve_the_earth.situations import attempt, ids, mission, points, refused, robot, sizes, wave_on
 
 

@@ -7,7 +7,9 @@ import pytest
 import tablewright
 from tablewright.engine.offers import random_move
 from tablewright.games.to_serve_the_earth import council
-from tablewright.games.to_serve_the_earth.state import Asset, Chore, Design, MapProblem, Phase, Stage
+from tablewright.games.to_serve_the_earth.hexes import Design, MapProblem, Stage
+from tablewright.games.to_serve_the_earth.sheets import Asset
+from tablewright.games.to_serve_the_earth.state import Chore, Phase
 from tests.games.to_serve_the_earth.situations import (
     GAME,
     ids,

@@ -1,6 +1,8 @@
 import pytest
 
-from tablewright.games.to_serve_the_earth.state import Asset, Chore, Design, Facility, Hex, MapProblem, Phase, Stage
+from tablewright.games.to_serve_the_earth.hexes import Design, Facility, Hex, MapProblem, Stage
+from tablewright.games.to_serve_the_earth.sheets import Asset
+from tablewright.games.to_serve_the_earth.state import Chore, Phase
 from tests.games.to_serve_the_earth.situations import ids, refused, roll, sizes, turn, unit, wave_on
 
 

@@ -1,7 +1,8 @@
 import pytest
 
 import tablewright
-from tablewright.games.to_serve_the_earth.state import Chore, Phase, Stage
+from tablewright.games.to_serve_the_earth.hexes import Stage
+from tablewright.games.to_serve_the_earth.state import Chore, Phase
 from tests.games.to_serve_the_earth.situations import GAME, ids, play_until, points, refused, turn, wave_on
 
 

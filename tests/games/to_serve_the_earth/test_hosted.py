@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import msgspec
 
-from tablewright.games.to_serve_the_earth.state import Player
+from tablewright.games.to_serve_the_earth.sheets import Player
 from tests.games.to_serve_the_earth.situations import GAME
 
 SPENDING = ("offer", "sell", "destroy", "intercept", "buy_die")

@@ -4,13 +4,14 @@ import pytest
 
 from tablewright import Illegal
 from tablewright.games.to_serve_the_earth import rolls
-from tablewright.games.to_serve_the_earth.state import Stat
+from tablewright.games.to_serve_the_earth.odds import ODDS
+from tablewright.games.to_serve_the_earth.sheets import Stat
 from tablewright.games.to_serve_the_earth.tray import Pool, Reading
 from tests.games.to_serve_the_earth.situations import attempt, mission, points, refused, robot, sizes, wave_on
 
 
 def odds(roll, **keys):
-    return {name: str(chance) for name, chance in rolls.ODDS[roll].form.parse(keys).chances.items()}
+    return {name: str(chance) for name, chance in ODDS[roll].form.parse(keys).chances.items()}
 
 
 @pytest.mark.parametrize(
@@ -40,7 +41,7 @@ def test_the_published_odds():
         "no_gain": "1736/6561",
         "gain": "3577/6561",
     }
-    fight = dict.fromkeys(rolls.ODDS["attack"].form.fields, 1) | {"att_power": 2}
+    fight = dict.fromkeys(ODDS["attack"].form.fields, 1) | {"att_power": 2}
     assert odds("attack", **fight) == {
         "attacker_wins": "45491798404/91917033697",
         "defender_wins": "32814109504/91917033697",

@@ -4,7 +4,8 @@ import pytest
 
 import tablewright
 from tablewright.games.to_serve_the_earth.pages import EarthPages
-from tablewright.games.to_serve_the_earth.state import Asset, Part, Phase, Upgrade
+from tablewright.games.to_serve_the_earth.sheets import Asset, Part, Upgrade
+from tablewright.games.to_serve_the_earth.state import Phase
 from tests.games.to_serve_the_earth.situations import GAME, mission, refused, robot, sizes, turn, unit, wave_on
 
 

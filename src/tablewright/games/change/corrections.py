@@ -10,9 +10,9 @@ from tablewright.engine.log import Kind, Ref, Seat, listed, tell
 from tablewright.engine.offers import Offer, Role
 from tablewright.engine.questions import Flag, Form, Number, OneOf, Option, Question, SomeOf, Text, labelled
 from tablewright.engine.refusals import Illegal
-from tablewright.games.change.founding import describe_options, options_form
 from tablewright.games.change.institutions import held
 from tablewright.games.change.naming import NAME_LENGTH, follow_correction
+from tablewright.games.change.options import describe_options, options_form
 from tablewright.games.change.rolls import FOUNDERS_BONUS
 from tablewright.games.change.state import (
     ROWS,

@@ -1,4 +1,4 @@
-"""Setting up: table options, and making a group."""
+"""Beginning a table, and making a group."""
 
 import re
 from collections.abc import Sequence
@@ -10,11 +10,11 @@ import msgspec
 from tablewright.engine.game import Start
 from tablewright.engine.log import Kind, Record, Seat, listed, tell
 from tablewright.engine.offers import Offer, Role
-from tablewright.engine.questions import Form, OneOf, Option, Question, Text, labelled
+from tablewright.engine.questions import Form, OneOf, Option, Question, Text
 from tablewright.engine.refusals import Illegal, shown
 from tablewright.games.change.commitments import STORY_LENGTH
 from tablewright.games.change.naming import NAME_LENGTH
-from tablewright.games.change.state import ROWS, Column, Group, Options, Rank, Trait, World
+from tablewright.games.change.state import ROWS, Column, Group, Rank, Trait, World
 from tablewright.games.change.turns import begin_turn
 from tablewright.games.change.words import People, words
 
@@ -27,38 +27,6 @@ _STARTING = {
     "neutral": (Column.REGULAR, 2, Rank.NEUTRAL, "Something passable (0)", "Herb lore"),
     "poor": (Column.REGULAR, 3, Rank.POOR, "Something going badly (−)", "Thin harvests"),
 }
-_OPTIONS = {
-    "unopposed_die": (
-        "Unopposed Arena work earns a winning die",
-        {"both": "For founding and for Additions", "founding": "For founding only", "none": "Never"},
-    ),
-    "self_set_tie": ("A tie in a self-set Challenge or a purge", {"lose": "Loses", "win": "Wins"}),
-    "comeback_rank": (
-        "A Peripheral trait comes back",
-        {"neutral": "At 0", "earned": "One rank above where it stood"},
-    ),
-    "arena_weaknesses": (
-        "In an Arena, weaknesses can be invoked against",
-        {"actor": "The actor only", "all": "Opposing holders too"},
-    ),
-    "purge_aftermath": ("A purge also rolls three Aftermath dice", {"off": "No", "on": "Yes"}),
-}
-
-
-def options_form(current: Options) -> Form[Options]:
-    fields = {
-        name: OneOf(label, labelled(values), optional=True, initial=getattr(current, name))
-        for name, (label, values) in _OPTIONS.items()
-    }
-
-    def make(**chosen: str | None) -> Options:
-        return msgspec.structs.replace(current, **{name: value for name, value in chosen.items() if value})
-
-    return Form("Table options", fields, make)
-
-
-def describe_options(options: Options) -> dict[str, str]:
-    return {label: values[getattr(options, name)] for name, (label, values) in _OPTIONS.items()}
 
 
 class _Sheet(Record):

@@ -2,23 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from random import Random
-from typing import Any
 
-from tablewright.engine.game import Game, Rule, Start
+from tablewright.content import read_rules
+from tablewright.engine.game import Game
 from tablewright.engine.log import Seat
 from tablewright.engine.odds import OddsRoll
-from tablewright.engine.offers import Move, Offer, Role
-from tablewright.engine.questions import Form
-from tablewright.games.change import bot, founding, naming, rolls, turns
-from tablewright.games.change.arenas import arena_offers
-from tablewright.games.change.attacks import attack_offers
-from tablewright.games.change.challenges import challenge_offer, purge_offers
+from tablewright.engine.offers import Offer
+from tablewright.games.change import bot, floor, founding, naming
 from tablewright.games.change.corrections import corrections
-from tablewright.games.change.institutions import institution_offers
-from tablewright.games.change.state import Options, World
-from tablewright.games.change.words import explanations
-from tablewright.games.change.world_sheet import world_edits
+from tablewright.games.change.edits import world_edits
+from tablewright.games.change.odds import ODDS
+from tablewright.games.change.options import options_form
+from tablewright.games.change.state import World
 
 
 class Change(Game[World]):
@@ -33,8 +28,14 @@ class Change(Game[World]):
     pages = "tablewright.games.change.pages:ChangePages"
     study = "tablewright.games.change.study:WorldStudy"
 
-    def begin(self, start: Start[World]) -> World:
-        return founding.begin(start)
+    begin = staticmethod(founding.begin)
+    options = staticmethod(options_form)
+    actions = staticmethod(floor.actions)
+    owed = staticmethod(floor.owed)
+    owing = staticmethod(floor.owing)
+    waiting = staticmethod(floor.waiting)
+    advise = staticmethod(bot.advise)
+    rules = staticmethod(partial(read_rules, __name__))
 
     def seats(self, state: World) -> Sequence[Seat]:
         return tuple(state.groups)
@@ -45,28 +46,6 @@ class Change(Game[World]):
     def add_seat(self, state: World) -> None:
         founding.add_seat(state)
 
-    def actions(self, state: World, seat: Seat) -> Sequence[Offer]:
-        if seat != state.actor:
-            return ()
-        group = state.groups[seat]
-        return [
-            challenge_offer(state, group),
-            *attack_offers(state, group),
-            *institution_offers(state, group),
-            *arena_offers(state, group),
-            *purge_offers(state, group),
-            Offer("pass", "Pass the turn", partial(turns.pass_turn, state, group), role=Role.PASS, weight=0.1),
-        ]
-
-    def owed(self, state: World, seat: Seat) -> Sequence[Offer]:
-        return () if seat in state.order else founding.founding_offers(state, seat)
-
-    def owing(self, state: World) -> Sequence[Seat]:
-        return () if len(state.order) == len(state.groups) else super().owing(state)
-
-    def waiting(self, state: World) -> Sequence[Seat]:
-        return [state.actor, *self.owing(state)] if state.actor else self.owing(state)
-
     def edits(self, state: World, seat: Seat) -> Sequence[Offer]:
         return [*self.edits_in_view(state, seat), *world_edits(state, seat), *corrections(state, seat)]
 
@@ -76,17 +55,8 @@ class Change(Game[World]):
     def seen_by(self, state: World, seat: Seat | None) -> World:
         return state
 
-    def advise(self, state: World, seat: Seat, offers: Sequence[Offer], rng: Random) -> Move:
-        return bot.advise(state, seat, offers, rng)
-
-    def options(self) -> Form[Any]:
-        return founding.options_form(Options())
-
-    def rules(self) -> Mapping[str, Rule]:
-        return explanations()
-
     def odds(self) -> Mapping[str, OddsRoll]:
-        return rolls.ODDS
+        return ODDS
 
     def chapter(self, state: World) -> int:
         return state.turn

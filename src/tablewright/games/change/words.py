@@ -1,9 +1,8 @@
-"""The game's data files: explanations, ready-made peoples, and the words that bots and placeholders use."""
+"""The game's data files: ready-made peoples, and the words that bots and placeholders use."""
 
 from functools import cache
 
 from tablewright.content import read_data
-from tablewright.engine.game import Rule
 from tablewright.engine.log import Record
 from tablewright.games.change.state import Advice, Line, Place, Rank
 
@@ -41,8 +40,3 @@ class Words(Record):
 @cache
 def words() -> Words:
     return read_data(__name__, "words.toml", Words)
-
-
-@cache
-def explanations() -> dict[str, Rule]:
-    return read_data(__name__, "rules.toml", dict[str, Rule])

@@ -18,8 +18,9 @@ from tablewright.engine.questions import Flag, Form, Json, OneOf, Option, Questi
 from tablewright.engine.refusals import Illegal
 from tablewright.games.drowned_earth import dodging, forecasts, movement, skills, templates
 from tablewright.games.drowned_earth.abilities import Knack
-from tablewright.games.drowned_earth.deeds import Deed, Play, furthest, objection
+from tablewright.games.drowned_earth.deeds import Deed, Play, furthest
 from tablewright.games.drowned_earth.movement import STYLE_OF, Style, plan, way
+from tablewright.games.drowned_earth.objections import objection
 from tablewright.games.drowned_earth.placing import bearing, spot, where
 from tablewright.games.drowned_earth.profiles import REVEAL, Weapon
 from tablewright.games.drowned_earth.ruler import Ruler

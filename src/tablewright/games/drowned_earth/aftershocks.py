@@ -8,11 +8,13 @@ from tablewright.engine.prompts import choose
 from tablewright.engine.questions import labelled
 from tablewright.games.drowned_earth import damage, skills
 from tablewright.games.drowned_earth.abilities import Fact, Knack, Splash
-from tablewright.games.drowned_earth.deeds import Deed, Play, armed, long_range, out_of_reach
-from tablewright.games.drowned_earth.movement import fall_damage
+from tablewright.games.drowned_earth.deeds import Deed, Play, long_range
+from tablewright.games.drowned_earth.modifiers import armed
+from tablewright.games.drowned_earth.objections import out_of_reach
 from tablewright.games.drowned_earth.rolls import stands
 from tablewright.games.drowned_earth.state import INCH, Act, Model, Spot
 from tablewright.games.drowned_earth.terrain import Stance
+from tablewright.games.drowned_earth.travel import fall_damage
 from tablewright.games.drowned_earth.witness import enquire, ruler_of, told
 
 

@@ -10,7 +10,8 @@ from tablewright.engine.offers import Offer, Role
 from tablewright.engine.prompts import decide
 from tablewright.games.drowned_earth import damage, skills, templates
 from tablewright.games.drowned_earth.abilities import Ability, Arming, Armour, Choice, Fact, Knack
-from tablewright.games.drowned_earth.deeds import Deed, Harm, Play, arm
+from tablewright.games.drowned_earth.deeds import Deed, Harm, Play
+from tablewright.games.drowned_earth.modifiers import arm
 from tablewright.games.drowned_earth.profiles import REVEAL
 from tablewright.games.drowned_earth.state import Act, Battle, Model
 from tablewright.games.drowned_earth.witness import enquire

@@ -16,11 +16,12 @@ from tablewright.engine.questions import Form, OneOf, Option, SomeOf
 from tablewright.engine.refusals import Illegal
 from tablewright.games.drowned_earth import forecasts, movement, templates
 from tablewright.games.drowned_earth.bearings import Bearings
-from tablewright.games.drowned_earth.deeds import Deed, Errand, Play, long_range, objection
+from tablewright.games.drowned_earth.deeds import Deed, Errand, Play, long_range
+from tablewright.games.drowned_earth.exchanges import mean_wounds
 from tablewright.games.drowned_earth.movement import Style
+from tablewright.games.drowned_earth.objections import objection
 from tablewright.games.drowned_earth.placing import Somewhere, spot
 from tablewright.games.drowned_earth.profiles import REVEAL
-from tablewright.games.drowned_earth.rolls import mean_wounds
 from tablewright.games.drowned_earth.ruler import Ruler
 from tablewright.games.drowned_earth.state import INCH, MARKER_RADIUS, Act, Battle, Marker, Model, Scenario, Spot, other
 from tablewright.games.drowned_earth.terrain import Route

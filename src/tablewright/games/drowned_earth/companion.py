@@ -11,8 +11,9 @@ from tablewright.engine.offers import Offer
 from tablewright.engine.questions import Flag, Form, OneOf, Option, Question, SomeOf, labelled
 from tablewright.games.drowned_earth import actions, movement, skills, witness
 from tablewright.games.drowned_earth.abilities import Knack
-from tablewright.games.drowned_earth.deeds import Deed, Play, objection
+from tablewright.games.drowned_earth.deeds import Deed, Play
 from tablewright.games.drowned_earth.movement import Style
+from tablewright.games.drowned_earth.objections import objection
 from tablewright.games.drowned_earth.profiles import REVEAL, Weapon
 from tablewright.games.drowned_earth.ruler import Ruler
 from tablewright.games.drowned_earth.sightings import sighting, sighting_fields

@@ -10,7 +10,7 @@ from tablewright.engine.offers import Offer, Role
 from tablewright.engine.places import Point, Position
 from tablewright.engine.questions import Flag, Form, Number, OneOf, Option, Question, SomeOf, Text, labelled
 from tablewright.engine.refusals import Illegal
-from tablewright.games.drowned_earth import crews, damage, muster
+from tablewright.games.drowned_earth import crews, damage, founding, options
 from tablewright.games.drowned_earth.placing import spot
 from tablewright.games.drowned_earth.state import SEATS, Award, Battle, Chore, Marker, Model, Options, Place
 from tablewright.games.drowned_earth.terrain import Stance, read_table
@@ -127,19 +127,19 @@ def _set_turn(battle: Battle, turn: int, mover: Seat) -> None:
 
 
 def _set_rules(battle: Battle, **given: Any) -> None:
-    before, battle.options = battle.options, muster.make_options(companion=battle.options.companion, **given)
+    before, battle.options = battle.options, options.make_options(companion=battle.options.companion, **given)
     changed = [name for name in Options.__struct_fields__ if getattr(before, name) != getattr(battle.options, name)]
-    labels = {name: question.label for name, question in muster.house_rules(before).items()}
+    labels = {name: question.label for name, question in options.house_rules(before).items()}
     words = [f"{labels[name]}: {given[name]}" if name in given else "Model sizes" for name in changed]
     tell(Kind.CORRECTION, f"House rules changed. {'; '.join(words) or 'Nothing differs'}.", rule="corrections")
 
 
 def _own_crew(battle: Battle, seat: Seat, text: str) -> None:
     crew = crews.parse_crew(text, "Your crew")
-    muster.enlist(battle, seat, crew)
+    founding.enlist(battle, seat, crew)
     cost = crews.cost(crew)
     tell(Kind.CORRECTION, battle.ref(seat), f" take the field, with {cost} points.", by=seat, rule="crews")
-    muster.warn_of_size(battle)
+    founding.warn_of_size(battle)
 
 
 def _own_table(battle: Battle, text: str) -> None:
@@ -147,7 +147,7 @@ def _own_table(battle: Battle, text: str) -> None:
     if centre := battle.markers.get("centre"):
         centre.at = ruler_of(battle).centre()
     tell(Kind.CORRECTION, f"The table is now {battle.table.name or 'one of our own'}.", rule="corrections")
-    muster.warn_of_table(battle.table)
+    founding.warn_of_table(battle.table)
 
 
 def untouched(battle: Battle) -> bool:
@@ -169,7 +169,7 @@ def offers(battle: Battle, seat: Seat) -> list[Offer]:
         table = partial(Text, "Paste a table file", LARGEST, lines=12)
         return [
             *[Offer("set_table", "Use my own table", partial(_own_table, battle), table, Role.CORRECTION)] * on_screen,
-            fix("house_rules", "Set house rules", _set_rules, lambda: muster.house_rules(battle.options)),
+            fix("house_rules", "Set house rules", _set_rules, lambda: options.house_rules(battle.options)),
             Offer("own_crew", "Change my crew", partial(_own_crew, battle, seat), paste, Role.CORRECTION, rule="crews"),
         ]
     if battle.busy or battle.agenda or battle.winners is not None:

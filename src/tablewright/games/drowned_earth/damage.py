@@ -8,7 +8,8 @@ from tablewright.engine.prompts import choose
 from tablewright.engine.questions import Option, labelled
 from tablewright.games.drowned_earth import cavalry, skills
 from tablewright.games.drowned_earth.abilities import Armour, Knack, Reroll
-from tablewright.games.drowned_earth.deeds import Deed, Harm, Play, armed
+from tablewright.games.drowned_earth.deeds import Deed, Harm, Play
+from tablewright.games.drowned_earth.modifiers import armed
 from tablewright.games.drowned_earth.profiles import Weapon
 from tablewright.games.drowned_earth.rolls import Failed, armour_roll, condition, save_number
 from tablewright.games.drowned_earth.state import Battle, Model, Place

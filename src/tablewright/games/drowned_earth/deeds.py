@@ -1,15 +1,12 @@
-"""One Action Sequence, and the Combat Actions declared in it: which are legal, which opposed, and what each needs."""
+"""An Action Sequence under way: its path, the Combat Actions declared in it, and who sees whom."""
 
 from collections.abc import Awaitable, Callable, Iterator
 
 from msgspec import Struct, field
-from msgspec.structs import replace
 
-from tablewright.engine.log import Term
-from tablewright.engine.refusals import Illegal
 from tablewright.games.drowned_earth import skills
-from tablewright.games.drowned_earth.abilities import Arming, Cover, Fact, Knack, Modifier, Reaction
-from tablewright.games.drowned_earth.profiles import REVEAL, Attribute, Template, Weapon
+from tablewright.games.drowned_earth.abilities import Fact, Knack, Reaction
+from tablewright.games.drowned_earth.profiles import REVEAL, Template, Weapon
 from tablewright.games.drowned_earth.rolls import Rolled
 from tablewright.games.drowned_earth.ruler import Ruler, Shape
 from tablewright.games.drowned_earth.sightings import Sighting
@@ -23,10 +20,8 @@ from tablewright.games.drowned_earth.state import (
     Battle,
     Model,
     Spot,
-    inches,
 )
 from tablewright.games.drowned_earth.terrain import (
-    CLIMBING,
     PRONE,
     STANDING,
     SWIMMING,
@@ -36,9 +31,6 @@ from tablewright.games.drowned_earth.terrain import (
     Sight,
     Stance,
 )
-from tablewright.games.drowned_earth.trials import Trial, prepare
-
-_TESTED = {SHOOT: Attribute.MARKSMANSHIP, FIGHT: Attribute.CC, DODGE: Attribute.AGILITY}
 
 
 class Deed(Struct, eq=False):
@@ -304,86 +296,6 @@ class Errand(Struct):
     tested: bool = False
 
 
-def _reaction_objection(play: Play, deed: Deed) -> Illegal | None:
-    actor, model = play.actor, deed.model
-    if actor.stealthed and deed.weapon is not REVEAL:
-        return Illegal(f"{actor.name} is Stealthed, and can be answered only with Reveal.", "stealth")
-    if not play.in_view(model, deed.along):
-        return Illegal(f"{model.name} cannot see {actor.name} at that point.", "reactions")
-    bystander = play.act is CHARGE and play.own is not None and play.own.target is not model
-    if bystander and deed.act is not SHOOT and not play.touch(model, actor, play.length):
-        return Illegal(f"The Charge does not touch {model.name}, who can only shoot.", "charge")
-    return None
-
-
-def answers_reach(play: Play, deed: Deed) -> bool:
-    """Whether this is a blow back at an enemy that strikes from a distance."""
-    own = play.own
-    struck = own is not None and own.act is FIGHT and own.target is deed.model and deed.along == own.along
-    return struck and not play.touch(deed.model, play.actor, deed.along)
-
-
-def _blow_objection(play: Play, deed: Deed, weapon: Weapon, target: Model) -> Illegal | None:
-    model, along = deed.model, deed.along
-    if play.touch(model, target, along) or answers_reach(play, deed):
-        return None
-    if (gap := play.gap(model, target, along)) > weapon.reach * INCH or not weapon.reach:
-        reach = f"reaches {weapon.reach}″" if weapon.reach else "needs contact"
-        return Illegal(f"{target.name} is {inches(gap)} away, and {weapon.name} {reach}.", "close_combat")
-    sight = play.sight(model, target, along)
-    return None if sight.seen else Illegal(sight.reason, "cover")
-
-
-def out_of_reach(play: Play, deed: Deed) -> bool:
-    """Whether this is a blow that can win the roll and do no more."""
-    if deed.act is not FIGHT or deed.weapon is None or deed.target is None:
-        return False
-    if play.sidestepped and deed.model is play.actor:
-        return _blow_objection(play, deed, deed.weapon, deed.target) is not None
-    return not deed.weapon.reach and answers_reach(play, deed)
-
-
-def _shot_objection(play: Play, deed: Deed, weapon: Weapon, target: Model) -> Illegal | None:
-    model, along, longest = deed.model, deed.along, (weapon.range or (0, 0))[1]
-    if (gap := play.gap(model, target, along)) > longest * INCH:
-        return Illegal(f"{target.name} is {inches(gap)} away, and {weapon.name} reaches {longest}″.", "shooting")
-    if not (sight := play.sight(model, target, along)).seen:
-        return Illegal(sight.reason, "cover")
-    for screen in map(play.battle.models.__getitem__, sight.screens):
-        if screen.seat != model.seat:
-            return Illegal(f"{screen.name} hides part of {target.name}, and must be shot instead.", "cover")
-    if target.wounds and (friends := play.foes_touching(target, along)):
-        return Illegal(f"{target.name} is in contact with {friends[0].name}, and cannot be shot.", "shooting")
-    return None
-
-
-def attribute(play: Play, deed: Deed) -> Attribute:
-    by_wit = deed.weapon is REVEAL and play.battle.options.reveal_by_intelligence
-    return Attribute.INTELLIGENCE if by_wit else _TESTED[deed.act]
-
-
-def objection(play: Play, deed: Deed, declared: bool = False) -> Illegal | None:
-    """Why this cannot be declared, or if it is `declared` carried out. A template's place is checked as it is put."""
-    model, weapon, target = deed.model, deed.weapon, deed.target
-    if model.profile.score(tested := attribute(play, deed)) is None and deed.template is not Template.TEARDROP:
-        return Illegal(f"{model.name} has no {tested.label}.", "test")
-    if model is not play.actor and not declared and (refusal := _reaction_objection(play, deed)):
-        return refusal
-    if model is play.actor and play.separation is not None and deed.along > play.separation:
-        return Illegal("Nothing can be nested after the rider has dismounted.", "cavalry")
-    if weapon is None:
-        return None
-    if not model.working(weapon):
-        return Illegal(f"{weapon.name} is Jammed or used up.", "shooting")
-    if deed.act is SHOOT and (foes := play.foes_touching(model, deed.along)):
-        return Illegal(f"{model.name} is in contact with {foes[0].name}, and can only fight or Dodge.", "close_combat")
-    if target is None or weapon.template:
-        return None
-    if target.stealthed != (weapon is REVEAL) and not declared:
-        return Illegal(f"{target.name} is {'' if target.stealthed else 'not '}Stealthed.", "stealth")
-    return (_blow_objection if deed.act is FIGHT else _shot_objection)(play, deed, weapon, target)
-
-
 def distance(play: Play, deed: Deed) -> int:
     if deed.aim is not None:
         return play.ruler.range_to(play.pose(deed.model, deed.along), deed.aim)
@@ -395,121 +307,3 @@ def long_range(play: Play, deed: Deed) -> bool:
         return False
     near, far = deed.weapon.range
     return deed.said.far and near < far if deed.said else distance(play, deed) > near * INCH
-
-
-def sheltered(battle: Battle, model: Model, sight: Sight) -> Sight:
-    """With the cover that skills and cards give."""
-    for source in skills.held(battle, model, Cover):
-        if not getattr(sight, source.effect.kind):
-            sight = (
-                sight._replace(hard=source.ability.name)
-                if source.effect.kind == "hard"
-                else sight._replace(soft=source.ability.name)
-            )
-    return sight
-
-
-def cover(play: Play, deed: Deed) -> Sight:
-    """What the target of a direct shot has. Blows and templates ignore it."""
-    if deed.act is not SHOOT or deed.target is None or deed.template:
-        return Sight(True)
-    sight = deed.said.sight if deed.said else play.sight(deed.model, deed.target, deed.along)
-    if deed.said and play.pose(deed.target, deed.along).stance is SWIMMING:
-        sight = sight._replace(soft="water")
-    return sheltered(play.battle, deed.target, sight)
-
-
-def evaded(play: Play, deed: Deed) -> bool:
-    direct = deed.act is SHOOT and not deed.template
-    return bool(direct and deed.target and skills.rule(play.battle, deed.target, Knack.EVADE))
-
-
-def strikes_first(play: Play, deed: Deed) -> bool:
-    return bool(
-        deed.target and play.battle.kits and skills.rule(play.battle, deed.model, Knack.STRIKE_FIRST, play.facts(deed))
-    )
-
-
-def _counts(play: Play, deed: Deed) -> dict[str, int]:
-    model, touching = deed.model, play.foes_touching(deed.target, deed.along) if deed.target else []
-    pack = [m for m in touching if m is not model and (m.faction, m.card.type) == (model.faction, model.card.type)]
-    return {"earlier_shot": model.shots, "packmate": len(pack)}
-
-
-def _bowled_over(play: Play, model: Model) -> bool:
-    """Whether a charger's Momentum has it on the ground for this fight."""
-    chargers = [d.model for d in play.deeds if d.target is model and play.charging(d) and not out_of_reach(play, d)]
-    firm = not chargers or model.mounted or skills.immune(play.battle, model, "knockdown")
-    return not firm and any(skills.rule(play.battle, charger, Knack.MOMENTUM) for charger in chargers)
-
-
-def _charged(play: Play, deed: Deed) -> bool:
-    if not play.charging(deed) or play.ruler.figure(deed.model).stance is SWIMMING:
-        return False
-    return not (play.battle.clouds and any(play.ruler.in_smoke(play.pose(deed.model, n)) for n in play.stops))
-
-
-def trial_for(play: Play, deed: Deed) -> Trial:
-    battle, model, weapon, along = play.battle, deed.model, deed.weapon, deed.along
-    stance, facts = play.pose(model, along).stance, play.facts(deed)
-    if battle.kits and stance is STANDING and _bowled_over(play, model):
-        stance = PRONE
-    if weapon is None:
-        purpose, terms = "Dodge", {stance.title(): -(stance is not STANDING)}
-    elif deed.act is FIGHT:
-        others = [foe for foe in play.foes_touching(model, along) if foe is not deed.target]
-        purpose = "blow"
-        terms = {
-            "Charge": _charged(play, deed),
-            "outnumbered": -sum(play.pose(foe, along).stance is STANDING for foe in others),
-            stance.title(): -(stance is not STANDING),
-            "Sneaky": 0 if Fact.OPPOSED in facts else weapon.sneaky,
-        }
-    else:
-        sight, purpose = cover(play, deed), "Reveal" if weapon is REVEAL else "shot"
-        minds = not ((sight.hard or sight.soft) and skills.rule(battle, model, Knack.IGNORE_COVER, facts))
-        terms = {
-            "Hard Cover": -bool(sight.hard and minds),
-            "Soft Cover": -bool(sight.soft and minds),
-            "Smoke": -2 * (sight.smoke and not skills.rule(battle, model, Knack.IGNORE_SMOKE, facts)),
-            stance.title(): -(stance in (SWIMMING, CLIMBING)),
-            "Spray": weapon.spray and not long_range(play, deed),
-        }
-    named = [Term(int(value), name) for name, value in terms.items() if value]
-    for modifier, ability, _ in (
-        skills.held(battle, deed.target, Modifier, facts) if deed.target and not deed.template else ()
-    ):
-        named += [Term(modifier.by, ability.name)] * modifier.theirs
-    counts = _counts(play, deed) if model.seat in battle.kits else None
-    trial = prepare(battle, model, attribute(play, deed), purpose, named, facts, counts)
-    trial.dice = deed.dice
-    return trial
-
-
-def arm(weapon: Weapon, more: Arming, times: int = 1) -> Weapon:
-    figures = {name: getattr(weapon, name) + getattr(more, name) for name in ("pierce", "sunder", "fire", "stun")}
-    flags = {name: getattr(weapon, name) or getattr(more, name) for name in ("blind", "choke", "knockdown")}
-    return replace(
-        weapon,
-        damage=(max(0, weapon.damage[0] + more.damage[0] * times), max(0, weapon.damage[1] + more.damage[1] * times)),
-        slow=max(weapon.slow or (0, 0), more.slow) if more.slow else weapon.slow,
-        tokens=(*weapon.tokens, more.token) if more.token else weapon.tokens,
-        **figures,
-        **flags,
-    )
-
-
-def armed(play: Play, deed: Deed) -> Weapon:
-    """The weapon as it lands."""
-    assert deed.weapon is not None
-    weapon = deed.weapon
-    if out_of_reach(play, deed):
-        return Weapon(weapon.name, (0, 0))
-    for source in (
-        skills.held(play.battle, deed.model, Arming, play.facts(deed))
-        if play.battle.kits and weapon is not REVEAL
-        else ()
-    ):
-        if source.effect.weapon.casefold() in weapon.name.casefold():
-            weapon = arm(weapon, source.effect, _counts(play, deed)[source.effect.per] if source.effect.per else 1)
-    return weapon

@@ -12,35 +12,14 @@ from msgspec.structs import replace
 
 from tablewright.engine.log import counted, in_words, working
 from tablewright.engine.odds import Chance, Forecast, Odds, percent
-from tablewright.games.drowned_earth import movement, skills, templates
+from tablewright.games.drowned_earth import movement, skills, templates, travel
 from tablewright.games.drowned_earth.abilities import Knack, Splash
 from tablewright.games.drowned_earth.damage import save
-from tablewright.games.drowned_earth.deeds import (
-    Deed,
-    Play,
-    armed,
-    cover,
-    distance,
-    evaded,
-    long_range,
-    sheltered,
-    strikes_first,
-    trial_for,
-)
+from tablewright.games.drowned_earth.deeds import Deed, Play, distance, long_range
+from tablewright.games.drowned_earth.exchanges import Side, dodging, exchange, mean_wounds
+from tablewright.games.drowned_earth.modifiers import armed, cover, evaded, sheltered, strikes_first, trial_for
 from tablewright.games.drowned_earth.profiles import REVEAL, Attribute, Template
-from tablewright.games.drowned_earth.rolls import (
-    Luck,
-    Result,
-    Side,
-    chances,
-    condition,
-    damage_dealt,
-    dodging,
-    exchange,
-    failing,
-    mean_wounds,
-    stands,
-)
+from tablewright.games.drowned_earth.rolls import Luck, Result, chances, condition, damage_dealt, failing, stands
 from tablewright.games.drowned_earth.state import (
     CHARGE,
     FIGHT,
@@ -136,7 +115,7 @@ def reaching(play: Play, along: int) -> Fraction:
     """The chance of getting that far without a Blunder."""
     if not play.measured or (trial := _footwork(play)) is None:
         return Fraction(1)
-    return results(trial).chance(lambda r: r is not Result.BLUNDER and movement.allowance(play, r) >= along)
+    return results(trial).chance(lambda r: r is not Result.BLUNDER and travel.allowance(play, r) >= along)
 
 
 def promise(play: Play, deed: Deed) -> float:
@@ -271,8 +250,8 @@ def move(play: Play) -> Forecast:
         return Forecast(f"{inches(play.length)}, no roll; seen by {len(seen) or 'nobody'}", working=lines)
     odds, found = results(trial), []
     for result in reversed(Result):
-        along = play.ruler.stop(actor, route, movement.allowance(play, result), play.act is CHARGE).along
-        there = result is not Result.BLUNDER and movement.allowance(play, result) == play.length
+        along = play.ruler.stop(actor, route, travel.allowance(play, result), play.act is CHARGE).along
+        there = result is not Result.BLUNDER and travel.allowance(play, result) == play.length
         words = "falls" if result is Result.BLUNDER else "arrives" if there else f"stops {inches(along)} along"
         found.append(
             Chance(f"{result.label}: {words}", odds.chances.get(result, Fraction()), "good" if there else "bad")

@@ -5,7 +5,7 @@ from random import Random
 from msgspec.structs import replace
 
 from tablewright.engine.log import Seat
-from tablewright.games.drowned_earth.deployment import characters
+from tablewright.games.drowned_earth.agenda import characters
 from tablewright.games.drowned_earth.state import Battle, Marker, Place, Side, other
 
 

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 from tablewright.engine.odds import Odds, OddsRoll
 from tablewright.engine.questions import Form, Number
-from tablewright.games.drowned_earth.rolls import Luck, Side, chances, clamp, condition, exchange, save_number
+from tablewright.games.drowned_earth.exchanges import Side, exchange
+from tablewright.games.drowned_earth.rolls import Luck, chances, clamp, condition, save_number
 
 Figures = Mapping[str, int]
 

@@ -19,8 +19,9 @@ from tablewright.engine.questions import Form, Json, OneOf, Option, Question
 from tablewright.engine.refusals import Illegal
 from tablewright.games.drowned_earth import boons, forecasts, skills, templates, tricks
 from tablewright.games.drowned_earth.abilities import Reaction
-from tablewright.games.drowned_earth.deeds import Deed, Play, objection
+from tablewright.games.drowned_earth.deeds import Deed, Play
 from tablewright.games.drowned_earth.movement import points
+from tablewright.games.drowned_earth.objections import objection
 from tablewright.games.drowned_earth.placing import spot
 from tablewright.games.drowned_earth.profiles import REVEAL
 from tablewright.games.drowned_earth.sightings import sighting, sighting_fields

@@ -17,20 +17,13 @@ from tablewright.games.drowned_earth import (
     roles,
     skills,
     templates,
+    travel,
     tricks,
 )
 from tablewright.games.drowned_earth.abilities import Knack
-from tablewright.games.drowned_earth.deeds import (
-    Deed,
-    Play,
-    armed,
-    cover,
-    evaded,
-    long_range,
-    out_of_reach,
-    strikes_first,
-    trial_for,
-)
+from tablewright.games.drowned_earth.deeds import Deed, Play, long_range
+from tablewright.games.drowned_earth.modifiers import armed, cover, evaded, strikes_first, trial_for
+from tablewright.games.drowned_earth.objections import out_of_reach
 from tablewright.games.drowned_earth.profiles import REVEAL
 from tablewright.games.drowned_earth.rolls import D10, Result, at_range, damage_dealt, stands
 from tablewright.games.drowned_earth.scenarios import suffer
@@ -45,7 +38,7 @@ async def resolve(play: Play) -> None:
     commands, battle.commanding = battle.commanding, False
     actor.commanded |= commands
     await _declare(play)
-    end, fall = await movement.travel(play) if play.route else (play.ruler.figure(actor), 0)
+    end, fall = await travel.travel(play) if play.route else (play.ruler.figure(actor), 0)
     arrived = play.reached == play.length and not play.blundered
     dodgers: list[Deed] = []
     if play.own or play.reactions or play.errand or battle.kits:

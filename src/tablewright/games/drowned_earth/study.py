@@ -15,7 +15,7 @@ from tablewright.engine.study import Fixture, Study
 from tablewright.games.drowned_earth import prospects, senses
 from tablewright.games.drowned_earth.crews import SHIPPED, read_crew, shipped
 from tablewright.games.drowned_earth.ideas import ideas
-from tablewright.games.drowned_earth.muster import FIRST_GAME
+from tablewright.games.drowned_earth.options import FIRST_GAME
 from tablewright.games.drowned_earth.profiles import Crew
 from tablewright.games.drowned_earth.state import SEATS, Battle, Place, Scenario
 

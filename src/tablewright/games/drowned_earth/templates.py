@@ -13,7 +13,8 @@ from tablewright.engine.prompts import ask
 from tablewright.engine.questions import Form, Option, SomeOf
 from tablewright.engine.refusals import Illegal
 from tablewright.games.drowned_earth import damage
-from tablewright.games.drowned_earth.deeds import Deed, Play, armed, long_range, sheltered, trial_for
+from tablewright.games.drowned_earth.deeds import Deed, Play, long_range
+from tablewright.games.drowned_earth.modifiers import armed, sheltered, trial_for
 from tablewright.games.drowned_earth.placing import Somewhere, where
 from tablewright.games.drowned_earth.profiles import Template, Weapon
 from tablewright.games.drowned_earth.rolls import D10, Result, damage_dealt

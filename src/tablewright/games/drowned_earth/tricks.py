@@ -9,8 +9,9 @@ from tablewright.engine.prompts import ask
 from tablewright.engine.questions import OneOf, Option, SomeOf
 from tablewright.games.drowned_earth import damage, dodging, skills
 from tablewright.games.drowned_earth.abilities import Fact, Knack, Reaction
-from tablewright.games.drowned_earth.deeds import Deed, Play, objection
+from tablewright.games.drowned_earth.deeds import Deed, Play
 from tablewright.games.drowned_earth.movement import points
+from tablewright.games.drowned_earth.objections import objection
 from tablewright.games.drowned_earth.profiles import Attribute
 from tablewright.games.drowned_earth.rolls import Result
 from tablewright.games.drowned_earth.ruler import Ruler

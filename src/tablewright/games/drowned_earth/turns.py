@@ -6,7 +6,7 @@ from types import CoroutineType
 from tablewright.engine.log import Kind, Seat, counted, heard, tell
 from tablewright.engine.prompts import choose
 from tablewright.engine.questions import Option
-from tablewright.games.drowned_earth import damage, deployment, encores, skills
+from tablewright.games.drowned_earth import agenda, damage, encores, skills
 from tablewright.games.drowned_earth.abilities import Knack
 from tablewright.games.drowned_earth.deeds import Harm
 from tablewright.games.drowned_earth.scenarios import RULES, finish, suffer
@@ -64,7 +64,7 @@ async def _new_turn(battle: Battle) -> None:
         if side.pass_tokens:
             tell(Kind.DETAIL, battle.ref(seat), f" get {counted(side.pass_tokens, 'Pass Token')}.", rule="turn")
     if battle.turn > 1 and all(counts.values()):
-        winner = await deployment.roll_off(battle)
+        winner = await agenda.roll_off(battle)
         options = [Option("take", "Take it, and activate first", winner), Option("give", "Give it away", other(winner))]
         battle.initiative = await choose(winner, "You rolled lower. The initiative?", options, offer="take_initiative")
         tell(Kind.DETAIL, battle.ref(battle.initiative), " have the initiative.", rule="turn")
@@ -115,7 +115,7 @@ async def carry_on(battle: Battle) -> None:
             if battle.agenda[0].chore is Chore.NEW_TURN:
                 battle.agenda.pop(0)
                 await _new_turn(battle)
-            elif not await deployment.carry_out(battle, battle.agenda[0]):
+            elif not await agenda.carry_out(battle, battle.agenda[0]):
                 return
         elif _wiped_out(battle):
             await finish(battle)

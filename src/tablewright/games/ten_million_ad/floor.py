@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from random import Random
 
 from msgspec.structs import replace
 
+from tablewright.engine import menus
 from tablewright.engine.log import Kind, Seat, tell
 from tablewright.engine.menus import Later, Menu
 from tablewright.engine.offers import Offer, Role
@@ -273,3 +275,11 @@ def mc_edits(war: War) -> list[Offer]:
     ]
     cards = threats.card_edits(war)
     return [*rulings, *cards, *threats.field_edits(war), *(o for o in stand_in_offers(war) if not rolls_dice(o))]
+
+
+def actions(war: War, seat: Seat) -> list[Offer]:
+    return menus.listed(menu_of(war, seat), war, war.characters.get(seat))
+
+
+def any_action(war: War, seat: Seat, rng: Random) -> Offer | None:
+    return menus.drawn(menu_of(war, seat), rng, war, war.characters.get(seat))

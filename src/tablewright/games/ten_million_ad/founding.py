@@ -1,40 +1,16 @@
-"""Beginning a table: its options, its seats, and the ready-made squad."""
-
-import msgspec
+"""Beginning a table: its seats, and the ready-made squad."""
 
 from tablewright.engine.game import Start
 from tablewright.engine.log import Kind, tell
-from tablewright.engine.questions import Form, OneOf, labelled
 from tablewright.engine.refusals import Illegal
 from tablewright.games.ten_million_ad import campaign, characters, evening, threats, trust
-from tablewright.games.ten_million_ad.state import MC, Options, War
+from tablewright.games.ten_million_ad.state import MC, War
 from tablewright.games.ten_million_ad.vocabulary import Due, Stage
 from tablewright.games.ten_million_ad.words import ready_made, statements
 
 MOST_PLAYERS = 5
-OPTIONS = {
-    "length": ("How long is the game?", {"war": "Until the planet is decided", "single": "One campaign"}),
-    "squad_lines": ("Has the squad unit damage lines?", {"no": "No", "yes": "Yes, beside each character's"}),
-    "least_damage": ("The least damage of an attack in range", {"zero": "0", "one": "1"}),
-    "unit_order": ("Units mark their lines", {"any": "In any order", "printed": "In printed order"}),
-    "hospital": ("Size lost to Walking wounded", {"lost": "Stays lost", "restored": "Returns in hospital"}),
-    "protection": ("Tough and armour together", {"single": "−1 damage", "stack": "−2 damage"}),
-    "kits": ("Medi-kits", {"spent": "Are used up", "reusable": "Work once a scene on each patient"}),
-    "ep_cap": ("An EP's +1", {"under": "Falls under the +5 cap", "after": "Is added after the cap"}),
-}
 # What each ready-made character says of the next round the table, and of the one after.
 _OPENING_BONDS = (("saved", "outdo"), ("comrade", "rumours"), ("close", "failed"), ("confidence", "comrade"))
-
-
-def options_form(current: Options) -> Form[Options]:
-    def chosen(**values: str | None) -> Options:
-        return msgspec.structs.replace(current, **{key: value for key, value in values.items() if value is not None})
-
-    questions = {
-        key: OneOf[str](label, labelled(choices), True, getattr(current, key))
-        for key, (label, choices) in OPTIONS.items()
-    }
-    return Form("Table options", questions, chosen)
 
 
 def begin(start: Start[War]) -> War:

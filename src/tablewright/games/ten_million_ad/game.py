@@ -1,21 +1,28 @@
 """10 Million A.D., as the engine sees it."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from random import Random
-from typing import Any
 
 from msgspec.structs import replace
 
-from tablewright.engine import menus
-from tablewright.engine.game import Game, Rule, Start
+from tablewright.content import read_rules
+from tablewright.engine.game import Game
 from tablewright.engine.log import Seat
 from tablewright.engine.odds import OddsRoll
-from tablewright.engine.offers import Move, Offer, Role
-from tablewright.engine.questions import Form
-from tablewright.games.ten_million_ad import bot, campaign, evening, floor, founding, overrides, rolls
-from tablewright.games.ten_million_ad.state import MC, Options, Screen, War
+from tablewright.engine.offers import Offer, Role
+from tablewright.games.ten_million_ad import (
+    bot,
+    campaign,
+    evening,
+    floor,
+    founding,
+)
+from tablewright.games.ten_million_ad.edits import sheet_edits
+from tablewright.games.ten_million_ad.odds import ODDS
+from tablewright.games.ten_million_ad.options import options_form
+from tablewright.games.ten_million_ad.state import MC, Screen, War
 from tablewright.games.ten_million_ad.vocabulary import Stage
-from tablewright.games.ten_million_ad.words import explanations
 from tablewright.props import notebook
 
 
@@ -32,8 +39,14 @@ class TenMillionAD(Game[War]):
     pages = "tablewright.games.ten_million_ad.pages:WarPages"
     study = "tablewright.games.ten_million_ad.study:WarStudy"
 
-    def begin(self, start: Start[War]) -> War:
-        return founding.begin(start)
+    begin = staticmethod(founding.begin)
+    options = staticmethod(options_form)
+    add_seat = staticmethod(founding.add_seat)
+    actions = staticmethod(floor.actions)
+    any_action = staticmethod(floor.any_action)
+    waiting = staticmethod(floor.waiting)
+    advise = staticmethod(bot.advise)
+    rules = staticmethod(partial(read_rules, __name__))
 
     def seats(self, state: War) -> Sequence[Seat]:
         return state.seats
@@ -41,26 +54,14 @@ class TenMillionAD(Game[War]):
     def seat_name(self, state: War, seat: Seat) -> str:
         return "Humanity" if seat == MC and campaign.victor(state) < 0 else state.name(seat)
 
-    def add_seat(self, state: War) -> None:
-        founding.add_seat(state)
-
     def gm(self, state: War) -> Seat:
         return MC
-
-    def actions(self, state: War, seat: Seat) -> Sequence[Offer]:
-        return menus.listed(floor.menu_of(state, seat), state, state.characters.get(seat))
-
-    def any_action(self, state: War, seat: Seat, rng: Random) -> Offer | None:
-        return menus.drawn(floor.menu_of(state, seat), rng, state, state.characters.get(seat))
-
-    def waiting(self, state: War) -> Sequence[Seat]:
-        return floor.waiting(state)
 
     def owing(self, state: War) -> Sequence[Seat]:
         return ()
 
     def edits(self, state: War, seat: Seat) -> Sequence[Offer]:
-        offers = overrides.edits(state, seat) + notebook.edits(state.notebook, seat)
+        offers = sheet_edits(state, seat) + notebook.edits(state.notebook, seat)
         if state.stage is not Stage.WORLD:
             offers += evening.world_offers(state, seat, Role.EDIT)
         return floor.mc_edits(state) + offers if seat == MC else offers
@@ -74,17 +75,8 @@ class TenMillionAD(Game[War]):
         if seat != MC:
             state.screen = Screen()
 
-    def advise(self, state: War, seat: Seat, offers: Sequence[Offer], rng: Random) -> Move:
-        return bot.advise(state, seat, offers, rng)
-
-    def options(self) -> Form[Any]:
-        return founding.options_form(Options())
-
-    def rules(self) -> Mapping[str, Rule]:
-        return explanations()
-
     def odds(self) -> Mapping[str, OddsRoll]:
-        return rolls.ODDS
+        return ODDS
 
     def chapter(self, state: War) -> int:
         return state.scene

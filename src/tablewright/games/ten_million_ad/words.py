@@ -1,11 +1,10 @@
-"""The game's data files: moves, set-up statements, ready-made content and explanations."""
+"""The game's data files: moves, set-up statements and ready-made content."""
 
 from functools import cache
 
 from msgspec import field
 
 from tablewright.content import read_data
-from tablewright.engine.game import Rule
 from tablewright.engine.log import Record
 from tablewright.games.ten_million_ad.state import Campaign, Character, Lore, People, Species, Unit
 from tablewright.games.ten_million_ad.vocabulary import Deed, Stat
@@ -76,8 +75,3 @@ def statements() -> Statements:
 def ready_made() -> ReadyMade:
     """Shared by every table: copy whatever goes into a state."""
     return read_data(__name__, "ready_made.toml", ReadyMade)
-
-
-@cache
-def explanations() -> dict[str, Rule]:
-    return read_data(__name__, "rules.toml", dict[str, Rule])

@@ -10,7 +10,9 @@ from tablewright.engine.odds import Chance, Forecast, percent
 from tablewright.engine.offers import Offer
 from tablewright.engine.questions import Flag, Form, OneOf, Option, Question
 from tablewright.games.to_serve_the_earth import conflict, land, pools, rolls, units
-from tablewright.games.to_serve_the_earth.state import Asset, Chore, Design, Facility, Stat, Trade, Unit, World
+from tablewright.games.to_serve_the_earth.hexes import Design, Facility
+from tablewright.games.to_serve_the_earth.sheets import Asset, Stat, Trade, Unit
+from tablewright.games.to_serve_the_earth.state import Chore, World
 from tablewright.games.to_serve_the_earth.tray import Pool, Reading, Side
 from tablewright.games.to_serve_the_earth.words import because
 from tablewright.games.to_serve_the_earth.work import OUT_OF_TYPE, Actor, stat_dice

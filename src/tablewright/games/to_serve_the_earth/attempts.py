@@ -10,7 +10,8 @@ from tablewright.engine.log import Kind, Seat, Term, tell
 from tablewright.engine.offers import Offer
 from tablewright.engine.questions import Flag, Form, OneOf, Option, Question, SomeOf, Text, labelled
 from tablewright.games.to_serve_the_earth import conflict, consequences, council, judging, parts, pools, rolls
-from tablewright.games.to_serve_the_earth.state import Mission, Part, Robot, Scene, Stat, World
+from tablewright.games.to_serve_the_earth.sheets import Part, Robot, Stat
+from tablewright.games.to_serve_the_earth.state import Mission, Scene, World
 from tablewright.games.to_serve_the_earth.tray import Pool, Reading, Side
 from tablewright.games.to_serve_the_earth.words import PHRASE, STATS, ideas
 

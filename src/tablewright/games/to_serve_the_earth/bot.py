@@ -10,7 +10,9 @@ from tablewright.engine.log import Seat
 from tablewright.engine.offers import Move, Offer, random_move
 from tablewright.engine.questions import Form, Json
 from tablewright.games.to_serve_the_earth import council, faction_turn, land
-from tablewright.games.to_serve_the_earth.state import Asset, Phase, Stage, Trade, Unit, World
+from tablewright.games.to_serve_the_earth.hexes import Stage
+from tablewright.games.to_serve_the_earth.sheets import Asset, Trade, Unit
+from tablewright.games.to_serve_the_earth.state import Phase, World
 from tablewright.games.to_serve_the_earth.tray import Reading
 from tablewright.games.to_serve_the_earth.words import ideas
 

@@ -79,6 +79,10 @@ def shopping(world: World) -> list[Seat]:
     return [r.seat for r in attempts.cast_of(world) if r.seat in world.pending and r.credit and not r.totaled]
 
 
+def waiting(world: World) -> list[Seat]:
+    return spending(world) + shopping(world)
+
+
 def offers(world: World, seat: Seat) -> list[Offer]:
     robot = world.robot(seat)
     if robot is None or seat not in shopping(world) or consequences.must_spend(robot):

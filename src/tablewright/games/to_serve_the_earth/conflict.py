@@ -12,7 +12,8 @@ from tablewright.engine.log import Kind, Seat, Term, tell
 from tablewright.engine.prompts import sealed
 from tablewright.engine.questions import Flag, Form, Json, OneOf, Question, SomeOf, Text, labelled
 from tablewright.games.to_serve_the_earth import judging, market, parts, pools, rolls
-from tablewright.games.to_serve_the_earth.state import Part, Stat, Upgrade, World
+from tablewright.games.to_serve_the_earth.sheets import Part, Stat, Upgrade
+from tablewright.games.to_serve_the_earth.state import World
 from tablewright.games.to_serve_the_earth.tray import Pool, Side
 from tablewright.games.to_serve_the_earth.words import PHRASE, STATS, steps
 

@@ -12,7 +12,8 @@ from tablewright.engine.prompts import decide
 from tablewright.engine.questions import Number, OneOf, Option, Question, Text
 from tablewright.games.to_serve_the_earth import conflict, judging, parts
 from tablewright.games.to_serve_the_earth.ledger import post
-from tablewright.games.to_serve_the_earth.state import Part, Robot, Stat, World
+from tablewright.games.to_serve_the_earth.sheets import Part, Robot, Stat
+from tablewright.games.to_serve_the_earth.state import World
 from tablewright.games.to_serve_the_earth.words import PHRASE, because, ideas, phrase
 
 PART_PRICE, STAT_PRICE, QUIRK_PRICE = 1, 3, 5

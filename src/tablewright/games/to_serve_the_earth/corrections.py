@@ -10,18 +10,10 @@ from tablewright.engine.questions import Flag, Number, OneOf, Option, Text, labe
 from tablewright.engine.refusals import Illegal
 from tablewright.games.to_serve_the_earth import atlas, land, options, units
 from tablewright.games.to_serve_the_earth.edits import Fields, edit, which_robot
+from tablewright.games.to_serve_the_earth.hexes import Design, MapProblem, Stage
 from tablewright.games.to_serve_the_earth.ledger import post
-from tablewright.games.to_serve_the_earth.state import (
-    Asset,
-    Design,
-    MapProblem,
-    Options,
-    Robot,
-    Stage,
-    Stat,
-    Unit,
-    World,
-)
+from tablewright.games.to_serve_the_earth.sheets import Asset, Robot, Stat, Unit
+from tablewright.games.to_serve_the_earth.state import Options, World
 from tablewright.games.to_serve_the_earth.words import ASSETS, NAME, PHRASE, which_hex, which_player
 
 _GROUP_DECISIONS = frozenset({"grow_map", "capital", "budget", "options"})

@@ -11,7 +11,8 @@ from tablewright.engine.offers import Offer, Role
 from tablewright.engine.questions import Flag, Form, Json, OneOf, Option, Question, Text
 from tablewright.engine.refusals import Illegal
 from tablewright.games.to_serve_the_earth import land
-from tablewright.games.to_serve_the_earth.state import MapProblem, Mission, Phase, World
+from tablewright.games.to_serve_the_earth.hexes import MapProblem
+from tablewright.games.to_serve_the_earth.state import Mission, Phase, World
 from tablewright.games.to_serve_the_earth.words import PROSE
 
 FEWEST_PROBLEMS, MOST_PROBLEMS = 2, 5

@@ -10,7 +10,8 @@ from tablewright.engine.log import Kind, Seat, tell
 from tablewright.engine.offers import Offer
 from tablewright.engine.questions import Flag, Form, OneOf, Option, Question, Text
 from tablewright.games.to_serve_the_earth import judging, land, units
-from tablewright.games.to_serve_the_earth.state import Asset, Chore, Debt, Motion, Trade, Unit, World
+from tablewright.games.to_serve_the_earth.sheets import Asset, Trade, Unit
+from tablewright.games.to_serve_the_earth.state import Chore, Debt, Motion, World
 from tablewright.games.to_serve_the_earth.words import PHRASE, TRADES, because, ideas, phrase, which_hex
 
 STAT_PRICE = 3

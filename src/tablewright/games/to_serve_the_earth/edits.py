@@ -10,26 +10,12 @@ from tablewright.engine.log import Kind, Seat, counted, tell
 from tablewright.engine.offers import Offer, Role
 from tablewright.engine.questions import Flag, Form, Number, OneOf, Option, Question, Text, labelled
 from tablewright.engine.refusals import Illegal
-from tablewright.games.to_serve_the_earth import attempts, founding, judging, land, units
+from tablewright.games.to_serve_the_earth import attempts, factions, judging, land, units
 from tablewright.games.to_serve_the_earth.consequences import MOST_GOOD_DICE
+from tablewright.games.to_serve_the_earth.hexes import Design, Facility, Terrain
 from tablewright.games.to_serve_the_earth.ledger import post
-from tablewright.games.to_serve_the_earth.state import (
-    FACTION_TURN,
-    Asset,
-    Chore,
-    Deal,
-    Design,
-    Edge,
-    Facility,
-    FixedRoll,
-    Habit,
-    Part,
-    Phase,
-    Robot,
-    Terrain,
-    Unit,
-    World,
-)
+from tablewright.games.to_serve_the_earth.sheets import Asset, Deal, Edge, FixedRoll, Habit, Part, Robot, Unit
+from tablewright.games.to_serve_the_earth.state import FACTION_TURN, Chore, Phase, World
 from tablewright.games.to_serve_the_earth.words import NAME, PHRASE, PROSE, TERRAINS, steps, which_hex, which_player
 
 Fields = dict[str, Question[Any]]
@@ -282,7 +268,7 @@ def offers(world: World, seat: Seat) -> list[Offer]:
         found += [
             edit("faction_card", "Your faction's card", card, write_card),
             edit("describe", "Describe a hex", place, describe, subject="at"),
-            *founding.founding_edits(world, seat),
+            *factions.founding_edits(world, seat),
         ]
     if world.phase in FACTION_TURN and not world.busy and seat in (world.gm, judging.judge(world, world.gm)):
         fields, run = partial(_edge_fields, world, seat), partial(_set_edge, world, seat)

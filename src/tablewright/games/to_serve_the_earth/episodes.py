@@ -1,74 +1,14 @@
-"""The order of an episode: who is waited for, what they may do, and when the next phase opens."""
+"""The order of an episode: when each phase opens."""
 
-from collections.abc import Callable, Sequence
-
-from tablewright.engine.log import Kind, Seat, tell
-from tablewright.engine.offers import Offer
+from tablewright.engine.log import Kind, tell
 from tablewright.games.to_serve_the_earth import (
     closing,
-    consequences,
-    council,
     details,
     faction_turn,
-    facts,
-    founding,
-    robots,
+    factions,
     rotation,
-    scenes,
 )
 from tablewright.games.to_serve_the_earth.state import FACTION_TURN, Phase, World
-
-_OFFERS: dict[Phase, Callable[[World, Seat], list[Offer]]] = {
-    Phase.CHOOSING: rotation.offers,
-    Phase.AGENDA: faction_turn.agenda_offers,
-    Phase.ACTIONS: faction_turn.action_offers,
-    Phase.GROWTH: faction_turn.growth_offers,
-    Phase.RECKONING: faction_turn.reckoning_offers,
-    Phase.CELEBRATION: faction_turn.action_offers,
-    Phase.COUNCIL: council.offers,
-    Phase.CASTING: lambda world, seat: robots.offers(world, seat) if seat in world.pending else [],
-    Phase.PLAY: scenes.offers,
-    Phase.CLOSING: closing.offers,
-}
-_WAITING: dict[Phase, Callable[[World], Sequence[Seat]]] = {
-    Phase.CHOOSING: rotation.waiting,
-    Phase.ACTIONS: faction_turn.acting,
-    Phase.CELEBRATION: faction_turn.acting,
-    Phase.COUNCIL: lambda world: world.pending or [world.gm],
-    Phase.PLAY: scenes.waiting,
-    Phase.CLOSING: lambda world: closing.spending(world) + closing.shopping(world),
-}
-
-
-def actions(world: World, seat: Seat) -> list[Offer]:
-    if seat not in world.order:
-        return []
-    offers = _OFFERS[world.phase](world, seat) if world.phase in _OFFERS else []
-    if seat in founding.settling(world):
-        offers.insert(0, founding.settling_offer(world, seat))
-    if (robot := world.robot(seat)) is not None and robot.bad and not robot.totaled:
-        offers += consequences.bad_offers(world, robot)
-    if world.players[seat].darma:
-        offers.append(facts.offer(world, seat))
-    return offers
-
-
-def owed(world: World, seat: Seat) -> list[Offer]:
-    if seat not in world.order:
-        return [founding.founding_offer(world, seat)]
-    return details.owed(world, seat) if world.debts or world.motions else []
-
-
-def owing(world: World) -> list[Seat]:
-    seats = details.owing(world) if world.debts or world.motions else []
-    if len(world.order) < len(world.players):
-        seats += [seat for seat in world.players if seat not in world.order]
-    return seats
-
-
-def waiting(world: World) -> list[Seat]:
-    phase = _WAITING[world.phase](world) if world.phase in _WAITING else world.pending
-    return list(dict.fromkeys((*phase, *founding.settling(world), *owing(world))))
 
 
 def open_episode(world: World) -> None:
@@ -89,7 +29,7 @@ def _step(world: World) -> None:
         faction_turn.go_on(world)
     elif phase is Phase.FOUNDING and len(world.order) == len(world.players):
         world.enter(Phase.MAPPING, [])
-    elif phase is Phase.MAPPING and clear and not founding.settling(world):
+    elif phase is Phase.MAPPING and clear and not factions.settling(world):
         open_episode(world)
     elif phase is Phase.DETAILS and clear:
         # The first faction turn needs no vote.
@@ -98,7 +38,7 @@ def _step(world: World) -> None:
         faction_turn.count_votes(world)
     elif phase is Phase.CASTING and not world.pending:
         world.enter(Phase.PLAY, [])
-    elif phase is Phase.CLOSING and not _WAITING[phase](world):
+    elif phase is Phase.CLOSING and not closing.waiting(world):
         open_episode(world)
 
 

@@ -9,7 +9,9 @@ from tablewright.engine.log import Kind, Seat, tell
 from tablewright.engine.questions import OneOf, Option, Question, Text
 from tablewright.engine.refusals import Illegal
 from tablewright.games.to_serve_the_earth import judging, land
-from tablewright.games.to_serve_the_earth.state import Asset, Design, Facility, Hex, Stage, Trade, World
+from tablewright.games.to_serve_the_earth.hexes import Design, Facility, Hex, Stage
+from tablewright.games.to_serve_the_earth.sheets import Asset, Trade
+from tablewright.games.to_serve_the_earth.state import World
 from tablewright.games.to_serve_the_earth.words import PHRASE
 
 ADVANCED = {

@@ -9,7 +9,9 @@ from tablewright.engine.log import Kind, Seat, Term, counted, tell
 from tablewright.engine.offers import Offer, Role
 from tablewright.engine.questions import Form, OneOf, Option
 from tablewright.games.to_serve_the_earth import attacks, council, judging, land, pools, units, work
-from tablewright.games.to_serve_the_earth.state import Asset, Chore, Design, FixedRoll, Phase, World
+from tablewright.games.to_serve_the_earth.hexes import Design
+from tablewright.games.to_serve_the_earth.sheets import Asset, FixedRoll
+from tablewright.games.to_serve_the_earth.state import Chore, Phase, World
 from tablewright.games.to_serve_the_earth.tray import Pool, Reading
 
 

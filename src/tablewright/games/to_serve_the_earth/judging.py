@@ -9,7 +9,8 @@ from tablewright.engine.offers import Offer
 from tablewright.engine.prompts import decide
 from tablewright.engine.questions import Flag, Form, Number, Question, Text
 from tablewright.games.to_serve_the_earth import land
-from tablewright.games.to_serve_the_earth.state import FixedRoll, World
+from tablewright.games.to_serve_the_earth.sheets import FixedRoll
+from tablewright.games.to_serve_the_earth.state import World
 from tablewright.games.to_serve_the_earth.tray import Pool
 from tablewright.games.to_serve_the_earth.words import PHRASE, steps
 

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from tablewright.engine.log import Kind, Seat, tell
-from tablewright.games.to_serve_the_earth.state import Design, Facility, Hex, MapProblem, Stage, Trade, Unit, World
+from tablewright.games.to_serve_the_earth.hexes import Design, Facility, Hex, MapProblem, Stage
+from tablewright.games.to_serve_the_earth.sheets import Trade, Unit
+from tablewright.games.to_serve_the_earth.state import World
 
 BLANK = Hex()
 

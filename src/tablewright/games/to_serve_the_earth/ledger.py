@@ -1,7 +1,8 @@
 """Karma and Darma. Every change is a posting, so a player's points always equal the sum of their ledger."""
 
 from tablewright.engine.log import Kind, counted, tell
-from tablewright.games.to_serve_the_earth.state import Player, Posting, World
+from tablewright.games.to_serve_the_earth.sheets import Player, Posting
+from tablewright.games.to_serve_the_earth.state import World
 
 POSTINGS_KEPT = 12
 

@@ -12,7 +12,8 @@ from tablewright.engine.prompts import window
 from tablewright.engine.questions import Form, Question, Text
 from tablewright.games.to_serve_the_earth import rolls
 from tablewright.games.to_serve_the_earth.ledger import post, receive
-from tablewright.games.to_serve_the_earth.state import Habit, World
+from tablewright.games.to_serve_the_earth.sheets import Habit
+from tablewright.games.to_serve_the_earth.state import World
 from tablewright.games.to_serve_the_earth.tray import Bid, Cast
 from tablewright.games.to_serve_the_earth.words import PHRASE, steps
 

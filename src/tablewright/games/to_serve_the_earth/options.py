@@ -29,7 +29,8 @@ SWITCHES = {
 }
 
 
-def options_form(now: Options) -> Form[Options]:
+def options_form(current: Options | None = None) -> Form[Options]:
+    now = current or Options()
     fields: dict[str, Question[Any]] = {
         "budget": Number("Points for a new faction", FEWEST_POINTS, MOST_POINTS, default=now.budget),
         **{name: Flag(label, getattr(now, name)) for name, label in SWITCHES.items()},

@@ -9,7 +9,8 @@ from tablewright.engine.questions import Form, OneOf, Option, Question, Text
 from tablewright.engine.refusals import Illegal
 from tablewright.games.to_serve_the_earth import judging
 from tablewright.games.to_serve_the_earth.rolls import ONE_TIME_FROM, WIDE_ONE_TIME_FROM
-from tablewright.games.to_serve_the_earth.state import Part, Upgrade, World
+from tablewright.games.to_serve_the_earth.sheets import Part, Upgrade
+from tablewright.games.to_serve_the_earth.state import World
 from tablewright.games.to_serve_the_earth.tray import Pool
 from tablewright.games.to_serve_the_earth.words import NAME, PHRASE, ideas
 

@@ -17,7 +17,8 @@ from tablewright.engine.prompts import ask, sealed
 from tablewright.engine.questions import Form, Question, SomeOf
 from tablewright.games.to_serve_the_earth import market, parts, rolls
 from tablewright.games.to_serve_the_earth.ledger import post
-from tablewright.games.to_serve_the_earth.state import Part, World
+from tablewright.games.to_serve_the_earth.sheets import Part
+from tablewright.games.to_serve_the_earth.state import World
 from tablewright.games.to_serve_the_earth.tray import Cast, Pool, Reading
 from tablewright.games.to_serve_the_earth.words import steps
 

@@ -10,7 +10,8 @@ from tablewright.engine.log import Kind, Seat, tell
 from tablewright.engine.offers import Offer
 from tablewright.engine.questions import Form, Json, Number, OneOf, Option, Question, Text
 from tablewright.engine.refusals import Illegal
-from tablewright.games.to_serve_the_earth.state import Part, Robot, Stat, Upgrade, World
+from tablewright.games.to_serve_the_earth.sheets import Part, Robot, Stat, Upgrade
+from tablewright.games.to_serve_the_earth.state import World
 from tablewright.games.to_serve_the_earth.words import NAME, PHRASE, Sketch, because, ideas
 
 FIRST_POINTS, FIRST_MOST = 5, 3

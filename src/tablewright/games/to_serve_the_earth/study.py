@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from tablewright.engine.study import Study
-from tablewright.games.to_serve_the_earth.state import Stage, World
+from tablewright.games.to_serve_the_earth.hexes import Stage
+from tablewright.games.to_serve_the_earth.state import World
 
 
 class WorldStudy(Study[World]):

@@ -14,17 +14,9 @@ from tablewright.engine.questions import Flag, Form, Json, OneOf, Option, Questi
 from tablewright.engine.refusals import Illegal
 from tablewright.games.to_serve_the_earth import judging, land, parts, pools
 from tablewright.games.to_serve_the_earth.facilities import ADVANCED, NOT_GROWN, unit_types
-from tablewright.games.to_serve_the_earth.state import (
-    Asset,
-    Chore,
-    Design,
-    Facility,
-    FixedRoll,
-    Stage,
-    Trade,
-    Unit,
-    World,
-)
+from tablewright.games.to_serve_the_earth.hexes import Design, Facility, Stage
+from tablewright.games.to_serve_the_earth.sheets import Asset, FixedRoll, Trade, Unit
+from tablewright.games.to_serve_the_earth.state import Chore, World
 from tablewright.games.to_serve_the_earth.tray import Pool, Reading
 from tablewright.games.to_serve_the_earth.words import (
     NAME,

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from tablewright.content import read_data
-from tablewright.engine.game import Rule
 from tablewright.engine.log import Record, Seat
 from tablewright.engine.questions import Number, Objection, OneOf, Option, Text, labelled
 from tablewright.engine.refusals import Illegal
-from tablewright.games.to_serve_the_earth.state import Asset, Stat, Terrain, Trade, World
+from tablewright.games.to_serve_the_earth.hexes import Terrain
+from tablewright.games.to_serve_the_earth.sheets import Asset, Stat, Trade
+from tablewright.games.to_serve_the_earth.state import World
 
 NAME, PHRASE, PROSE = 40, 100, 600
 ASSETS = labelled({asset: asset.value for asset in Asset})
@@ -49,11 +50,6 @@ class Ideas(Record):
 @cache
 def ideas() -> Ideas:
     return read_data(__name__, "ideas.toml", Ideas)
-
-
-@cache
-def explanations() -> dict[str, Rule]:
-    return read_data(__name__, "rules.toml", dict[str, Rule])
 
 
 def phrase(world: World, label: str, stock: Sequence[str], optional: bool = False) -> Text:

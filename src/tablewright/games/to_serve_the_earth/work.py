@@ -11,7 +11,9 @@ from tablewright.engine.offers import Offer
 from tablewright.engine.questions import Flag, Form, OneOf, Option, Question, SomeOf
 from tablewright.engine.refusals import Illegal
 from tablewright.games.to_serve_the_earth import facilities, judging, land, parts, pools, rolls, units
-from tablewright.games.to_serve_the_earth.state import Asset, Design, MapProblem, Part, Stage, Trade, Unit, World
+from tablewright.games.to_serve_the_earth.hexes import Design, MapProblem, Stage
+from tablewright.games.to_serve_the_earth.sheets import Asset, Part, Trade, Unit
+from tablewright.games.to_serve_the_earth.state import World
 from tablewright.games.to_serve_the_earth.tray import Pool, Reading
 from tablewright.games.to_serve_the_earth.words import ASSETS, TRADES, because, ideas, phrase
 

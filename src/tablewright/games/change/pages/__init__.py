@@ -7,11 +7,11 @@ from pathlib import Path
 from markupsafe import Markup
 
 from tablewright.engine.log import counted
-from tablewright.games.change.founding import describe_options
+from tablewright.games.change.edits import nameable
 from tablewright.games.change.institutions import held
+from tablewright.games.change.options import describe_options
 from tablewright.games.change.pages import paper, sheets, stage
 from tablewright.games.change.state import World
-from tablewright.games.change.world_sheet import nameable
 from tablewright.web.kit import Billing, Pages, Region, Scene, Section, Sheet
 
 

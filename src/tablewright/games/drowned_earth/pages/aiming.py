@@ -12,7 +12,7 @@ from tablewright.engine.offers import Offer
 from tablewright.engine.places import Path, Point
 from tablewright.engine.questions import Form, Json, Question
 from tablewright.engine.refusals import Illegal
-from tablewright.games.drowned_earth import movement
+from tablewright.games.drowned_earth import movement, travel
 from tablewright.games.drowned_earth.deeds import Deed, Play
 from tablewright.games.drowned_earth.pages.scenery import points
 from tablewright.games.drowned_earth.placing import spot
@@ -77,7 +77,7 @@ def _outcomes(drawing: Drawing, scene: Scene, play: Play) -> None:
     radius = play.ruler.figure(model).radius
     ends: dict[Spot, list[str]] = {route.end: []}
     for result in (Result.FAIL, Result.PASS, Result.NAILED_IT) if route.dynamic else ():
-        allowed = movement.allowance(play, result)
+        allowed = travel.allowance(play, result)
         at = route.end if allowed == play.length else play.ruler.stop(model, route, allowed, play.act is Act.CHARGE).at
         ends.setdefault(at, []).append(result.label)
     for at, results in ends.items():

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from tablewright.engine.log import counted
 from tablewright.engine.refusals import Illegal
-from tablewright.games.drowned_earth import crews, muster
+from tablewright.games.drowned_earth import crews, founding
 from tablewright.games.drowned_earth.abilities import Ability, bind, library
 from tablewright.games.drowned_earth.community import entries, figures
 from tablewright.games.drowned_earth.community.collection import Collection, Listing, Report, read_collection
@@ -118,7 +118,7 @@ async def judge(data: JSONBody[Draft]) -> dict[str, Any]:
     return {
         "cost": crews.cost(crew),
         "faults": faults,
-        "unfit": {scenario: why for scenario in Scenario if crew.models and (why := muster.unfit(crew, scenario))},
+        "unfit": {scenario: why for scenario in Scenario if crew.models and (why := founding.unfit(crew, scenario))},
         "prices": [crews.price(crew, card) for card in crew.models],
         "candidates": [
             {"price": crews.price(crew, card), "refusal": _new_fault(crew, faults, models=[*crew.models, card])}

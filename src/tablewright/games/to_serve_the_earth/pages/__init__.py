@@ -11,7 +11,8 @@ from tablewright.engine.log import Entry, Kind
 from tablewright.games.to_serve_the_earth import land
 from tablewright.games.to_serve_the_earth.atlas import COLUMNS, ROWS
 from tablewright.games.to_serve_the_earth.pages import chart, library, panels, paper, tale
-from tablewright.games.to_serve_the_earth.state import FACTION_TURN, PURPOSE, Phase, World
+from tablewright.games.to_serve_the_earth.sheets import PURPOSE
+from tablewright.games.to_serve_the_earth.state import FACTION_TURN, Phase, World
 from tablewright.web.kit import OPEN_FLOOR, Billing, Pages, Region, Scene, Section, Sheet
 
 _CARDS_SHOWN, _MAPS_KEPT = 60, 100

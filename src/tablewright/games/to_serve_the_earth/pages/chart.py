@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 from tablewright.engine.log import Seat, counted
 from tablewright.games.to_serve_the_earth import council
 from tablewright.games.to_serve_the_earth.atlas import COLUMNS, ROWS, Place, atlas_of
+from tablewright.games.to_serve_the_earth.hexes import Hex, Terrain
 from tablewright.games.to_serve_the_earth.land import BLANK
-from tablewright.games.to_serve_the_earth.state import Hex, Phase, Terrain, Unit, World
+from tablewright.games.to_serve_the_earth.sheets import Unit
+from tablewright.games.to_serve_the_earth.state import Phase, World
 
 ACROSS, DOWN, STRIP = 75, 86, 2
 # Clockwise from the right, so that edge n runs from corner n to corner n + 1, as in `Atlas.sides`.

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from tablewright.engine.log import Seat, counted
 from tablewright.games.to_serve_the_earth import facilities, land
-from tablewright.games.to_serve_the_earth.state import Faction, Part, Player, Robot, Story, Unit, Upgrade, World
+from tablewright.games.to_serve_the_earth.sheets import Faction, Part, Player, Robot, Unit, Upgrade
+from tablewright.games.to_serve_the_earth.state import Story, World
 
 KINDS = ("Character", "Faction", "Player", "Story", "Special Part", "Territory", "Fact")
 

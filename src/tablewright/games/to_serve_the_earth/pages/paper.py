@@ -1,7 +1,7 @@
 """To Serve the Earth's index cards, for print."""
 
 from tablewright.games.to_serve_the_earth.pages.library import Card
-from tablewright.games.to_serve_the_earth.state import Asset, Stat, Upgrade
+from tablewright.games.to_serve_the_earth.sheets import Asset, Stat, Upgrade
 from tablewright.web.kit import Section, Sheet
 
 

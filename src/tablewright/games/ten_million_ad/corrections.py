@@ -1,4 +1,4 @@
-"""Editing sheets, and overriding the rules with a logged reason."""
+"""Overriding the rules, with a logged reason."""
 
 from __future__ import annotations
 
@@ -8,11 +8,17 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tablewright.engine.log import Kind, Seat, tell
+from tablewright.engine.log import Kind, tell
 from tablewright.engine.offers import Offer, Role
 from tablewright.engine.questions import Flag, Number, OneOf, Option, SomeOf, Text, labelled
-from tablewright.games.ten_million_ad import attempts, campaign, characters, founding, mc_moves, outcomes, trust
-from tablewright.games.ten_million_ad.forms import Draft, Fields, FormOffer, among, named, prose
+from tablewright.games.ten_million_ad import (
+    attempts,
+    campaign,
+    characters,
+    options,
+    trust,
+)
+from tablewright.games.ten_million_ad.forms import Draft, Fields, FormOffer, among, named
 from tablewright.games.ten_million_ad.state import (
     MC,
     Campaign,
@@ -83,7 +89,7 @@ def _toggle(items: list[Any], toggled: list[Any]) -> list[str]:
     return changes
 
 
-def _sheet(war: War, pc: Character) -> Offer:
+def sheet(war: War, pc: Character) -> Offer:
     def run(lines: list[Line], temporary: list[Line], for_good: bool, without: Trait | None, **values: Any) -> str:
         changes = []
         for key in ("species", "people"):
@@ -145,7 +151,7 @@ def _sheet(war: War, pc: Character) -> Offer:
     return _override(f"override:{pc.seat}", f"Override {pc.name}", run, fields, writes=lambda _: f"sheet:{pc.seat}")
 
 
-def _outfit(war: War, pc: Character) -> list[Offer]:
+def outfit(war: War, pc: Character) -> list[Offer]:
     def arm(name: str, reach: Range, tags: list[Tag], notes: str) -> str:
         remember(pc.weapons, Weapon(name, reach, tags, notes), 6)
         return f"{pc.name} gains {name}"
@@ -169,31 +175,7 @@ def _outfit(war: War, pc: Character) -> list[Offer]:
     return offers
 
 
-def _details(war: War, pc: Character) -> Offer:
-    def edit(name: str, look: str, gear: str, drop: str | None, **notes: str) -> None:
-        pc.name, pc.look = name, look
-        for key, note in notes.items():
-            pc.trust[key.removeprefix("note_")].note = note
-        tell(Kind.EDIT, pc.ref, f" now carries: {gear}." if gear else "'s sheet was edited.")
-        if drop:
-            mc_moves.lose(pc, drop)
-        if gear:
-            remember(pc.gear, gear, outcomes.MOST_GEAR)
-
-    def fields() -> Fields:
-        return {
-            "name": Text("Name", 40, initial=pc.name),
-            "look": prose("Look", initial=pc.look),
-            "gear": Text("Add gear or a resource", 60, optional=True),
-            "drop": OneOf("Give something up", labelled(mc_moves.belongings(pc)), optional=True),
-            **{f"note_{s}": Text(f"Notes on {war.name(s)}", 160, True, initial=t.note) for s, t in pc.trust.items()},
-        }
-
-    key = f"details:{pc.seat}"
-    return FormOffer(key, f"Edit {pc.name}", edit, fields, role=Role.EDIT, verb="Save", writes=lambda _: key)
-
-
-def _card(war: War, unit: Unit) -> Offer:
+def card(war: War, unit: Unit) -> Offer:
     hidden = unit.id in war.screen.reserve
 
     def run(lines: list[UnitLine], tags: list[Tag | UnitTag], reach: Range, gone: bool = False, **values: Any) -> str:
@@ -220,7 +202,7 @@ def _card(war: War, unit: Unit) -> Offer:
     return _override(f"override:{unit.id}", f"Override {unit.name}", run, fields, hidden)
 
 
-def _campaign_edits(war: War, current: Campaign) -> list[Offer]:
+def campaign_edits(war: War, current: Campaign) -> list[Offer]:
     def brief(**answer: str) -> None:
         _assign(current, answer)
         tell(Kind.EVENT, f"New orders. {current.mission} {current.resources}".strip(), by=MC, rule="campaign")
@@ -244,35 +226,7 @@ def _campaign_edits(war: War, current: Campaign) -> list[Offer]:
     ]
 
 
-def _upkeep(war: War) -> list[Offer]:
-    """Answers that have gone stale, and orders that have come through."""
-    insights = [Option(i.id, f"{pc.name}: {i.text}", (pc, i)) for pc in war.members for i in pc.insights]
-    orders = [
-        Option(f"{pc.seat}:{n}", f"{pc.name}: {o.name}", (pc, o))
-        for pc in war.members
-        for n, o in enumerate(pc.awaited)
-    ]
-
-    def run(stale: list[Any], delivered: list[Any], dropped: list[Any]) -> None:
-        for pc, insight in stale:
-            pc.insights.remove(insight)
-            tell(Kind.DETAIL, pc.ref, f" can no longer rely on this: {insight.text}", by=MC, rule="answers")
-        for pc, order in [*delivered, *(entry for entry in dropped if entry not in delivered)]:
-            pc.awaited.remove(order)
-        for pc, order in delivered:
-            outcomes.receive(pc, order)
-
-    def fields() -> Draft:
-        return {
-            "stale": SomeOf("Retire these answers", insights),
-            "delivered": SomeOf("These arrive", orders),
-            "dropped": SomeOf("These never will", orders),
-        }
-
-    return [FormOffer("upkeep", "Answers and deliveries", run, fields, role=Role.EDIT)] if insights or orders else []
-
-
-def _table_edits(war: War) -> list[Offer]:
+def table_edits(war: War) -> list[Offer]:
     def waive(debt: Debt) -> str:
         war.debts.remove(debt)
         return f"{war.name(debt.seat)} need not {debt.text}"
@@ -289,17 +243,15 @@ def _table_edits(war: War) -> list[Offer]:
         return f"{pc.name} leads the squad"
 
     def set_options(**answer: str | None) -> str:
-        war.options = options = replace(war.options, **{key: value for key, value in answer.items() if value})
-        chosen = (
-            f"{label.rstrip('?')}: {names[getattr(options, key)]}." for key, (label, names) in founding.OPTIONS.items()
-        )
+        war.options = replace(war.options, **{key: value for key, value in answer.items() if value})
+        chosen = (f"{label.rstrip('?')}: {value}." for label, value in options.describe_options(war.options).items())
         return "table options. " + " ".join(chosen).rstrip(".")
 
     def set_planet(planet: int) -> str:
         war.planet = planet
         return f"the planet meter is {planet}"
 
-    offers = [_override("options", "Table options", set_options, lambda: founding.options_form(war.options).fields)]
+    offers = [_override("options", "Table options", set_options, lambda: options.options_form(war.options).fields)]
     if war.stage is Stage.PLAY and war.campaign is None and not campaign.victor(war):
         planet = {"planet": Number("Planet", -2, 2, war.planet)}
         offers.append(_override("meters", "Set the meters", set_planet, lambda: planet))
@@ -312,20 +264,3 @@ def _table_edits(war: War) -> list[Offer]:
     if members := war.members:
         offers.append(_override("appoint", "Change the leader", appoint, lambda: {"pc": OneOf("Who?", among(members))}))
     return offers
-
-
-def edits(war: War, seat: Seat) -> list[Offer]:
-    offers = []
-    for pc in war.characters.values():
-        if seat in (MC, pc.seat):
-            offers += [_details(war, pc), _sheet(war, pc), *_outfit(war, pc)]
-    if seat != MC:
-        if war.stage is Stage.PLAY and seat in war.characters:
-            retire = partial(characters.retire, war, war.characters[seat])
-            offers.append(Offer("retire", "Retire my character", retire, role=Role.CORRECTION, weight=0.2))
-        return offers
-    units = [*war.units.values(), *war.screen.reserve.values()]
-    offers += [*_table_edits(war), *_upkeep(war), *(_card(war, unit) for unit in units)]
-    if war.options.squad_lines == "yes":
-        offers.append(_card(war, war.squad))
-    return offers if war.campaign is None else offers + _campaign_edits(war, war.campaign)
