@@ -8,7 +8,6 @@ from pathlib import Path
 import click
 from msgspec.structs import replace
 from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Column, Table
 
 from tablewright.cli.options import json_option, print_json, read_pairs
@@ -63,6 +62,8 @@ def _progress(total: int) -> Iterator[Callable[[int], None]]:
     if not console.is_terminal:
         yield lambda finished: None
         return
+    from rich.progress import MofNCompleteColumn, Progress
+
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=console, auto_refresh=False, transient=True) as bar:
         task = bar.add_task("Playing", total=total)

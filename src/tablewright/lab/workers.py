@@ -1,5 +1,6 @@
 """Sharing games out: to this process, to a process on each core, or to a Dask cluster."""
 
+import gc
 import logging
 import multiprocessing
 import os
@@ -64,6 +65,8 @@ class Workers:
 def serve() -> None:
     """A worker leaves Ctrl-C to its parent, and does not outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # The collector would copy every page that a forked worker shares with its parent.
+    gc.freeze()
 
     def watch() -> None:
         if (parent := multiprocessing.parent_process()) is not None:

@@ -19,6 +19,14 @@ def test_two_walls_hide_together_what_neither_hides_alone():
     assert hidden == [False, True]
 
 
+def test_a_prone_viewer_is_ruled_out_only_when_each_of_its_eyes_is():
+    # Its eyes are 0.56 either side of y = 10, so a wall that stops at 10.2 leaves the southern one a view.
+    north, south = (strip("wall", 6.8, 7.2, top=3, north=n, south=s) for n, s in ((8, 10.2), (10.35, 12)))
+    viewer = model(5).moved(model(5).at, Stance.PRONE)
+    hidden = [walled(table(*walls), viewer, model(25, id="venk"), scan=True) for walls in ([north], [north, south])]
+    assert hidden == [False, True]
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_the_quick_tests_agree_with_a_full_look(seed):
     rng, city, ruled_out = Random(seed), generate(seed), 0

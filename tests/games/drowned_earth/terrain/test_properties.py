@@ -9,7 +9,7 @@ from tablewright.engine.refusals import Illegal
 from tablewright.games.drowned_earth.terrain import (
     Gait,
     Stance,
-    destinations,
+    destination,
     distance,
     find_route,
     follow,
@@ -71,7 +71,7 @@ def test_every_suggested_destination_can_be_declared_and_reached(seed):
     rng, city = Random(seed), generate(seed)
     for _ in range(30):
         nix = somebody(rng, city)
-        for _, suggested in destinations(city, nix, SPEED):
+        for _, suggested in filter(None, (destination(city, nix, bearing, SPEED) for bearing in range(8))):
             route = find_route(city, nix, [suggested.end], SPEED)
             assert route.length <= SPEED[0 if route.restricted else 1]
 

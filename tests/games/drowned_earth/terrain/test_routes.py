@@ -6,7 +6,7 @@ from tablewright.games.drowned_earth.terrain import (
     Gait,
     Stance,
     approach,
-    destinations,
+    destination,
     figure_at,
     find_route,
     follow,
@@ -178,7 +178,7 @@ def test_a_charge_goes_to_the_near_side_if_speed_allows():
 
 
 def test_open_ground_offers_every_direction():
-    found = dict(destinations(table(), model(18, 18), SPEED))
+    found = dict(destination(table(), model(18, 18), bearing, SPEED) for bearing in range(8))
     assert len(found) == 8
     assert found["North, on open ground"].end == at(18, 11.07)
 

@@ -1,6 +1,6 @@
 """Finding a way to a place."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
 from itertools import islice, pairwise
@@ -209,22 +209,10 @@ def advance(
     return route if fits(route, speed) else None
 
 
-def destinations(
-    table: Table, figure: Figure, speed: Speed, crowd: Crowd = NOBODY, crawl: bool = False
-) -> Iterator[tuple[str, Route]]:
-    """A few places that one Move reaches, at most one in each compass direction, each named and with its route.
-
-    They are worked out one by one, so take no more than are needed.
-    """
-    for bearing in range(len(COMPASS)):
-        if found := destination(table, figure, bearing, speed, crowd, crawl):
-            yield found
-
-
 def destination(
     table: Table, figure: Figure, bearing: int, speed: Speed, crowd: Crowd = NOBODY, crawl: bool = False
 ) -> tuple[str, Route] | None:
-    """One of `destinations`: the one in compass direction 0 to 7, clockwise from east."""
+    """A place that one Move reaches in compass direction 0 to 7, clockwise from east, named and with its route."""
     (x, y, z), (i, j), radius = figure.at, COMPASS[bearing], figure.radius
     full = speed[0] if crawl or figure.stance is SWIMMING else speed[1]
     for share in (0.99, 0.65, 0.35):
