@@ -7,7 +7,7 @@ import pytest
 import tablewright
 from tablewright.engine.refusals import Illegal
 from tablewright.games.knights_and_rifles import scenes
-from tablewright.games.knights_and_rifles.state import GM, Side
+from tablewright.games.knights_and_rifles.state import GM, Condition, Side
 from tests.games.knights_and_rifles.situations import DEC, FAIL, QUAL, Table, person
 
 
@@ -121,3 +121,11 @@ def test_putting_the_map_away_shows_nobody_new():
     before = set(match.seen_by("p1")["cast"])
     match.play(GM, "map.remove")
     assert set(match.seen_by("p1")["cast"]) == before
+
+
+def test_dead_foes_are_left_behind_on_the_old_map():
+    table = Table()
+    table.add("corpse", conditions=[Condition.DEAD])
+    table.hero.become(Condition.DEAD)
+    table.play(GM, "map_ready", "night-vault")
+    assert list(table.state.cast) == ["p1", "foe"]

@@ -198,8 +198,6 @@ async def _expose(attempt: Attempt, effect: Effect, who: Character) -> None:
 
 async def _spread(state: Campaign, since: int) -> None:
     """Once for each stretch of an hour or more, those close to the sick resist contagion."""
-    if state.clock // HOUR == since // HOUR:
-        return
     for sick in list(state.cast.values()):
         for held in sick.build.qualities:
             row = named(held) if held.id == DISEASE and not sick.secret and not sick.dead else None
@@ -305,7 +303,7 @@ def _sufferings(key: str) -> Callable[[Attempt], list[Option[str]]]:
     ]
 
 
-TIME_PASSED.append(_spread)
+TIME_PASSED.append(lambda state, since: _spread(state, since) if state.clock // HOUR != since // HOUR else None)
 SUBJECTS.update(
     {
         "disease": _sufferings(DISEASE),

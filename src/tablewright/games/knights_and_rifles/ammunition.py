@@ -39,7 +39,7 @@ def _issued(sheet: Sheet) -> dict[str, tuple[Carried, int]]:
 
 
 @listener("attacks", when=lambda state, who: who.seat)
-async def _spend(attempt: Attempt) -> None:
+def _spend(attempt: Attempt) -> None:
     state, who, shot = attempt.state, attempt.actor, attempt.cause
     if shot is None or shot.arm is None or shot.get("follow_up") or not counted(state):
         return

@@ -137,14 +137,13 @@ def in_smoke(state: Campaign, one: Character, other: Character) -> bool:
     return any(distance_from(state, spot, one) + distance_from(state, spot, other) <= gap + 4 for spot in clouds)
 
 
-async def _fuses(state: Campaign, since: int) -> None:
+async def _fuses(state: Campaign) -> None:
     world = state.world
-    if world.hazards:
-        due = [each for each in world.hazards if each.at <= state.clock]
-        world.hazards = [each for each in world.hazards if each.at > state.clock]
-        for each in due:
-            if each.weapon is not None:
-                await set_off(state, each.spot, each.weapon)
+    due = [each for each in world.hazards if each.at <= state.clock]
+    world.hazards = [each for each in world.hazards if each.at > state.clock]
+    for each in due:
+        if each.weapon is not None:
+            await set_off(state, each.spot, each.weapon)
 
 
 async def set_off(state: Campaign, spot: Spot, weapon: Weapon, centre: Character | None = None) -> None:
@@ -234,7 +233,7 @@ def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
     return [action(state, seat, "charge", "Set a charge", run, ask, rule="explosions", weight=0.05)]
 
 
-TIME_PASSED.append(_fuses)
+TIME_PASSED.append(lambda state, since: _fuses(state) if state.world.hazards else None)
 FACTS["explosive_near"] = lambda attempt: any(
     each.open and each.weapon is not None and distance_from(attempt.state, each.spot, attempt.actor) <= 2
     for each in attempt.state.world.hazards

@@ -97,7 +97,7 @@ def _free_play(state: Campaign, seat: Seat, who: Character) -> Menu:
     if who.opening is not None:
         menu += picking.follow_ups(state, seat, who, who.opening.tasks)
     if not who.build.thing:
-        menu += [picking.PICK, *movement.menu(state, who), heists.DOOR]
+        menu += [picking.PICK, *movement.menu(state, who, None), heists.DOOR]
     sheet = sheet_of(state, who)
     menu += [attacks.later(sheet), *_shortcuts(state, seat, who, sheet), obligations.DEEDS]
     for more in () if who.build.thing else hooks.PERSONAL:
@@ -144,10 +144,12 @@ def _own_turn(state: Campaign, seat: Seat, who: Character, go: Go) -> Menu:
         return [end]
     sheet = sheet_of(state, who)
     if FLEEING in who.conditions:
-        return [*movement.menu(state, who), *([] if go.acted else _shortcuts(state, seat, who, sheet)), end]
+        return [*movement.menu(state, who, go), *([] if go.acted else _shortcuts(state, seat, who, sheet)), end]
     if go.acted:
-        more_than_a_step = go.more or who.opening is not None or not go.moved or "stride" in who.counts
-        menu: Menu = [*_after_acting(state, seat, who)] if more_than_a_step else [_STEPPING]
+        follows = go.more or (who.opening is not None and immediate_follow_ups(state, who))
+        menu: Menu = (
+            [*_after_acting(state, seat, who)] if follows or not go.moved or "stride" in who.counts else [_STEPPING]
+        )
     elif (RAMPAGING in who.conditions or sheet.values.get("can.bloodlust")) and (
         forced := _compelled(state, seat, who)
     ):
@@ -156,7 +158,7 @@ def _own_turn(state: Campaign, seat: Seat, who: Character, go: Go) -> Menu:
         menu = [attacks.later(sheet)]
         if who.opening is not None:
             menu += picking.follow_ups(state, seat, who, who.opening.tasks)
-        menu += movement.menu(state, who)
+        menu += movement.menu(state, who, go)
         if state.map is not None and who.at in maps.by_doors(state.map):
             menu.append(heists.DOOR)
         menu.append(picking.PICK_IN_BATTLE)
@@ -220,12 +222,12 @@ def _out_of_turn(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
 def _personal(state: Campaign, seat: Seat, acting: Character | None) -> tuple[Menu, Character | None]:
     if seat in state.plans:
         return [*planning.plan_offers(state, seat)], None
-    if (battle := state.battle) is not None and acting is not None and (acting.seat or GM) == seat:
-        return _own_turn(state, seat, acting, battle.go), acting
+    if acting is not None and (acting.seat or GM) == seat and state.battle is not None:
+        return _own_turn(state, seat, acting, state.battle.go), acting
     who = state.played_by(seat)
     if who is None or who.player != seat or who.stage is BUILDING:
         return [], None
-    return _free_play(state, seat, who) if battle is None else [*_out_of_turn(state, seat, who)], who
+    return _free_play(state, seat, who) if state.battle is None else [*_out_of_turn(state, seat, who)], who
 
 
 def personal(state: Campaign, seat: Seat) -> list[Offer]:

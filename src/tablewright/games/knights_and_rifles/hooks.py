@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Offering: TypeAlias = Callable[[Campaign, Seat], Sequence[Offer]]
-Listener: TypeAlias = Callable[["Attempt"], Awaitable[None]]
+Listener: TypeAlias = Callable[["Attempt"], Awaitable[None] | None]
 Concern: TypeAlias = Callable[[Campaign, Character], object]
 
 
@@ -51,7 +51,7 @@ HITTING: list[Callable[["Attempt"], None]] = []
 # Further things that a character can do, in free play or on their turn.
 PERSONAL: list[Callable[[Campaign, Character, Sheet, Go | None], Menu]] = []
 # Run when the clock has moved on from the time given.
-TIME_PASSED: list[Callable[[Campaign, int], Awaitable[None]]] = []
+TIME_PASSED: list[Callable[[Campaign, int], Awaitable[None] | None]] = []
 # Run when an action is over.
 AFTERWARDS: list[Callable[[Campaign], Awaitable[None] | None]] = []
 # Further actions of the GM's, and further edits.

@@ -182,9 +182,7 @@ def _evaded(flight: Flight, target: Character) -> bool:
     return target.helm is not None and math.hypot(*flight.astray) > crew.model(target.helm).turning / 2
 
 
-async def _in_flight(state: Campaign, since: int) -> None:
-    if not state.world.flights:
-        return
+async def _in_flight(state: Campaign) -> None:
     flights, state.world.flights = state.world.flights, []
     for flight in flights:
         by, target, task = state.cast.get(flight.by), state.cast.get(flight.target), state.task("ranged-attack")
@@ -385,7 +383,7 @@ def _given_away(usual: Callable[[Campaign, Character], int], state: Campaign, wh
 
 
 @listener("attacks", when=lambda state, who: "monster:manticore" in who.marks)
-async def _count_spikes(attempt: Attempt) -> None:
+def _count_spikes(attempt: Attempt) -> None:
     """A manticore has only so many to hurl, until they grow again."""
     who, arm = attempt.actor, attempt.cause.arm if attempt.cause is not None else None
     if arm is not None and arm.ranged:
@@ -398,7 +396,7 @@ async def _count_spikes(attempt: Attempt) -> None:
 
 
 @listener("attacks")
-async def _report(attempt: Attempt) -> None:
+def _report(attempt: Attempt) -> None:
     arm, who = attempt.cause.arm if attempt.cause is not None else None, attempt.actor
     if arm is not None and arm.ranged:
         who.marks.pop("flaming", None)
@@ -406,7 +404,7 @@ async def _report(attempt: Attempt) -> None:
             who.marks["report"], who.counts["report"] = attempt.state.clock + TURN, shot_caution(who, arm)
 
 
-TIME_PASSED.append(_in_flight)
+TIME_PASSED.append(lambda state, since: _in_flight(state) if state.world.flights else None)
 HITTING.append(_loaded_with)
 FACTS.update(
     special_shot=_special,

@@ -320,9 +320,12 @@ def _about_chosen(state: Campaign, who: Character) -> list[Offer]:
 
 
 def _lay_map(state: Campaign, board: maps.Map | None, fog: maps.Fog, another: bool) -> None:
-    """Whoever the last map hid from the players stays a secret."""
-    for who in state.cast.values() if another else ():
+    """Whoever the last map hid from the players stays a secret. The GM's dead are left behind, unless carried."""
+    borne = {who.grip.on for who in state.cast.values() if who.grip is not None}
+    for who in list(state.cast.values()) if another else ():
         who.secret = who.secret or (whereabouts.unseen(state, who) and "met" not in who.marks)
+        if who.dead and who.side is not Side.PARTY and not (who.seat or who.aboard or who.id in borne):
+            scenes.leave(state, who)
     state.map, state.fog = board, fog
     doors = {door.id: door for door in board.doors} if board is not None and not another else {}
     state.locks = {

@@ -161,12 +161,14 @@ def _aiming(
 
 
 def prepare(state: Campaign, who: Character, arm: Arm, target: Character, choices: dict[str, Any]) -> Attempt:
-    fellows = [
-        each.id
-        for each in choices.pop("fellows", None) or ()
-        if choices.get("volley") != SPREAD and arms.reaches(state, each, sheet_of(state, each).arms[arm.id], target)
-    ]
-    given, go = {name: int(value) for name, value in choices.items() if value}, state.go_of(who)
+    fellows = []
+    for each in choices.pop("fellows", None) or ():
+        if choices.get("volley") != SPREAD and arms.reaches(state, each, sheet_of(state, each).arms[arm.id], target):
+            fellows.append(each.id)
+    given, go = {}, state.go_of(who)
+    for name, value in choices.items():
+        if value:
+            given[name] = int(value)
     bursting = go is not None and go.bursting and arm.id in go.more
     if given.get("volley") or bursting:
         given["burst"], given["follow_up"] = 1, bursting
@@ -197,9 +199,11 @@ async def _attacked(attempt: Attempt, effect: Effect, who: Character) -> None:
     if (go := state.go_of(actor)) is not None and arm is not None:
         if attempt.get("further") and (used := _allowance(go, arm)):
             go.more.remove(used)
-        if not go.shots:
-            go.more += _other_hand(sheet, arm) + ["melee"] * (0 if arm.ranged else sheet.can("melee_attacks"))
-        if attempt["volley"] == SPREAD:
+        if not go.shots and "can.two_weapons" in sheet.values:
+            go.more += _other_hand(sheet, arm)
+        if not go.shots and not arm.ranged:
+            go.more += ["melee"] * sheet.can("melee_attacks")
+        if attempt.get("volley") == SPREAD:
             go.bursting = True
             go.more += [arm.id] * (arm.facts["auto"] - 1)
         go.shots += 1

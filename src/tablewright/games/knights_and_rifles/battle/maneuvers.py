@@ -5,7 +5,7 @@ from __future__ import annotations
 from tablewright.engine.log import Kind
 from tablewright.engine.questions import Option
 from tablewright.games.knights_and_rifles import maps
-from tablewright.games.knights_and_rifles.battle.movement import STRIDES, arrive, is_taken, taken
+from tablewright.games.knights_and_rifles.battle.movement import STRIDES, arrive, is_taken, occupied
 from tablewright.games.knights_and_rifles.hooks import EFFECTS, FACTS, SUBJECTS
 from tablewright.games.knights_and_rifles.maps import Cell
 from tablewright.games.knights_and_rifles.state import (
@@ -38,7 +38,7 @@ def closest(
     apart = spans[here[0] - x][here[1] - y]
     metres = min(metres, 2 * apart + gap)
     found = maps.dash(board, here, metres) if straight else maps.reach(board, here, metres)
-    free, view = found.squares & ~taken(state, who, who.player), maps.in_view(board, target.at)
+    free, view = found.squares & ~occupied(state, who, who.player)[0], maps.in_view(board, target.at)
 
     def scored(squares: int) -> list[tuple[int, Cell]]:
         return [

@@ -23,6 +23,7 @@ from tablewright.games.knights_and_rifles.maps.survey import FLY, SWIM, WALK
 from tablewright.games.knights_and_rifles.state import (
     COVERED,
     COWERING,
+    FOES,
     GM,
     HANGING,
     OUT,
@@ -85,12 +86,12 @@ def _run_up_fits(state: Campaign, who: Character, go: Go) -> bool:
     return not go.moved and _outdoors(state) and sheet_of(state, who).values["move"] >= RUNNING_FROM
 
 
-def menu(state: Campaign, who: Character) -> Menu:
+def menu(state: Campaign, who: Character, go: Go | None) -> Menu:
     """How they can move just now."""
     if who.aboard:
         return []
     found: Menu = [_STRIDING] if who.counts.get("stride") else []
-    go, upright = state.go_of(who), _GROUNDED.isdisjoint(who.conditions)
+    upright = _GROUNDED.isdisjoint(who.conditions)
     if upright and (go is None or not go.moved):
         found.append(_MOVING)
     if go is None:
@@ -108,24 +109,29 @@ def menu(state: Campaign, who: Character) -> Menu:
 
 
 def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
-    return listed(menu(state, who), state, seat, who)
+    return listed(menu(state, who, state.go_of(who)), state, seat, who)
 
 
-def taken(state: Campaign, who: Character, seat: Seat = GM) -> int:
-    """The squares of others, as far as a seat knows. Only indoor squares are too small to share."""
+def occupied(state: Campaign, who: Character, seat: Seat = GM) -> tuple[int, int]:
+    """The squares of others, as far as a seat knows, and those of foes who stand. Outdoor squares can be shared."""
     if (board := state.map) is None or board.scale is not _INDOOR:
-        return 0
-    squares, width, cast = 0, board.width, state.cast.values()
+        return 0, 0
+    others = foes = 0
+    width, cast, hostile = board.width, state.cast.values(), FOES if who.side is PARTY else PARTY
     for each in cast if seat == GM else whereabouts.known(state, cast):
-        if (at := each.at) and not (each is who or each.secret or each.aboard) and OUT.isdisjoint(each.conditions):
-            squares |= 1 << at[1] * width + at[0]
-    return squares
+        if (at := each.at) and not (each is who or each.secret) and OUT.isdisjoint(each.conditions):
+            square = 1 << at[1] * width + at[0]
+            if not each.aboard:
+                others |= square
+            if each.side is hostile and each.standing:
+                foes |= square
+    return others, foes & others
 
 
 def is_taken(state: Campaign, who: Character, cell: Cell) -> bool:
     for each in state.cast.values():
         if each.at == cell and each is not who and state.map is not None:
-            return bool(taken(state, who) >> cell[1] * state.map.width + cell[0] & 1)
+            return bool(occupied(state, who)[0] >> cell[1] * state.map.width + cell[0] & 1)
     return False
 
 
@@ -134,7 +140,8 @@ def squares(state: Campaign, seat: Seat, who: Character, way: Way) -> Region:
     board, start = state.map, who.at
     if board is None or start is None or (way is _STEP and board.scale is not _INDOOR):
         return _NOWHERE
-    metres, fog, others = allowance(state, who, way), None if seat == GM else state.fog, taken(state, who, seat)
+    metres, fog = allowance(state, who, way), None if seat == GM else state.fog
+    others, walls = occupied(state, who, seat)
     gait = STRIDES[who.counts.get("gait", 0)] if way is _STRIDE else "walk"
     if gait == "ghost":
         around = ((start[0] + east, start[1] + south) for east, south in AROUND[::2])
@@ -144,9 +151,6 @@ def squares(state: Campaign, seat: Seat, who: Character, way: Way) -> Region:
     elif way is _SPRINT or gait == "leap":
         found = maps.dash(board, start, metres, fog, FLY if gait == "leap" else WALK)
     else:
-        walls = 0
-        for each in whereabouts.enemies(state, who) if others else ():
-            walls |= others & 1 << each.at[1] * board.width + each.at[0] if each.at else 0
         values = sheet_of(state, who).values
         if way is _MOVE and values["flight"]:
             share = metres // max(values["move"], values["flight"])

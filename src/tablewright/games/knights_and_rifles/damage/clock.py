@@ -47,7 +47,8 @@ async def run_until(state: Campaign, end: int) -> bool:
     if arrived:
         state.clock = max(state.clock, end)
     for listen in TIME_PASSED:
-        await listen(state, start)
+        if (work := listen(state, start)) is not None:
+            await work
     return arrived
 
 

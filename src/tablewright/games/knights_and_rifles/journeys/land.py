@@ -84,11 +84,14 @@ def gravity_on(state: Campaign, who: Character) -> Environment | None:
     key = state.world.land.gravity
     if not key or who.build.thing or sheet_of(state, who).values.get("can.gravity", 0) >= _RESISTED_FROM.get(key, 9):
         return None
-    if who.marks.get("camped", -1) >= state.clock and state.options.period >= Period.MID_GRAVITIC:
-        tents = carried(who, Use.CAMPING)
-        if any(Feature.SEALED_SHELTER in item.features for _, item in tents):
-            return None
+    if "camped" in who.marks and _in_a_gravitic_tent(state, who):
+        return None
     return _environment("gravities", key)
+
+
+def _in_a_gravitic_tent(state: Campaign, who: Character) -> bool:
+    camped = who.marks["camped"] >= state.clock and state.options.period >= Period.MID_GRAVITIC
+    return camped and any(Feature.SEALED_SHELTER in item.features for _, item in carried(who, Use.CAMPING))
 
 
 @bounded_cache(64)
@@ -232,7 +235,7 @@ async def _corrode(state: Campaign, vehicles: list[Character], unit: str) -> Non
         timers.later(state, each, face * UNITS[unit], "corrosion", Effect("die"), text="Is eaten away")
 
 
-async def _hours_pass(state: Campaign, since: int) -> None:
+def _hours_pass(state: Campaign, since: int) -> None:
     world, elapsed = state.world, state.clock - since
     if world.warmth is not None and state.clock // HOUR != since // HOUR:
         show_temperature(state)

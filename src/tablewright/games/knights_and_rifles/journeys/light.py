@@ -44,7 +44,7 @@ def _cane(attempt: Attempt) -> int:
     return 2 + (Feature.READS_MARKERS in canes[0].features and attempt["scene.sprawling_city"])
 
 
-async def _burn_down(state: Campaign, since: int) -> None:
+def _burn_down(state: Campaign, since: int) -> None:
     if state.levels.get("illumination", "illumination/bright") != "illumination/bright":
         for who in state.cast.values():
             if who.build.lights:

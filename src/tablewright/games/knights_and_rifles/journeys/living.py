@@ -169,15 +169,13 @@ async def _day_ends(attempt: Attempt) -> None:
 
 
 @listener("before_task", when=_tracked)
-async def _lies_down(attempt: Attempt) -> None:
+def _lies_down(attempt: Attempt) -> None:
     if attempt.cause is not None and attempt.cause.task.id == "sleep":
         attempt.state.world.needs_of(attempt.actor.id).woke = attempt.state.clock + duration(attempt.cause)
 
 
 async def _grow_weary(state: Campaign, since: int) -> None:
     """Over a day or more, people are taken to sleep when they should."""
-    if state.world.land.upkeep is not _WILD:
-        return
     for who in party(state):
         needs = state.world.needs_of(who.id)
         if state.clock - since >= DAY or not whereabouts.aware(who) or not needs.woke:
@@ -255,7 +253,7 @@ def _traps(attempt: Attempt) -> int:
     )
 
 
-TIME_PASSED.append(_grow_weary)
+TIME_PASSED.append(lambda state, since: _grow_weary(state, since) if state.world.land.upkeep is _WILD else None)
 FACTS.update(
     era_low=lambda attempt: measures.baseline(attempt.state.options.period).low,
     days_dry=lambda attempt: _needs(attempt).dry,

@@ -1,7 +1,6 @@
 """Sets of squares. One is a number's bits, row by row, so that a whole map is worked on at once."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from random import Random
 from typing import Any, TypeAlias
 
@@ -28,12 +27,15 @@ def as_cells(squares: int, width: int) -> list[Cell]:
 
 
 class Region(Mapping[Cell, int]):
-    """Squares and the metres to each, nearest first. None is listed or measured until that is asked for."""
+    """Squares and the metres to each, nearest first. None is listed or measured until that is asked for.
 
-    __slots__ = ("_metres", "_rings", "squares", "width")
+    `metres` is either a function that measures a square, or the rings that the squares lie in.
+    """
 
-    def __init__(self, squares: int, width: int, metres: Callable[[Cell], int], rings: Sequence[Ring] = ()) -> None:
-        self.squares, self.width, self._metres, self._rings = squares, width, metres, rings
+    __slots__ = ("_metres", "squares", "width")
+
+    def __init__(self, squares: int, width: int, metres: Callable[[Cell], int] | list[Ring]) -> None:
+        self.squares, self.width, self._metres = squares, width, metres
 
     def __contains__(self, cell: Any) -> bool:
         x, y = cell
@@ -42,41 +44,44 @@ class Region(Mapping[Cell, int]):
     def __getitem__(self, cell: Cell) -> int:
         if cell not in self:
             raise KeyError(cell)
-        return self._metres(cell)
+        return self._measure(cell)
 
     def __len__(self) -> int:
         return self.squares.bit_count()
 
     def __iter__(self) -> Iterator[Cell]:
-        if not self._rings:
+        if isinstance(self._metres, list):
+            for _, ring in self._metres:
+                yield from sorted(as_cells(ring & self.squares, self.width))
+        else:
             yield from sorted(sorted(as_cells(self.squares, self.width)), key=self._metres)
-        for _, ring in self._rings:
-            yield from sorted(as_cells(ring & self.squares, self.width))
+
+    def _measure(self, cell: Cell) -> int:
+        if not isinstance(self._metres, list):
+            return self._metres(cell)
+        square = 1 << cell[1] * self.width + cell[0]
+        for metres, ring in reversed(self._metres):
+            if ring & square:
+                return metres
+        raise KeyError(cell)
 
     def without(self, squares: int) -> "Region":
         shared = self.squares & squares
-        return Region(self.squares ^ shared, self.width, self._metres, self._rings) if shared else self
+        return Region(self.squares ^ shared, self.width, self._metres) if shared else self
 
     def any_square(self, rng: Random) -> tuple[Cell, int]:
         """One and its metres. Each is as likely as another."""
         higher = bin(self.squares).rsplit("1", 1 + int(rng.random() * self.squares.bit_count()))[0]
-        y, x = divmod(self.squares.bit_length() + 1 - len(higher), self.width)
-        return (x, y), self._metres((x, y))
+        place = self.squares.bit_length() + 1 - len(higher)
+        cell = place % self.width, place // self.width
+        return cell, self._measure(cell)
 
 
-def _ring_of(rings: Sequence[Ring], width: int, cell: Cell) -> int:
-    square = 1 << cell[1] * width + cell[0]
-    for metres, ring in rings:
-        if ring & square:
-            return metres
-    raise KeyError(cell)
-
-
-def in_rings(rings: Sequence[Ring], width: int) -> Region:
+def in_rings(rings: list[Ring], width: int) -> Region:
     squares = 0
     for _, ring in rings:
         squares |= ring
-    return Region(squares, width, partial(_ring_of, rings, width), rings)
+    return Region(squares, width, rings)
 
 
 def measured(metres: Mapping[Cell, int], width: int, height: int) -> Region:

@@ -1,6 +1,7 @@
 """A task in the doing, and the facts about it that formulas can read."""
 
 from collections.abc import Callable, Sequence
+from operator import itemgetter
 
 from tablewright.games.knights_and_rifles import whereabouts
 from tablewright.games.knights_and_rifles.caching import bounded_cache
@@ -34,14 +35,16 @@ class Attempt(dict[str, int]):
         cause: "Attempt | None" = None,
     ) -> None:
         self.state, self.actor, self.task = state, actor, task
-        self.targets, self.cause = targets, cause
-        self.plan = plan = plan or (_NO_PLAN if task is NO_TASK else Plan(actor.id, task.id))
-        self.sheet = sheet = sheet_of(state, actor)
+        self.targets, self.cause, self.stopped = targets, cause, False
         self.target = targets[0] if targets else None
-        self.arm: Arm | None = sheet.arms.get(plan.subject) if plan.subject else None
+        self.sheet = sheet_of(state, actor)
         self.held: Held | None = None
-        self.stopped = False
-        self["e"] = self["prior_e"] = 0
+        self.arm: Arm | None = None
+        if plan is None:
+            plan = _NO_PLAN if task is NO_TASK else Plan(actor.id, task.id)
+        elif plan.subject:
+            self.arm = self.sheet.arms.get(plan.subject)
+        self.plan = plan
         if task.inputs:
             self.update(task.defaults)
         if plan.given:
@@ -60,7 +63,7 @@ class Attempt(dict[str, int]):
             return amount
         names, run = _compiled(amount)
         try:
-            return run(self) if names.isdisjoint(self) else formula(amount).run(self)
+            return run(self) if not self or names.isdisjoint(self) else _compiled_given(amount, *self)(self)
         except (ZeroDivisionError, KeyError, AttributeError):
             return formula(amount)(self)
 
@@ -107,8 +110,16 @@ def _compiled(source: Amount) -> tuple[frozenset[str], Callable[[Attempt], int]]
 @bounded_cache(1024)
 def _compiled_together(sources: tuple[str, ...], *held: str) -> list[Callable[[Attempt], int]]:
     return [
-        run if names.isdisjoint(held) else formula(each).run for each in sources for names, run in [_compiled(each)]
+        run if names.isdisjoint(held) else _compiled_given(each, *held)
+        for each in sources
+        for names, run in [_compiled(each)]
     ]
+
+
+@bounded_cache(4096)
+def _compiled_given(source: Amount, *held: str) -> Callable[[Attempt], int]:
+    """For an attempt that holds these names."""
+    return compiled_with(lambda name: itemgetter(name) if name in held else _reader(name), source).run
 
 
 @bounded_cache(4096)
@@ -182,6 +193,8 @@ CHARACTER_FACTS.update(
     helpless=lambda state, who: unwary(state, who) or not sheet_of(state, who).values["valor"] or who.build.thing,
 )
 FACTS.update(
+    e=lambda attempt: 0,
+    prior_e=lambda attempt: 0,
     level=lambda attempt: attempt.held.levels if attempt.held is not None else 0,
     temporary=lambda attempt: attempt.held is not None and attempt.held.temporary,
     targeted=lambda attempt: len(attempt.targets),

@@ -49,6 +49,8 @@ _ALWAYS, _FAILURES = Rerolls.ALWAYS, Rerolls.FAILURES
 def roll_dice(
     state: Campaign, who: Character, label: str, sides: tuple[int, ...], hidden: bool = False
 ) -> Awaitable[tuple[int, ...]]:
+    if not heard():
+        return throw(Throw(None, label, sides))
     to = (GM,) if hidden else None if who.seat else whereabouts.readers(state, who)
     return throw(Throw(GM if hidden else who.seat or GM, f"{who.name}, {label}", sides, to))
 
@@ -294,17 +296,19 @@ async def _answer(state: Campaign, who: Character, event: str, cause: Attempt | 
                 about = answering(state, who, cause, None, given)
             else:
                 about.sheet = sheet_of(state, who)
-            await listen(about)
+            if (work := listen(about)) is not None:
+                await work
     sheet = sheet_of(state, who)
-    if event not in sheet.events or _runaway(cause):
+    if event not in sheet.events or (cause is not None and _runaway(cause)):
         return
     for held, trigger in sheet.triggers.get(event, ()):
-        if not who.dead and (not only or only == held.key) and trigger.mode in ("", held.mode):
+        if DEAD not in who.conditions and (not only or only == held.key) and trigger.mode in ("", held.mode):
             attempt = answering(state, who, cause, held, given)
             if not trigger.when or attempt.value(trigger.when):
                 await apply(attempt, trigger.effects)
     for held, duty in sheet.duties:
-        if (event == "met" or event in duty.events) and not who.dead and (not only or only == held.key):
+        bears = event in duty.begins or (held.key in who.due and (event in duty.events or event == "met"))
+        if bears and DEAD not in who.conditions and (not only or only == held.key):
             await oblige(answering(state, who, cause, held, given), held, duty, event)
 
 

@@ -98,7 +98,7 @@ def _own(attempt: Attempt) -> tuple[list[Term], list[Term], bool]:
     task, plan, actor, sheet = attempt.task, attempt.plan, attempt.actor, attempt.sheet
     lines: list[Term] = []
     against = [Term(attempt.value(task.target), task.versus)]
-    if prior := attempt["prior_e"]:
+    if prior := attempt.get("prior_e"):
         lines.append(Term(prior, "earlier effect die"))
     for modifier in _modifiers(attempt) if task.modifiers else ():
         if add := sheet.grades.get(modifier.gear, modifier.lacking) if modifier.gear else attempt.value(modifier.add):

@@ -208,7 +208,7 @@ def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
 
 
 @listener("moved", when=lambda state, who: who.aboard)
-async def _ridden(attempt: Attempt) -> None:
+def _ridden(attempt: Attempt) -> None:
     """A rider who charges takes the mount along."""
     who = attempt.actor
     if (ride := ride_of(attempt.state, who)) is not None and driver_of(attempt.state, ride) is who:

@@ -1,6 +1,7 @@
 """Driving turn by turn: speed, altitude, turning, losing control and crashing."""
 
 import math
+from collections.abc import Awaitable
 
 from tablewright.engine.log import Kind, Term
 from tablewright.games.knights_and_rifles import maps, whereabouts
@@ -302,9 +303,17 @@ async def _fumble(attempt: Attempt) -> None:
             await keep_control(cause, ride)
 
 
-async def _roll_on(state: Campaign, since: int) -> None:
+def _time_passes(state: Campaign, since: int) -> Awaitable[None] | None:
+    vehicles = []
+    for each in state.cast.values():
+        if each.helm is not None and not each.secret:
+            vehicles.append(each)
+    return _roll_on(state, since, vehicles) if vehicles else None
+
+
+async def _roll_on(state: Campaign, since: int, vehicles: list[Character]) -> None:
     """In battle every vehicle covers its speed each turn, driven or not. Otherwise, given time, it comes to rest."""
-    for vehicle in [each for each in state.cast.values() if each.helm is not None and not each.secret]:
+    for vehicle in vehicles:
         helm, attempt = vehicle.helm, Attempt(state, vehicle)
         assert helm is not None
         if state.battle is None or state.clock - since > motion.LONG_TURN * TURN:
@@ -363,7 +372,7 @@ def _turning_angle(attempt: Attempt) -> Term | None:
     return Term(circumstances.graded("turning", degrees), f"for {degrees}°")
 
 
-TIME_PASSED.append(_roll_on)
+TIME_PASSED.append(_time_passes)
 FACTS.update(
     edges=_edges,
     crawling=lambda attempt: attempt["vehicle.pace"] <= 10 or attempt["scene.space"],

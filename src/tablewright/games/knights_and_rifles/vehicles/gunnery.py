@@ -174,7 +174,7 @@ def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
 
 
 @listener("attacks", when=lambda state, who: state.battle is not None and "guns" in state.battle.go.more)
-async def _fired(attempt: Attempt) -> None:
+def _fired(attempt: Attempt) -> None:
     """After driving there is one shot; after outmaneuvering, one from every weapon."""
     go = attempt.state.go_of(attempt.actor)
     if go is not None and "guns" in go.more and attempt.actor.marks.get("in_position", -1) < attempt.state.clock:
