@@ -127,5 +127,5 @@ def test_dead_foes_are_left_behind_on_the_old_map():
     table = Table()
     table.add("corpse", conditions=[Condition.DEAD])
     table.hero.become(Condition.DEAD)
-    table.play(GM, "map_ready", "night-vault")
+    table.play(GM, "map.ready", {"which": "night-vault"})
     assert list(table.state.cast) == ["p1", "foe"]

@@ -39,7 +39,8 @@ def _tidy(state: Campaign) -> Awaitable[None] | None:
     if changed or attached:
         _tidy_builds(state)
     if world.needs and not world.needs.keys() <= state.cast.keys():
-        world.needs = {key: needs for key, needs in world.needs.items() if key in state.cast}
+        for key in world.needs.keys() - state.cast.keys():
+            del world.needs[key]
     return work
 
 

@@ -174,6 +174,10 @@ class Build(Fixed, frozen=True, dict=True):
         return [held for held in self.qualities if "with_poison" in held.figures]
 
     @kept
+    def daily_duties(self) -> list[Held]:
+        return [held for held in self.qualities if held.quality.duty and "day_begins" in held.quality.duty.begins]
+
+    @kept
     def at_hand(self) -> list[tuple[Carried, Gear]]:
         """What they have with them, other than weapons and armour."""
         things = [(each, each.item) for each in self.gear if each.place is not Place.ELSEWHERE]

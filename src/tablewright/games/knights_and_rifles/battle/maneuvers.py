@@ -67,6 +67,11 @@ def _charge(attempt: Attempt) -> tuple[Cell | int, int]:
 
 
 def _can_charge(attempt: Attempt) -> int:
+    if (
+        attempt.actor.height == attempt.targets[0].height
+        and attempt["distance"] >= attempt["sprint"] + attempt["weapon_reach"]
+    ):
+        return False
     (goal, metres), target, board = _charge(attempt), attempt.targets[0], attempt.state.map
     if isinstance(goal, int) or board is None or target.at is None:
         return metres > 0 and attempt["distance"] - metres < attempt["weapon_reach"]

@@ -5,9 +5,8 @@ from collections.abc import Awaitable
 from tablewright.engine.log import Kind, tell
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.damage import timers
-from tablewright.games.knights_and_rifles.damage.restrictions import held_as
 from tablewright.games.knights_and_rifles.hooks import EFFECTS, TIME_PASSED
-from tablewright.games.knights_and_rifles.state import Campaign, Character, Timer
+from tablewright.games.knights_and_rifles.state import DEAD, Campaign, Character, Timer
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.interpreter import answering, apply, fire, force
 from tablewright.games.knights_and_rifles.tasks.records import DAY, UNITS, Effect
@@ -34,7 +33,8 @@ async def run_until(state: Campaign, end: int) -> bool:
     state.ticking, state.screen.lull = True, 0
     while state.ticking and (due := _next(state, end)) is not None:
         who, timer = due
-        state.clock = max(state.clock, timer.at)
+        if timer.at > state.clock:
+            state.clock = timer.at
         who.timers.remove(timer)
         if routine and timer.tag == "day" and who.due:
             _keep_to_routine(who)
@@ -44,8 +44,8 @@ async def run_until(state: Campaign, end: int) -> bool:
             state.ticking = False
             tell(Kind.EVENT, f"So much has happened that the clock stops at {timers.time_of_day(state.clock)}.")
     arrived, state.ticking = state.ticking, False
-    if arrived:
-        state.clock = max(state.clock, end)
+    if arrived and end > state.clock:
+        state.clock = end
     for listen in TIME_PASSED:
         if (work := listen(state, start)) is not None:
             await work
@@ -53,12 +53,13 @@ async def run_until(state: Campaign, end: int) -> bool:
 
 
 def _keep_to_routine(who: Character) -> None:
-    who.due = [key for key in who.due if not is_daily(who, key)]
+    for held in who.build.daily_duties:
+        while held.key in who.due:
+            who.due.remove(held.key)
 
 
 def is_daily(who: Character, key: str) -> bool:
-    held = held_as(who, key)
-    return held is not None and held.quality.duty is not None and "day_begins" in held.quality.duty.begins
+    return any(held.key == key for held in who.build.daily_duties)
 
 
 def _ring(state: Campaign, who: Character, timer: Timer) -> Awaitable[None]:
@@ -83,7 +84,7 @@ async def pass_time(state: Campaign, length: int) -> None:
     state.meanwhile = state.clock
 
 
-async def begin_day(state: Campaign, who: Character) -> None:
+def begin_day(state: Campaign, who: Character) -> Awaitable[None]:
     timers.start_day(state, who)
     if who.marks:
         who.marks = {
@@ -91,13 +92,13 @@ async def begin_day(state: Campaign, who: Character) -> None:
         }
     if who.counts:
         who.counts = {key: count for key, count in who.counts.items() if not key.startswith("today_")}
-    await fire(state, who, "day_begins")
+    return fire(state, who, "day_begins")
 
 
 @EFFECTS.add("new_day")
 async def _new_day(attempt: Attempt, effect: Effect, who: Character) -> None:
     await fire(attempt.state, who, "day_ends")
-    if not who.dead:
+    if DEAD not in who.conditions:
         await begin_day(attempt.state, who)
         await fire(attempt.state, who, "morning")
 

@@ -7,8 +7,10 @@ _NEW_DAY, _BIRTHDAY = Effect("new_day"), Effect("birthday")
 
 
 def cancel(who: Character, tag: str, held: str = "") -> None:
-    if pending(who, tag, held):
-        who.timers = [timer for timer in who.timers if timer.tag != tag or timer.held != held]
+    for place, timer in enumerate(who.timers):
+        if timer.tag == tag and timer.held == held:
+            del who.timers[place]
+            return
 
 
 def pending(who: Character, tag: str, held: str = "") -> bool:
@@ -21,7 +23,7 @@ def pending(who: Character, tag: str, held: str = "") -> bool:
 def later(state: Campaign, who: Character, wait: int, tag: str, *then: Effect, text: str = "", held: str = "") -> Timer:
     """It takes the place of a timer with the same tag. With no effects, the tag is an event to fire."""
     cancel(who, tag, held)
-    who.timers.append(timer := Timer(state.clock + max(1, wait), tag, then, text, held))
+    who.timers.append(timer := Timer(state.clock + (wait if wait > 0 else 1), tag, then, text, held))
     return timer
 
 

@@ -1,17 +1,19 @@
 """Where a figure can go. Given the fog, a route keeps to seen squares, so that it betrays nothing."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import partial
 from math import gcd
 from operator import and_
+from typing import TypeAlias
 
 from tablewright.games.knights_and_rifles.caching import bounded_cache
 from tablewright.games.knights_and_rifles.maps.fog import Fog, seen_squares
 from tablewright.games.knights_and_rifles.maps.layout import Door, Map
 from tablewright.games.knights_and_rifles.maps.regions import Region, Ring, as_bits, as_cells, in_rings
 from tablewright.games.knights_and_rifles.maps.squares import AROUND, Cell, Scale
-from tablewright.games.knights_and_rifles.maps.survey import WALK, Gait, Survey, surveyed
+from tablewright.games.knights_and_rifles.maps.survey import WALK, Gait, Survey, Surveyed, surveyed
 
+_Search: TypeAlias = Callable[[Map, Cell, int, int, int, Gait], Region]
 _ANY_DISTANCE = 10**9
 _OUTDOOR = Scale.OUTDOOR
 # Places in `AROUND`, in the order in which a route prefers to have come: diagonals first.
@@ -34,13 +36,7 @@ def _exits(survey: Survey, shut: int, gait: Gait) -> list[int]:
     return found
 
 
-def _exits_of(board: Map, fog: Fog | None, gait: Gait) -> list[int]:
-    """Given the fog, only the steps onto seen squares."""
-    found = surveyed(board)
-    exits = _exits(found.survey, found.shut, gait)
-    if fog is None:
-        return exits
-    seen, width = seen_squares(board, fog), board.width
+def _onto_seen(exits: list[int], seen: int, width: int) -> list[int]:
     # No exit leads off the map, so what these shifts bring round its edges does no harm.
     north, east, south, west = seen << width, seen >> 1, seen >> width, seen << 1
     # A diagonal needs its corners seen as well, or its being refused would show what stands there.
@@ -50,6 +46,12 @@ def _exits_of(board: Map, fog: Fog | None, gait: Gait) -> list[int]:
         *(south, west & left >> width, west, west & left << width),
     )
     return list(map(and_, exits, onto))
+
+
+def _exits_of(board: Map, fog: Fog | None, gait: Gait) -> list[int]:
+    lie = surveyed(board)
+    exits = _exits(lie.survey, lie.shut, gait)
+    return exits if fog is None else _onto_seen(exits, seen_squares(board, fog), board.width)
 
 
 def _spread(board: Map, exits: list[int], start: Cell, metres: int, blocked: int = 0, until: int = 0) -> list[Ring]:
@@ -86,19 +88,44 @@ def reach(
     if board.scale is _OUTDOOR and metres > 0:
         metres = max(metres, board.scale.straight)
     obstacles = blocked if isinstance(blocked, int) else as_bits(blocked, board.width, board.height)
-    return in_rings(_spread(board, _exits_of(board, fog, gait), start, metres, obstacles)[1:], board.width)
+    return _kept(_flood, board, start, metres, obstacles, fog, gait)
 
 
 def dash(board: Map, start: Cell, metres: int, fog: Fog | None = None, gait: Gait = WALK) -> Region:
     """The other squares within so many metres in a straight, unobstructed line."""
-    lie, (x, y), width, near = surveyed(board), start, board.width, disc(board, start, metres)
-    found = lie.survey.field(start, lie.shut, gait) & lie.survey.open_to(gait) & near
-    if fog is not None and (unseen := (near | 1 << y * width + x) & ~seen_squares(board, fog)):
-        found &= ~unseen
-        for column, row in as_cells(found, width):
-            corner = (y if y < row else row) * width + (x if x < column else column)
-            if unseen >> corner & _crossed(column - x, row - y, width):
-                found ^= 1 << row * width + column
+    return _kept(_run, board, start, metres, 0, fog, gait)
+
+
+def _kept(search: _Search, board: Map, start: Cell, metres: int, blocked: int, fog: Fog | None, gait: Gait) -> Region:
+    """Only the doors, figures and fog within range make a difference, so the same search comes up again and again."""
+    lie: Surveyed = board.surveyed or surveyed(board)
+    survey, scale = lie.survey, board.scale
+    if (vicinity := survey.vicinities.get(place := (start, metres, scale))) is None:
+        near = disc(board, start, metres) | 1 << start[1] * board.width + start[0]
+        vicinity = survey.keep(survey.vicinities, place, (near, survey.doors_among(near)))
+    near, doors = vicinity
+    blocked &= near
+    unseen = 0 if fog is None or fog.off else near & fog.ever ^ near
+    key = search, place, gait, lie.shut & doors, blocked, unseen
+    if (found := survey.regions.get(key)) is None:
+        found = survey.keep(survey.regions, key, search(board, start, metres, blocked, unseen, gait))
+    return found
+
+
+def _flood(board: Map, start: Cell, metres: int, blocked: int, unseen: int, gait: Gait) -> Region:
+    exits = _exits_of(board, None, gait)
+    if unseen:
+        exits = _onto_seen(exits, surveyed(board).survey.everything ^ unseen, board.width)
+    return in_rings(_spread(board, exits, start, metres, blocked)[1:], board.width)
+
+
+def _run(board: Map, start: Cell, metres: int, blocked: int, unseen: int, gait: Gait) -> Region:
+    lie, (x, y), width = surveyed(board), start, board.width
+    found = lie.survey.field(start, lie.shut, gait) & lie.survey.open_to(gait) & disc(board, start, metres) & ~unseen
+    for column, row in as_cells(found, width) if unseen else ():
+        corner = (y if y < row else row) * width + (x if x < column else column)
+        if unseen >> corner & _crossed(column - x, row - y, width):
+            found ^= 1 << row * width + column
     return Region(found, width, partial(board.scale.between, start))
 
 

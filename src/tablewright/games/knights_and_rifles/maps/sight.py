@@ -19,8 +19,10 @@ def sees(board: Map, one: Cell, other: Cell, heights: tuple[int, int] | None = N
     """From centre to centre, ignoring what is on those two squares. `heights` are the two parties', in metres."""
     if (board.surveyed or surveyed(board)).views[one] >> other[1] * board.width + other[0] & 1:
         return True
-    if heights is None or not max(heights):
-        return False
+    return heights is not None and max(heights) != 0 and _sees_over(board, one, other, heights)
+
+
+def _sees_over(board: Map, one: Cell, other: Cell, heights: tuple[int, int]) -> bool:
     high, low = (one, other) if heights[0] >= heights[1] else (other, one)
     return all(
         height < min(heights) or height * 10 <= max(heights) or (height * 2 < sum(heights) and near_the_high)

@@ -3,16 +3,17 @@
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from functools import cached_property, lru_cache
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from msgspec import Struct
 
 from tablewright.games.knights_and_rifles.maps.layout import Barrier, DoorState, Ground, Map, Wall, pieces, squares_by
-from tablewright.games.knights_and_rifles.maps.regions import as_bits, as_cells
+from tablewright.games.knights_and_rifles.maps.regions import Region, as_bits, as_cells
 from tablewright.games.knights_and_rifles.maps.shadows import Light, box
 from tablewright.games.knights_and_rifles.maps.squares import AROUND, UNIT, Cell, Line, centre, touches
 
-_MOST_KEPT = 2048
+T = TypeVar("T")
+_MOST_KEPT, _MOST_SQUARES_KEPT = 2048, 2_000_000
 # Some squares while every door is open, and for each door that matters its bit and the squares that it leaves.
 Doored: TypeAlias = tuple[int, Sequence[tuple[int, int]]]
 # Walls with their boxes, and squares with whether a line that grazes one is stopped.
@@ -43,6 +44,24 @@ class Survey:
         self._steps: dict[Gait, list[Doored]] = {}
         self._in_the_way: dict[Gait | None, _Obstacles] = {}
         self._fields: dict[tuple[Cell, Gait | None], Doored] = {}
+        # What `routes` has worked out.
+        self.vicinities: dict[object, tuple[int, int]] = {}
+        self.regions: dict[object, Region] = {}
+
+    def keep(self, shelf: dict[object, T], key: object, found: T) -> T:
+        """The larger the map, the fewer are kept."""
+        if len(shelf) * self.width * self.height >= _MOST_SQUARES_KEPT or len(shelf) >= 2 * _MOST_KEPT:
+            shelf.clear()
+        shelf[key] = found
+        return found
+
+    def doors_among(self, squares: int) -> int:
+        """A bit for each door that touches any of them."""
+        return sum(1 << number for number, touched in enumerate(self._door_squares) if touched & squares)
+
+    @cached_property
+    def _door_squares(self) -> list[int]:
+        return [as_bits(_touched(line), self.width, self.height) for line in self.doors]
 
     @cached_property
     def low_walls(self) -> dict[Cell, tuple[Wall, ...]]:

@@ -21,7 +21,10 @@ async def length_of(attempt: Attempt, effect: Effect, who: Character) -> int:
 
 
 async def given_by(attempt: Attempt, effect: Effect, who: Character) -> dict[str, int]:
-    return {name: await amount_of(attempt, amount, who, name) for name, amount in effect.given.items()}
+    given = {}
+    for name, amount in effect.given.items():
+        given[name] = await amount_of(attempt, amount, who, name)
+    return given
 
 
 @EFFECTS.add("all")

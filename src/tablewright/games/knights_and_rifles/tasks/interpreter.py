@@ -134,8 +134,11 @@ def _spend(attempt: Attempt) -> None:
     """Use up the boons and the limited claims that the roll has counted."""
     actor = attempt.actor
     if actor.boons:
-        used, now = [boon for boon in boons_for(attempt) if not boon.lasts], attempt.state.clock
-        actor.boons = [boon for boon in actor.boons if boon not in used and (not boon.until or boon.until >= now)]
+        counted, now, left = boons_for(attempt), attempt.state.clock, []
+        for boon in actor.boons:
+            if (boon.lasts or boon not in counted) and (not boon.until or boon.until >= now):
+                left.append(boon)
+        actor.boons = left
     if attempt.plan.claims:
         for held, bonus in applying(attempt, attempt.sheet.lines(attempt.task).bonuses):
             if bonus.uses:
@@ -279,13 +282,13 @@ def fire(
     state: Campaign, who: Character, event: str, cause: Attempt | None = None, only: str = "", given: Given = None
 ) -> Awaitable[None]:
     """Something has happened to `who`. `only` is the key of the one strength or restriction that it concerns."""
-    for concerns, _ in LISTENERS.get(event, ()):
-        if concerns is None or concerns(state, who):
-            break
-    else:
-        if event not in sheet_of(state, who).events:
-            return _NOTHING
-    return _answer(state, who, event, cause, only, given)
+    if event in sheet_of(state, who).events:
+        return _answer(state, who, event, cause, only, given)
+    if event in LISTENERS:
+        for concerns, _ in LISTENERS[event]:
+            if concerns is None or concerns(state, who):
+                return _answer(state, who, event, cause, only, given)
+    return _NOTHING
 
 
 async def _answer(state: Campaign, who: Character, event: str, cause: Attempt | None, only: str, given: Given) -> None:

@@ -98,7 +98,11 @@ def _usual_haste(state: Campaign, task: Task, targets: Sequence[Character]) -> s
         return min(task.haste, key=ticks)
     if task.subject != "complaint":
         return ""
-    return "1 minute" * any(at >= state.clock - FIRST_AID_WINDOW for each in targets for at, _ in each.hurts)
+    return "1 minute" * _freshly_hurt(state, targets)
+
+
+def _freshly_hurt(state: Campaign, cast: Sequence[Character]) -> bool:
+    return any(at >= state.clock - FIRST_AID_WINDOW for each in cast for at, _ in each.hurts)
 
 
 def _too_long(attempt: Attempt) -> bool:

@@ -60,11 +60,11 @@ def boons_for(attempt: Attempt) -> list[Boon]:
     """A boon for any task waits for one that is chosen, and not merely suffered."""
     task, now = attempt.task, attempt.state.clock
     chosen = task.sort is not MITIGATION and "location" not in attempt
-    return [
-        boon
-        for boon in attempt.actor.boons
-        if (task.id in boon.tasks if boon.tasks else boon.lasts or chosen) and (not boon.until or boon.until >= now)
-    ]
+    found = []
+    for boon in attempt.actor.boons:
+        if (task.id in boon.tasks if boon.tasks else boon.lasts or chosen) and (not boon.until or boon.until >= now):
+            found.append(boon)
+    return found
 
 
 def _rank(attempt: Attempt, others: Sequence[str]) -> tuple[Term, bool]:
