@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from itertools import product
 
 import pytest
@@ -154,6 +155,21 @@ def test_the_3d_view_loads_only_when_opened_and_looks_through_a_model(server, vi
     expect(board.seat.dialog).to_contain_text("Marksmanship")
     board.seat.press("Look through its eyes")
     expect(canvas).to_have_attribute("data-drawn", model["id"])
+
+
+def test_a_tap_in_the_3d_view_is_a_tap_on_that_place(server, visit):
+    mover, _ = skirmish(server)
+    mover.do("activate", models(mover)[0]["id"])
+    board = Board(visit(mover.url))
+    if not board.page.evaluate("Boolean(document.createElement('canvas').getContext('webgl2'))"):
+        pytest.skip("This Chromium has no WebGL.")
+    board.seat.press("3D")
+    canvas = board.page.locator("#relief canvas[data-drawn]")
+    with board.page.expect_request(re.compile("panel/places")) as asked:
+        canvas.click()
+    # The camera looks at the middle of the table, from the south, over whatever floor is there.
+    place = asked.value.post_data_json
+    assert (int(place["x"]), int(place["y"])) == (pytest.approx(820, abs=40), pytest.approx(950, abs=170))
 
 
 def test_the_editor_places_turns_raises_removes_saves_and_loads(server, visit, tmp_path):

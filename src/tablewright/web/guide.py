@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Collection
+from contextlib import suppress
 from functools import cache
 from random import Random
 from typing import Any
@@ -13,6 +14,7 @@ from litestar.params import FromQuery
 from tablewright.engine.log import Record, Seat
 from tablewright.engine.match import Match
 from tablewright.engine.offers import Move, random_move
+from tablewright.engine.refusals import Illegal
 from tablewright.hosting import stand_ins
 from tablewright.hosting.errors import Missing
 from tablewright.hosting.seating import Caller
@@ -26,16 +28,20 @@ _TRIES = 12
 
 
 class Lesson(Record):
-    """Taught while one of its `offers` stands, and learnt by making that move. One that comes `by_chance` is extra."""
+    """Taught while one of its `offers` stands, and learnt by making that move. One that comes `by_chance` is extra.
+
+    "Show me" fills in the `example` answer, if there is one and it is allowed.
+    """
 
     title: str
     text: str
     offers: list[str]
     by_chance: bool = False
+    example: Any = None
 
 
 class Course(Record):
-    """It is played from `seat`, or else the first, at a ready-made table with these `options`."""
+    """It is played from `seat`, or else by whoever moves first, at a ready-made table with these `options`."""
 
     welcome: str
     farewell: str
@@ -56,6 +62,12 @@ def example(match: Match[Any], seat: Seat, kinds: Collection[str], rng: Random) 
     wanted = [offer for offer in match.moves(seat) if offer.id.partition(":")[0] in kinds]
     if not wanted:
         return match.suggest(seat, rng)
+    course = course_of(pages_of(match.game))
+    for lesson in course.lesson if course else ():
+        if lesson.example is not None and wanted[0].id in lesson.offers:
+            with suppress(Illegal):
+                wanted[0].question.parse(lesson.example)
+                return Move(wanted[0].id, lesson.example)
     for _ in range(_TRIES):
         if (move := match.suggest(seat, rng)) is not None and move.offer.partition(":")[0] in kinds:
             return move

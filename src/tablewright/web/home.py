@@ -90,7 +90,7 @@ async def make_table(request: AnyRequest) -> Redirect:
     match = Match.begin(
         game, demo="ready" in fields, seats=seats, options=course.options if course else options, setup=setup
     )
-    own = [course.seat] if course and course.seat else match.seats[: None if company == "myself" else 1]
+    own = [course.seat or match.waiting[0]] if course else match.seats[: None if company == "myself" else 1]
 
     def furnish(table: Table) -> str:
         for seat in match.seats:

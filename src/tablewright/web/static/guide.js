@@ -19,6 +19,7 @@ function learn(...names) {
 
 function stop() {
   notes.drop("guide");
+  for (const tab of all("#dock .taught")) tab.classList.remove("taught");
   show();
 }
 
@@ -29,6 +30,7 @@ function show() {
   const open = lessons.filter((lesson) => !learnt().includes(lesson.dataset.kinds));
   const needed = (some) => some.filter((lesson) => !("extra" in lesson.dataset)).length;
   const lesson = open.find((one) => kindsOf(one).some((kind) => offered.includes(kind)));
+  for (const tab of all("#dock [data-move]")) tab.classList.toggle("taught", Boolean(lesson) && kindsOf(lesson).includes(kindOf(tab.dataset.move)));
   const up = Boolean(document.querySelector(".status.up"));
   const key = JSON.stringify([lesson?.dataset.kinds, up, learnt()]);
   if (key === shown && box.children.length) return;
