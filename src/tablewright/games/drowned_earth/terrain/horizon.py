@@ -108,7 +108,9 @@ class Horizon:
         """Take in the pieces on the way to a cylinder that may be high enough to hide it. Says whether any was new."""
         x, y, index, unmet = self.x, self.y, self.index, self.unmet
         bits = (
-            index.along(x, y, u, v, radius * 0.6) & unmet & index.reaching((top if top < self.z else self.z) - 1.0, 1.0)
+            index.along(x, y, u, v, radius * 0.6 + self.leeway)
+            & unmet
+            & index.reaching((top if top < self.z else self.z) - 1.0, 1.0)
         )
         length, boxes = hypot(u - x, v - y) or 1.0, index.boxes
         i, j, flare = (u - x) / length, (v - y) / length, radius / length
@@ -118,7 +120,7 @@ class Horizon:
             bits ^= box.bit
             p, q, span = box.disc
             along = p * i + q * j - behind
-            if abs(p * j - q * i - offset) < span + along * flare and -span < along < length:
+            if abs(p * j - q * i - offset) < span + along * flare + self.leeway and -span < along < length:
                 self.unmet ^= box.bit
                 self._add(box)
         return self.unmet != unmet
