@@ -20,8 +20,8 @@ def test_two_walls_hide_together_what_neither_hides_alone():
 
 
 def test_a_prone_viewer_is_ruled_out_only_when_each_of_its_eyes_is():
-    # Its eyes are 0.56 either side of y = 10, so a wall that stops at 10.2 leaves the southern one a view.
-    north, south = (strip("wall", 6.8, 7.2, top=3, north=n, south=s) for n, s in ((8, 10.2), (10.35, 12)))
+    # Its eyes are 0.475 either side of y = 10, so a wall that stops at 10.2 leaves the southern one a view.
+    north, south = (strip("wall", 6.8, 7.2, top=3, north=n, south=s) for n, s in ((8, 10.2), (10.3, 12)))
     viewer = model(5).moved(model(5).at, Stance.PRONE)
     hidden = [walled(table(*walls), viewer, model(25, id="venk"), scan=True) for walls in ([north], [north, south])]
     assert hidden == [False, True]

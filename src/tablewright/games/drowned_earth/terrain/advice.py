@@ -19,16 +19,29 @@ CORNER = 600
 
 def squares(table: Table, boxes: Iterable[Box], margin: int = 0) -> Squares:
     """The square inches of the table whose middles lie under any of these."""
-    found, columns, rows, width, grown = 0, table.width // INCH, table.depth // INCH, float(table.width), float(margin)
+    found, columns, rows, across, grown = 0, table.width // INCH, table.depth // INCH, float(table.width), float(margin)
     for box in boxes:
-        deep = box.reach(grown)[1]
-        north, south = int(box.y - deep + 49) // INCH, int(box.y + deep - 49) // INCH + 1
+        x, y, c, s, length, width = box.plan
+        length, width = length + grown, width + grown
+        deep = length * abs(s) + width * abs(c)
+        north, south = floor(y - deep + 49.0) // INCH, floor(y + deep - 49.0) // INCH + 1
+        if turned := c and s:
+            # A row lies within two bands, which slant. Their middles and half widths are in squares.
+            x, slant, other, one, two = x / 100.0 - 0.5, -s / c, c / s, length / abs(c) / 100.0, width / abs(s) / 100.0
         for j in range(north if north > 0 else 0, south if south < rows else rows):
-            if span := box.clip(50.0, j * 100.0 + 50.0, width, 0.0, grown):
-                first, end = ceil(span[0] * width / 100.0), floor(span[1] * width / 100.0) + 1
-                first, end = first if first > 0 else 0, end if end < columns else columns
-                if first < end:
-                    found |= (1 << end) - (1 << first) << j * columns
+            if turned:
+                down = j + 0.5 - y / 100.0
+                p, q = x + down * slant, x + down * other
+                low, high = p - one if p - one > q - two else q - two, p + one if p + one < q + two else q + two
+            elif span := box.clip(50.0, j * 100.0 + 50.0, across, 0.0, grown):
+                low, high = span[0] * across / 100.0, span[1] * across / 100.0
+            else:
+                continue
+            first, end = ceil(low) if low > 0.0 else 0, floor(high) + 1
+            if end > columns:
+                end = columns
+            if first < end:
+                found |= (1 << end) - (1 << first) << j * columns
     return found
 
 

@@ -82,31 +82,32 @@ class Box:
     def clip(self, x: float, y: float, dx: float, dy: float, margin: float = 0.0) -> Span | None:
         """The values of t for which (x, y) + t (dx, dy) is inside, if any of them lie between 0 and 1."""
         u, v, c, s, length, width = self.plan
-        x, y = x - u, y - v
-        enter, leave = -1e9, 1e9
-        start, speed, half = x * c + y * s, dx * c + dy * s, length + margin
+        u, v = x - u, y - v
+        start, speed = u * c + v * s, dx * c + dy * s
+        if margin:
+            length, width = length + margin, width + margin
         if speed > 1e-9:
-            enter, leave = (-half - start) / speed, (half - start) / speed
+            enter, leave = (-length - start) / speed, (length - start) / speed
         elif speed < -1e-9:
-            enter, leave = (half - start) / speed, (-half - start) / speed
-        elif abs(start) >= half - 1e-6:
-            return None
-        if enter >= 1.0 or leave <= 0.0:
-            return None
-        start, speed, half = y * c - x * s, dy * c - dx * s, width + margin
-        if speed > 1e-9:
-            first, last = (-half - start) / speed, (half - start) / speed
-        elif speed < -1e-9:
-            first, last = (half - start) / speed, (-half - start) / speed
-        elif abs(start) >= half - 1e-6:
+            enter, leave = (length - start) / speed, (-length - start) / speed
+        elif abs(start) >= length - 1e-6:
             return None
         else:
-            return enter, leave
-        if first > enter:
+            enter, leave = -1e9, 1e9
+        if enter >= 1.0 or leave <= 0.0:
+            return None
+        start, speed = v * c - u * s, dy * c - dx * s
+        if speed < -1e-9:
+            width = -width
+        elif speed <= 1e-9:
+            return (enter, leave) if abs(start) < width - 1e-6 else None
+        if (first := (-width - start) / speed) > enter:
+            if first >= 1.0 or first >= leave:
+                return None
             enter = first
-        if last < leave:
+        if (last := (width - start) / speed) < leave:
             leave = last
-        return (enter, leave) if enter < leave - 1e-9 and enter < 1.0 and leave > 0.0 else None
+        return (enter, leave) if enter < leave - 1e-9 and leave > 0.0 else None
 
     def world(self, along: float, across: float) -> tuple[float, float]:
         x, y, c, s, _, _ = self.plan
