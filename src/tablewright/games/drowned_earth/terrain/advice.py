@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
+from itertools import product
 from math import ceil, floor, hypot
 from operator import or_
 
@@ -73,16 +74,19 @@ def at_eye_level(boxes: Iterable[Box]) -> list[Box]:
     return [box for box in boxes if box.bottom < EYE < box.top and box.kind.solid]
 
 
-def _blocker(walls: list[Box], x: float, y: float, dx: float, dy: float) -> Box | None:
-    """A wall across a line. It is put first, since it probably closes the next line too."""
-    length, offset = hypot(dx, dy), x * dy - y * dx
+def _blocked(walls: list[Box], x: float, y: float, dx: float, dy: float) -> bool:
+    """The wall that closes a line is put first, since it probably closes the next one too."""
+    length = hypot(dx, dy)
+    i, j = dx / length, dy / length
+    offset = x * j - y * i
     for box in walls:
         u, v, span = box.disc
-        if abs(u * dy - v * dx - offset) < span * length and box.clip(x, y, dx, dy):
-            walls.remove(box)
-            walls.insert(0, box)
-            return box
-    return None
+        if abs(u * j - v * i - offset) < span and box.clip(x, y, dx, dy):
+            if box is not walls[0]:
+                walls.remove(box)
+                walls.insert(0, box)
+            return True
+    return False
 
 
 def open_lanes(table: Table, walls: list[Box]) -> Iterator[Lane]:
@@ -90,22 +94,14 @@ def open_lanes(table: Table, walls: list[Box]) -> Iterator[Lane]:
 
     `walls` may grow meanwhile, and is put in another order.
     """
-    for southward, side, across in (True, table.width, table.depth), (False, table.depth, table.width):
-        ends = range(CORNER, side - CORNER + 1, 200)
-        for a in ends:
-            closed = -1
-            for b in ends:
-                if b <= closed:
-                    continue
-                x, y, u, v = lane = (a, 0, b, across) if southward else (0, a, across, b)
-                if not (wall := _blocker(walls, float(x), float(y), float(u - x), float(v - y))):
-                    yield lane
-                    continue
-                # It closes every lane from here as far as one that passes through any of its corners.
-                for p, q in wall.corners(-1.0):
-                    aside, ahead = (p, q) if southward else (q, p)
-                    if 0.0 < ahead < across and (shadow := floor(a + (aside - a) * across / ahead)) > closed:
-                        closed = shadow
+    xs, ys = (range(CORNER, side - CORNER + 1, 200) for side in (table.width, table.depth))
+    width, depth = float(table.width), float(table.depth)
+    for a, b in product(xs, xs):
+        if not _blocked(walls, float(a), 0.0, float(b - a), depth):
+            yield a, 0, b, table.depth
+    for a, b in product(ys, ys):
+        if not _blocked(walls, 0.0, float(a), width, float(b - a)):
+            yield 0, a, table.width, b
 
 
 def advice(table: Table) -> list[str]:

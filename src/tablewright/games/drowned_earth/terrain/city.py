@@ -26,7 +26,7 @@ DRY_CORNER = 750
 STREET = 240  # the narrowest, which just takes the widest base
 # Plots are listed by the squares of this size that they come near to. Those of buildings are kept clear for further.
 _WARD, _WARD_MARGIN, _PLOT_MARGIN = 400, 140, STREET + 210
-_LONGEST_WALKWAY = 850
+_LONGEST_WALKWAY = 850.0
 _FIRST = ("Sunken", "Heron", "Tidewater", "Mangrove", "Old", "Lantern", "Silt", "Eel", "Green", "Broken")
 _SECOND = ("Quarter", "Exchange", "Terraces", "Wharf", "Arcade", "Crossing", "Market", "Yards", "Gardens")
 
@@ -136,8 +136,9 @@ class City:
                 for other in wards[x // _WARD][y // _WARD]:
                     u, v, c, s, long, wide = other.plan
                     u, v = p - u, q - v
-                    near = abs(v * c - u * s) - wide < room and abs(u * c + v * s) - long < room
-                    if near and abs(u) < other.span + room and abs(v) < other.span + room * 1.42:
+                    if abs(v * c - u * s) - wide >= room or abs(u * c + v * s) - long >= room:
+                        continue
+                    if abs(u) < other.span + room and abs(v) < other.span + room * 1.42:
                         break
                 else:
                     yield attempt, x, y
@@ -200,10 +201,11 @@ class City:
         self.rng.shuffle(pairs)
         made: list[Box] = []
         for one, other in pairs:
-            if hypot(one.x - other.x, one.y - other.y) - one.span - other.span > _LONGEST_WALKWAY:
+            (x, y, size), (u, v, span) = one.disc, other.disc
+            if hypot(x - u, y - v) - size - span > _LONGEST_WALKWAY:
                 continue
-            x, y = one.nearest(other.x, other.y, -70)
-            u, v = other.nearest(x, y, -70)
+            x, y = one.nearest(u, v, -70.0)
+            u, v = other.nearest(x, y, -70.0)
             length, turn = round(hypot(u - x, v - y)), round(degrees(atan2(v - y, u - x))) % 360
             if length > _LONGEST_WALKWAY or any(wall.clip(x, y, u - x, v - y, 70.0) for wall in walls):
                 continue

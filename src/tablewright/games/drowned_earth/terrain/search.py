@@ -117,6 +117,8 @@ class Search:
                 if dynamic and z != w and STEP < box.top <= max(z, w) + HIGHEST_LEAP:
                     yield from self._ways_up(box)
         for box in near.rough if wet and not dynamic else (*near.water, *near.rough):
+            if box.outside(x, y) + box.outside(u, v) > limit + 10:
+                continue
             for p, q in box.corners(3):
                 yield round(p), round(q), 0
             for aim in aims[:2] if dynamic else ():
@@ -129,10 +131,10 @@ class Search:
 
     def _bends(self, limit: int, dynamic: bool, wet: bool) -> list[Spot]:
         """Places worth turning at, those least out of the way first."""
-        start, end, least = self.start, self.end, dist if dynamic else _on_foot
+        start, end, least, most = self.start, self.end, dist if dynamic else _on_foot, limit + 1.0
         spots = []
-        for spot in self._candidates(limit, dynamic, wet):
-            if (length := least(start, spot) + least(spot, end)) <= limit + 1:
+        for spot in set(self._candidates(limit, dynamic, wet)):
+            if (length := least(start, spot)) <= most and (length := length + least(spot, end)) <= most:
                 spots.append((length, spot))
         found: dict[Spot, Spot] = {}
         for _, spot in sorted(spots):
@@ -213,8 +215,9 @@ class Search:
 
         def spread(here: Spot, length: int, way: list[Stretch]) -> None:
             nonlocal order
+            most = limit + 1.0
             for number, spot in enumerate(spots):
-                if number not in done and (estimate := length + least(here, spot) + left[number]) <= limit + 1:
+                if number not in done and (estimate := length + least(here, spot) + left[number]) <= most:
                     order += 1
                     # Leaning towards the end finds a way sooner, at the price of its being a little longer.
                     heappush(queue, (estimate + _LEAN * left[number], order, number, length, way, here))

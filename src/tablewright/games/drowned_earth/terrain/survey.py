@@ -290,12 +290,13 @@ class Survey:
     def at(self, x: int, y: int, margin: int = 0) -> Nearby:
         """Like `near`, for a point."""
         reach = margin * 10 // 7 + 3
-        if not (reach <= x <= self._side - reach and reach <= y <= self._side - reach):
-            bits = self.within(x, y, x, y, reach) & self._physical
-            return self._found.get(bits) or self._keep(bits)
-        bits = self._west[(x + reach) // CELL] & self._east[(x - reach) // CELL] & self._physical
-        bits &= self._north[(y + reach) // CELL] & self._south[(y - reach) // CELL]
-        return self._found.get(bits) or self._keep(bits)
+        west, east, north, south = x - reach, x + reach, y - reach, y + reach
+        if west < 0 or north < 0 or east > self._side or south > self._side:
+            bits = self.within(x, y, x, y, reach)
+        else:
+            bits = self._west[east // CELL] & self._east[west // CELL] & self._north[south // CELL]
+            bits &= self._south[north // CELL]
+        return self._found.get(bits := bits & self._physical) or self._keep(bits)
 
 
 _built = lru_cache(maxsize=_TABLES)(Survey)
