@@ -62,7 +62,7 @@ def test_talk_fails_and_an_attack_is_two_taps(server, visit):
     phone.move("Next")
     desk.press("Adjust the roll")
     desk.field("Add a line").fill("a friendly face")
-    desk.press("+2")
+    desk.press("2 easier")
     desk.press("Adjust")
     expect(phone.headline).to_have_text("83%")
     phone.move("Roll")
@@ -74,7 +74,8 @@ def test_talk_fails_and_an_attack_is_two_taps(server, visit):
 
     desk.move("Begin a battle")
     expect(phone.page.locator(".order")).to_contain_text("Galawa")
-    expect(desk.dock.locator("form[data-offer=call]")).to_be_visible()
+    expect(desk.dock.locator("[data-move=call]")).to_have_attribute("aria-pressed", "true")
+    expect(desk.dock.locator("form[data-offer=call]")).to_be_hidden()
     desk.touch(desk.page.locator(".tile", has_text="Galawa"))
     expect(desk.page.locator(".tile.chosen")).to_contain_text("Galawa")
     gm.do("put:p1", {"at": [10, 7]})

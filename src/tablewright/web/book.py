@@ -79,9 +79,11 @@ def _chapters(passages: Iterator[dict[str, str]]) -> list[dict[str, Any]]:
     return [chapter for chapter in chapters if chapter["passages"]]
 
 
-def _cast(pages: Pages, moments: Sequence[Moment], players: Mapping[Seat, str]) -> list[dict[str, object]]:
+def _cast(pages: Pages, past: Past, moments: Sequence[Moment], players: Mapping[Seat, str]) -> list[dict[str, object]]:
+    """Whoever was there as a chapter began or ended."""
     met: dict[str, Billing] = {}
-    for moment in reversed(moments):
+    openings = [past.at(version) for version in (0, *(moment.version + 1 for moment in moments[:-1]))]
+    for moment in reversed([*openings, *moments]):
         met = {one.name: one for one in pages.cast(moment.scene) if not one.seat or moment is moments[-1]} | met
     cast = sorted(met.values(), key=lambda one: not one.seat)[:_MOST_CAST]
     return [one._asdict() | {"player": players.get(one.seat, "")} for one in cast]
@@ -115,7 +117,7 @@ def book_pdf(game: Game[Any], past: Past, version: int, lines: Sequence[Line], p
         title=pages.title(scene) or game.title,
         cover=pictures.add(cover, pages.cover.rpartition(".")[2]),
         dates=_dates(lines),
-        cast=_cast(pages, moments, players),
+        cast=_cast(pages, past, moments, players),
         preface=paper.plain(pages.preface(scene)),
         chapters=_chapters(_passages(pages, scene, lines, _maps(pages, past, moments, pictures))),
         appendix=paper.plain(pages.appendix(scene)),

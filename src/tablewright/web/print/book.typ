@@ -100,7 +100,13 @@
     heading(level: 2, outlined: true, (chapter.above, chapter.title).filter(words => words != "").join(" · "))
   }
   set par(spacing: 0.62em, first-line-indent: 1em)
-  chapter.passages.map(it => passage(it, chapter.title)).join()
+  // The closing map goes earlier, where text can flow round it, and is not left alone on a page.
+  let told = chapter.passages
+  if told.len() > 6 and told.last().kind == "map" and told.filter(it => it.kind == "map").len() == 1 {
+    let map = told.pop()
+    told.insert(calc.floor(told.len() / 2), map)
+  }
+  told.map(it => passage(it, chapter.title)).join()
 }
 
 #set par(justify: false)
