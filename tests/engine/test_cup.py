@@ -39,3 +39,10 @@ def test_each_pair_of_seeded_faces_is_as_likely_as_any_other():
     # Chi-squared with 35 degrees of freedom exceeds 66.6 one time in a thousand.
     assert len(pairs) == 36
     assert sum((seen - 500) ** 2 / 500 for seen in pairs.values()) < 66.6
+
+
+def test_faces_worked_out_ahead_are_those_thrown_one_by_one():
+    one, other = Cup(7, thrown=3), Cup(7, thrown=3)
+    sides = [6, 20, 1000] * 50
+    assert list(map(one.ahead(), sides)) == list(map(other.face, sides))
+    assert one == other

@@ -49,9 +49,9 @@ class Cup(Record):
 
 def _numbers(seed: int, first: int, count: int) -> tuple[int, ...]:
     """One of 64 bits for each throw."""
-    seeded, digests = blake2b(b"%d:" % seed, digest_size=8), b""
+    seeded, digests = blake2b(b"%d:" % seed, digest_size=8), []
     for throw in range(first, first + count):
         hashed = seeded.copy()
         hashed.update(b"%d" % throw)
-        digests += hashed.digest()
-    return unpack(f">{count}Q", digests)
+        digests.append(hashed.digest())
+    return unpack(f">{count}Q", b"".join(digests))

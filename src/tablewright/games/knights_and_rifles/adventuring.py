@@ -17,6 +17,7 @@ from tablewright.games.knights_and_rifles import (
     ordnance,
     powers,
     throwing,
+    transforming,
 )
 from tablewright.games.knights_and_rifles.battle import carrying
 from tablewright.games.knights_and_rifles.cast import personalities, recruits, traps
@@ -30,7 +31,7 @@ from tablewright.games.knights_and_rifles.vehicles import controls, crew, ftl, g
 from tablewright.games.knights_and_rifles.world import World
 
 # These only add to `hooks`.
-LOADED = (breakage, fields, hulls, law, light, powers, tools)
+LOADED = (breakage, fields, hulls, law, light, powers, tools, transforming)
 
 
 def _shopping(state: Campaign, seat: Seat, who: Character) -> list[Offer]:

@@ -1,6 +1,6 @@
 """Extraordinary powers. Each follows a Focus, and works on its targets or else on the caster."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 
 from msgspec.structs import replace
@@ -8,15 +8,14 @@ from msgspec.structs import replace
 from tablewright.engine.log import counted
 from tablewright.engine.places import Point, Position
 from tablewright.engine.prompts import ask, choose
-from tablewright.engine.questions import Number, Option, Text, labelled
+from tablewright.engine.questions import Number, Option, Text
 from tablewright.engine.refusals import Illegal
-from tablewright.games.knights_and_rifles import explosions, maps, whereabouts
+from tablewright.games.knights_and_rifles import explosions, maps
 from tablewright.games.knights_and_rifles.battle import hits, movement
 from tablewright.games.knights_and_rifles.belongings import carried, for_a_while
-from tablewright.games.knights_and_rifles.cast import builds
-from tablewright.games.knights_and_rifles.catalogue import measures, shelves
+from tablewright.games.knights_and_rifles.catalogue import measures
 from tablewright.games.knights_and_rifles.catalogue.items import Use, Weapon
-from tablewright.games.knights_and_rifles.catalogue.rows import Row, RowKind, slug
+from tablewright.games.knights_and_rifles.catalogue.rows import RowKind, slug
 from tablewright.games.knights_and_rifles.characters.qualities import Quality, book_qualities
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of, stamina
 from tablewright.games.knights_and_rifles.damage import timers, wounds
@@ -26,8 +25,6 @@ from tablewright.games.knights_and_rifles.state import (
     EXTRAORDINARY,
     GM,
     Boon,
-    Build,
-    Campaign,
     Character,
     Condition,
     Held,
@@ -37,7 +34,6 @@ from tablewright.games.knights_and_rifles.state import (
 )
 from tablewright.games.knights_and_rifles.tasks import circumstances
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
-from tablewright.games.knights_and_rifles.tasks.effects import FOR_EVER
 from tablewright.games.knights_and_rifles.tasks.interpreter import apply, force, perform
 from tablewright.games.knights_and_rifles.tasks.records import BEHIND, DAY, MINUTE, TURN, Effect, Who
 from tablewright.games.knights_and_rifles.vehicles import driving
@@ -55,22 +51,10 @@ _PROTECTIONS = {
     "resolve": "spirit",
     "sentry": "spirit",
 }
-_CHANGES = {
-    "self-into-animal": "Yourself into an animal",
-    "self-into-monster": "Yourself into a monster",
-    "self-into-person": "Yourself into another person",
-    "other-into-animal": "Somebody into an animal",
-    "other-into-monster": "Somebody into a monster",
-    "other-into-matter": "Somebody into lifeless matter",
-    "dead-into-undead": "The dead into undead",
-    "other-into-person": "Somebody into another person",
-    "thing-into-thing": "A thing into another",
-    "thing-into-animal": "A thing into an animal",
-}
 _FOCUSED_WITHIN = 30
 
 
-def _affected(attempt: Attempt) -> list[Character]:
+def affected(attempt: Attempt) -> list[Character]:
     return [*attempt.targets, *[attempt.actor] * (not attempt.targets or bool(attempt.get("also_self")))]
 
 
@@ -78,13 +62,13 @@ def _affected(attempt: Attempt) -> list[Character]:
 async def _each(attempt: Attempt, effect: Effect, who: Character) -> None:
     """Do `then` with everybody that a power affects as its target, in turn."""
     targets, first = attempt.targets, attempt.target
-    for each in _affected(attempt):
+    for each in affected(attempt):
         attempt.targets, attempt.target = (each,), each
         await apply(attempt, effect.then)
     attempt.targets, attempt.target = targets, first
 
 
-def _allowed(attempt: Attempt, sort: str, options: list[Option[str]]) -> list[Option[str]]:
+def allowed(attempt: Attempt, sort: str, options: list[Option[str]]) -> list[Option[str]]:
     """A Restricted caster has only that choice and the Reliable ones."""
     holdings = attempt.sheet.holdings
     if not any(held.id == f"restricted-{sort}" for held in holdings):
@@ -120,7 +104,7 @@ def _priced_from_the_book(curses: bool, most: int, reliable: frozenset[str]) -> 
 def _gifts(attempt: Attempt, curses: bool, most: int = 13) -> list[Option[str]]:
     state, terms = attempt.state, (curses, most, _reliable(attempt, curses))
     options = _priced(state.all_qualities(), *terms) if state.qualities else list(_priced_from_the_book(*terms))
-    return _allowed(attempt, "curse" if curses else "bless", options)
+    return allowed(attempt, "curse" if curses else "bless", options)
 
 
 async def _focus_for(attempt: Attempt, quality: Quality) -> str:
@@ -161,7 +145,7 @@ async def _bestow(attempt: Attempt, effect: Effect, who: Character) -> None:
         picks -= _cost(attempt, quality)
         if curse or any(held.id == "reliable-bless" and held.focus == key for held in attempt.sheet.holdings):
             break
-    for each in _affected(attempt):
+    for each in affected(attempt):
         for key, focus in chosen:
             if await gain(state, each, key, attempt, focus=focus) and not curse:
                 lasts = attempt.value(effect.given["minutes"]) * MINUTE
@@ -347,81 +331,6 @@ async def _teleport(attempt: Attempt, effect: Effect, who: Character) -> None:
     await movement.arrive(state, who, (goal[0], goal[1]))
 
 
-def _forms(state: Campaign, kind: str) -> list[Option[str]]:
-    rows: Iterable[Row] = (
-        shelves.MONSTERS.rows if kind.endswith("monster") else (*shelves.ANIMALS.rows, *state.world.animals.values())
-    )
-    return [Option(row.id, row.name, row.id) for row in rows]
-
-
-async def _new_form(attempt: Attempt, who: Character) -> tuple[str, Build]:
-    """A creature keeps its mind and its powers."""
-    state, kind, old = attempt.state, attempt.plan.subject, who.true_form or who.build
-    if kind.endswith(("animal", "monster")):
-        key = await choose(attempt.actor.player, "Into what?", _forms(state, kind), offer="form")
-        template = shelves.MONSTERS.get(key)
-        animal = (
-            builds.body_for(template) if template is not None else state.world.animals.get(key) or shelves.ANIMALS[key]
-        )
-        mind = {} if old.thing else {trait: getattr(old, trait) for trait in ("wits", "spirit", *EXTRAORDINARY)}
-        return (template or animal).name, replace(builds.animal_build(animal, template), **mind)
-    if kind.endswith("matter"):
-        return "lifeless matter", replace(old, thing=True)
-    if kind.endswith("undead"):
-        return "one of the undead", builds.of_ancestry(old, shelves.ANCESTRIES["ancestries/undead"])
-    return "another shape", old
-
-
-@EFFECTS.add("transform")
-async def _transform(attempt: Attempt, effect: Effect, who: Character) -> None:
-    """For `amount` minutes. A second decisive change in a row is for good."""
-    state = attempt.state
-    name, build = await _new_form(attempt, who)
-    if attempt["illusion"]:
-        say(state, who, f" seems to be {name}.", rule="powers")
-        for each in [each for each in whereabouts.enemies(state, attempt.actor) if whereabouts.sees(state, each, who)]:
-            await force(state, each, "avoid-illusion", attempt, attempt.actor)
-        return
-    lasting, minutes = (
-        attempt["decisive"] and who.marks.pop("half_changed", None) is not None,
-        attempt.value(effect.amount),
-    )
-    who.true_form, who.build = None if lasting else who.true_form or who.build, build
-    risen = who.dead and attempt.plan.subject == "dead-into-undead"
-    if risen:
-        who.conditions, who.lost, who.side = [], 0, who.side if who.seat else attempt.actor.side
-    timers.cancel(who, "true_form")
-    if not lasting:
-        who.marks.update({"half_changed": FOR_EVER} if attempt["decisive"] else {})
-        timers.later(state, who, minutes * MINUTE, "true_form", Effect("revert", "dead" * risen), text="Changes back")
-    say(
-        state,
-        who,
-        f" is changed into {name} {'for good' if lasting else 'for ' + counted(minutes, 'minute')}.",
-        rule="powers",
-    )
-
-
-@EFFECTS.add("revert")
-def _revert(attempt: Attempt, effect: Effect, who: Character) -> None:
-    if who.true_form is not None:
-        who.build, who.true_form = who.true_form, None
-        who.conditions = [Condition.DEAD] if effect.what else who.conditions
-        say(attempt.state, who, " changes back.", rule="powers")
-
-
-def _changes(attempt: Attempt) -> list[Option[str]]:
-    target = attempt.target
-    start = "self" if target is None else "dead" if target.dead else "thing" if target.build.thing else "other"
-    return _allowed(
-        attempt, "transformation", labelled({key: label for key, label in _CHANGES.items() if key.startswith(start)})
-    )
-
-
-def _change_barred(attempt: Attempt) -> int:
-    return any(each.marks.get("unchangeable", -1) >= attempt.state.clock for each in _affected(attempt))
-
-
 def _rising(traits: Mapping[str, str]) -> Callable[[Attempt], list[Option[str]]]:
     return lambda attempt: [Option(trait, f"{trait.title()}, by {attempt[by]}", trait) for trait, by in traits.items()]
 
@@ -432,15 +341,9 @@ SUBJECTS.update(
         "curse": lambda attempt: _gifts(attempt, True),
         "trait to boost": _rising(_BOOSTS),
         "trait to protect": _rising(_PROTECTIONS),
-        "kind of change": _changes,
     }
 )
 FACTS.update(
-    change_barred=_change_barred,
-    across_species=lambda attempt: (
-        attempt.plan.subject.endswith(("animal", "monster", "matter")) and not attempt.plan.subject.startswith("thing")
-    ),
-    into_life=lambda attempt: attempt.plan.subject in ("thing-into-animal", "dead-into-undead"),
     portent=lambda attempt: max(
         (item.grade for each, item in carried(attempt.actor, Use.PORTENT) if each.place is Place.WIELDED), default=0
     ),

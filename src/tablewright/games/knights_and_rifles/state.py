@@ -159,8 +159,6 @@ class Build(Fixed, frozen=True, dict=True):
     traded: int = 0  # points of Wealth given for picks
     # Each build keeps its sheet here, after the options that it was worked out for. Before that it may hold a like one.
     worked_out: ClassVar[tuple[Options | None, Any]] = None, None
-    # The options and the purse with which `aftermath` last found nothing to change in it.
-    tidied: ClassVar[tuple[Options | None, list[int] | None]] = None, None
 
     def thing_called(self, key: str) -> Carried | None:
         for each in self.gear:

@@ -49,8 +49,8 @@ def present(state: Campaign, seat: Seat | None) -> list[Character]:
 
 
 def readers(state: Campaign, *named: Character) -> tuple[Seat, ...] | None:
-    for character in known(state, named, False):
-        if not character.seat:
+    for character in named:
+        if not character.seat and not known(state, (character,)):
             return (GM,)
     return None
 

@@ -81,3 +81,21 @@ def test_no_step_leads_round_the_edge_of_the_map():
     board = field(".#.", ".#.")
     assert set(maps.reach(board, (2, 0), 99)) == set(maps.dash(board, (2, 0), 99)) == {(2, 1)}
     assert (-1, 2) not in maps.reach(board, (2, 0), 99)
+
+
+@pytest.mark.parametrize("key", maps.READY)
+def test_a_kept_move_answers_to_doors_figures_and_fog_as_a_route_does(key):
+    board, rng = maps.ready(key).map, Random(3)
+    doors = board.doors
+    starts = [cell for cell in sorted(maps.by_doors(board)) if maps.standable(board, cell)][:12]
+    for _ in range(120):
+        board = maps.with_door(board, rng.choice(doors).id, rng.choice([maps.DoorState.OPEN, maps.DoorState.SHUT]))
+        x, y = start = rng.choice(starts)
+        blocked = [(x + 1, y)] * rng.randrange(2)
+        fog = rng.choice([None, maps.look(board, maps.Fog(), [start])])
+        around = [(x + east, y + south) for east in range(-2, 3) for south in range(-2, 3)]
+        routes = {cell: [start, *maps.path(board, start, cell, blocked, fog)] for cell in around}
+        lengths = {cell: sum(map(board.scale.between, route, route[1:])) for cell, route in routes.items()}
+        assert dict(maps.reach(board, start, 5, blocked, fog)) == {
+            at: far for at, far in lengths.items() if 0 < far <= 5
+        }

@@ -64,7 +64,7 @@ _NO_LINES = Lines([], [], [], [])
 
 
 class Sheet:
-    """`values` holds every figure by name, and `terms` the working of the derived ones. None of it ever changes."""
+    """`values` holds every figure by name, and `terms` the working of the derived ones. No figure ever changes."""
 
     def __init__(self, build: Build, options: Options, like: "Sheet | None" = None) -> None:
         """`like` is the sheet of a build that differs only in its strengths and restrictions."""
@@ -76,6 +76,8 @@ class Sheet:
         self.cover, self.head_cover, self.own_helmet = kit.cover, kit.head_cover, kit.own_helmet
         self._given: dict[str, int] = like._given if like else _given(build, options, kit)
         self.values, self.holdings = self._given.copy(), [*build.qualities, *kit.granted]
+        # The purse with which `aftermath` last found nothing to change in this build.
+        self.tidy_with: list[int] | None = None
         self._read_qualities()
         self._grounds = grounds = self._grounds_for_figures()
         self._figures: Figures = like._figures if like and like._grounds == grounds else self._figures_from(*grounds)
@@ -226,10 +228,13 @@ def heeding(state: Campaign, event: str) -> list[Character]:
     found, options = [], state.options
     for who in state.cast.values():
         known_for, sheet = who.build.worked_out
-        if event in (sheet if known_for is options else sheet_for(who.build, options)).events:
+        if known_for is not options:
+            sheet = sheet_for(who.build, options)
+        if sheet.events and event in sheet.events:
             found.append(who)
     return found
 
 
 def stamina(state: Campaign, character: Character) -> int:
-    return max(0, sheet_of(state, character).values["stamina"] - character.lost)
+    left = sheet_of(state, character).values["stamina"] - character.lost
+    return left if left > 0 else 0

@@ -14,7 +14,7 @@ from tablewright.games.knights_and_rifles.characters.sheets import sheet_of, sta
 from tablewright.games.knights_and_rifles.damage import timers
 from tablewright.games.knights_and_rifles.damage.locations import LIMBS, TORSO, Location
 from tablewright.games.knights_and_rifles.damage.restrictions import gain, held_as, hold, release, temporary
-from tablewright.games.knights_and_rifles.state import GM, Boon, Campaign, Character, Condition, Held, Source
+from tablewright.games.knights_and_rifles.state import DEAD, GM, Boon, Campaign, Character, Condition, Held, Source
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.interpreter import determined, fire, force, roll_dice, witness
 from tablewright.games.knights_and_rifles.tasks.records import MINUTE, Effect
@@ -89,15 +89,17 @@ def drain(state: Campaign, who: Character, amount: int) -> None:
     before, most = who.lost, sheet_of(state, who).values["stamina"]
     if amount > 0 and before < most:
         who.lost = min(most, before + amount)
-        recent = [hurt for hurt in who.hurts if hurt[0] >= state.clock - 2 * FIRST_AID_WINDOW]
-        earlier = recent.pop()[1] if recent and recent[-1][0] // MINUTE == state.clock // MINUTE else 0
-        who.hurts = [*recent, (state.clock, earlier + who.lost - before)]
+        hurts, now = who.hurts, state.clock
+        while hurts and hurts[0][0] < now - 2 * FIRST_AID_WINDOW:
+            del hurts[0]
+        earlier = hurts.pop()[1] if hurts and hurts[-1][0] // MINUTE == now // MINUTE else 0
+        hurts.append((now, earlier + who.lost - before))
 
 
 async def damage(
     state: Campaign, who: Character, kind: Damage, amount: int, cause: Attempt | None = None, blow: Blow = PLAIN
 ) -> Severity:
-    if amount <= 0 or who.dead or (who.build.thing and kind is TRAUMA):
+    if amount <= 0 or DEAD in who.conditions or (who.build.thing and kind is TRAUMA):
         return _NEGLIGIBLE
     grade, empty = severity_for(state, who, kind, amount), not stamina(state, who)
     if grade is _NEGLIGIBLE:

@@ -192,34 +192,31 @@ def _hostile(state: Campaign) -> bool:
     return bool(world.land.atmosphere or world.land.gravity or (world.warmth is not None and _now(state) in _EXTREMES))
 
 
-def _weigh(state: Campaign, who: Character) -> None:
-    row, needs = gravity_on(state, who), state.world.needs.get(who.id)
-    if (row.id if row is not None else "") != (felt := needs.gravity if needs is not None else ""):
-        old = shelves.ENVIRONMENTS.get(felt)
-        for each, sign in ((old, -1), (row, 1)):
-            for name, change in (
-                ()
-                if each is None
-                else (("max_load", each.carrying), ("max_lift", each.carrying), ("load", each.extra_load))
-            ):
+def _weigh(state: Campaign, who: Character, felt: str, row: Environment | None) -> None:
+    """They pass from the gravity that they have `felt` to another."""
+    for each, sign in (shelves.ENVIRONMENTS.get(felt), -1), (row, 1):
+        if each is not None:
+            for name, change in ("max_load", each.carrying), ("max_lift", each.carrying), ("load", each.extra_load):
                 adjust(who, name, sign * change)
-        state.world.needs_of(who.id).gravity = row.id if row is not None else ""
+    state.world.needs_of(who.id).gravity = row.id if row is not None else ""
 
 
-def feel_the_place(state: Campaign) -> Awaitable[None] | None:
-    """Newcomers feel it too. What is left to await is the roll for any vehicle that the air has begun to eat."""
-    land, hostile = state.world.land, _hostile(state)
-    weighty = land.gravity != ""
-    for needs in state.world.needs.values():
-        weighty = weighty or needs.gravity != ""
-    if not (hostile or weighty or land.radiation):
+def feel_the_place(state: Campaign, weighed: bool) -> Awaitable[None] | None:
+    """Newcomers feel it too. `weighed` says whether anybody has been under a strange gravity.
+
+    What is left to await is the roll for any vehicle that the air has begun to eat.
+    """
+    land, needs, hostile = state.world.land, state.world.needs, _hostile(state)
+    if not (hostile or weighed or land.radiation):
         return None
     eaten = []
     for who in state.cast.values():
         if who.secret or who.stage is BUILDING or DEAD in who.conditions:
             continue
-        if weighty:
-            _weigh(state, who)
+        if weighed or land.gravity:
+            row, felt = gravity_on(state, who), needs[who.id].gravity if who.id in needs else ""
+            if felt != (row.id if row is not None else ""):
+                _weigh(state, who, felt, row)
         if land.radiation and not who.build.thing and not timers.pending(who, "radiation"):
             timers.later(state, who, UNITS[RADIATION[land.radiation][1]], "radiation", Effect("irradiate"))
         if hostile and not who.build.thing and not timers.pending(who, _EXPOSURE):

@@ -6,8 +6,8 @@ from typing import Any, TypeAlias
 
 from tablewright.games.knights_and_rifles.maps.squares import Cell
 
-# So many metres, and the squares that are just that far.
-Ring: TypeAlias = tuple[int, int]
+# By metres, nearest first, the squares that are just that far.
+Rings: TypeAlias = dict[int, int]
 
 
 def as_bits(cells: Iterable[Cell], width: int, height: int) -> int:
@@ -34,7 +34,7 @@ class Region(Mapping[Cell, int]):
 
     __slots__ = ("_metres", "squares", "width")
 
-    def __init__(self, squares: int, width: int, metres: Callable[[Cell], int] | list[Ring]) -> None:
+    def __init__(self, squares: int, width: int, metres: Callable[[Cell], int] | Rings) -> None:
         self.squares, self.width, self._metres = squares, width, metres
 
     def __contains__(self, cell: Any) -> bool:
@@ -50,17 +50,17 @@ class Region(Mapping[Cell, int]):
         return self.squares.bit_count()
 
     def __iter__(self) -> Iterator[Cell]:
-        if isinstance(self._metres, list):
-            for _, ring in self._metres:
+        if isinstance(self._metres, dict):
+            for ring in self._metres.values():
                 yield from sorted(as_cells(ring & self.squares, self.width))
         else:
             yield from sorted(sorted(as_cells(self.squares, self.width)), key=self._metres)
 
     def _measure(self, cell: Cell) -> int:
-        if not isinstance(self._metres, list):
+        if not isinstance(self._metres, dict):
             return self._metres(cell)
         square = 1 << cell[1] * self.width + cell[0]
-        for metres, ring in reversed(self._metres):
+        for metres, ring in self._metres.items():
             if ring & square:
                 return metres
         raise KeyError(cell)
@@ -77,11 +77,8 @@ class Region(Mapping[Cell, int]):
         return cell, self._measure(cell)
 
 
-def in_rings(rings: list[Ring], width: int) -> Region:
-    squares = 0
-    for _, ring in rings:
-        squares |= ring
-    return Region(squares, width, rings)
+def in_rings(rings: Rings, width: int) -> Region:
+    return Region(sum(rings.values()), width, rings)
 
 
 def measured(metres: Mapping[Cell, int], width: int, height: int) -> Region:

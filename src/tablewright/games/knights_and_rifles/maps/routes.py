@@ -9,7 +9,7 @@ from typing import TypeAlias
 from tablewright.games.knights_and_rifles.caching import bounded_cache
 from tablewright.games.knights_and_rifles.maps.fog import Fog, seen_squares
 from tablewright.games.knights_and_rifles.maps.layout import Door, Map
-from tablewright.games.knights_and_rifles.maps.regions import Region, Ring, as_bits, as_cells, in_rings
+from tablewright.games.knights_and_rifles.maps.regions import Region, Rings, as_bits, as_cells, in_rings
 from tablewright.games.knights_and_rifles.maps.squares import AROUND, Cell, Scale
 from tablewright.games.knights_and_rifles.maps.survey import WALK, Gait, Survey, Surveyed, surveyed
 
@@ -54,18 +54,18 @@ def _exits_of(board: Map, fog: Fog | None, gait: Gait) -> list[int]:
     return exits if fog is None else _onto_seen(exits, seen_squares(board, fog), board.width)
 
 
-def _spread(board: Map, exits: list[int], start: Cell, metres: int, blocked: int = 0, until: int = 0) -> list[Ring]:
+def _spread(board: Map, exits: list[int], start: Cell, metres: int, blocked: int = 0, until: int = 0) -> Rings:
     """The squares at each distance, nearest first, from `start` itself to the first ring that touches `until`."""
     north, north_east, east, south_east, south, south_west, west, north_west = exits
     width, (straight, diagonal) = board.width, board.scale.steps
     own, wider, narrower = 1 << start[1] * width + start[0], width + 1, width - 1
-    left, rings, unit = ((1 << width * board.height) - 1 ^ blocked) | own, [], gcd(straight, diagonal)
+    left, rings, unit = ((1 << width * board.height) - 1 ^ blocked) | own, {}, gcd(straight, diagonal)
     # What straight steps and diagonal ones reach at each distance. Each ring adds to the far end of both.
     sides, corners = [own] + [0] * (straight // unit - 1), [0] * (diagonal // unit)
     horizon = 0
     for gone, side, corner in zip(range(0, metres + 1, unit), sides, corners, strict=False):
         if ring := (side | corner) & left:
-            rings.append((gone, ring))
+            rings[gone] = ring
             if ring & until:
                 break
             left, horizon = left ^ ring, gone + diagonal
@@ -116,7 +116,9 @@ def _flood(board: Map, start: Cell, metres: int, blocked: int, unseen: int, gait
     exits = _exits_of(board, None, gait)
     if unseen:
         exits = _onto_seen(exits, surveyed(board).survey.everything ^ unseen, board.width)
-    return in_rings(_spread(board, exits, start, metres, blocked)[1:], board.width)
+    rings = _spread(board, exits, start, metres, blocked)
+    rings.pop(0, None)
+    return in_rings(rings, board.width)
 
 
 def _run(board: Map, start: Cell, metres: int, blocked: int, unseen: int, gait: Gait) -> Region:
@@ -175,7 +177,7 @@ def path(
     if not board.holds(goal):
         return []
     exits, width, end = _exits_of(board, fog, gait), board.width, as_bits([goal], board.width, board.height)
-    rings = dict(_spread(board, exits, start, _ANY_DISTANCE, as_bits(blocked, width, board.height), end))
+    rings = _spread(board, exits, start, _ANY_DISTANCE, as_bits(blocked, width, board.height), end)
     if not rings[gone := max(rings)] & end:
         return []
     route, (x, y), costs = [], goal, board.scale.steps
@@ -199,7 +201,7 @@ def toward(
 
 def nearest_to(board: Map, goal: Cell, choices: Collection[Cell]) -> Cell:
     lie, width, wanted = surveyed(board), board.width, as_bits(choices, board.width, board.height)
-    _, ring = _spread(board, _exits(lie.survey, lie.barred, WALK), goal, _ANY_DISTANCE, until=wanted)[-1]
+    _, ring = _spread(board, _exits(lie.survey, lie.barred, WALK), goal, _ANY_DISTANCE, until=wanted).popitem()
     if ring & wanted:
         choices = [(x, y) for x, y in choices if ring >> y * width + x & 1]
     return min(choices, key=partial(board.scale.between, goal))
@@ -212,7 +214,7 @@ def free_near(board: Map, cell: Cell, taken: Iterable[Cell], count: int) -> list
     free: list[Cell] = []
     for doors in (lie.shut, 0):
         exits = _exits(lie.survey, doors, WALK)
-        for _, ring in _spread(board, exits, cell, _ANY_DISTANCE, until=empty if count == 1 else 0):
+        for ring in _spread(board, exits, cell, _ANY_DISTANCE, until=empty if count == 1 else 0).values():
             free += sorted(as_cells(ring & empty, board.width))
             empty &= ~ring
             if len(free) >= count:

@@ -57,11 +57,15 @@ class Survey:
 
     def doors_among(self, squares: int) -> int:
         """A bit for each door that touches any of them."""
-        return sum(1 << number for number, touched in enumerate(self._door_squares) if touched & squares)
+        doors = 0
+        for door, touched in self._door_squares:
+            if touched & squares:
+                doors |= door
+        return doors
 
     @cached_property
-    def _door_squares(self) -> list[int]:
-        return [as_bits(_touched(line), self.width, self.height) for line in self.doors]
+    def _door_squares(self) -> list[tuple[int, int]]:
+        return [(1 << n, as_bits(_touched(line), self.width, self.height)) for n, line in enumerate(self.doors)]
 
     @cached_property
     def low_walls(self) -> dict[Cell, tuple[Wall, ...]]:
