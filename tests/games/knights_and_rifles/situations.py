@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tablewright.engine.cup import Cup
 from tablewright.engine.match import Match
-from tablewright.games.knights_and_rifles import KnightsAndRifles, scenes
+from tablewright.games.knights_and_rifles import KnightsAndRifles, founding
 from tablewright.games.knights_and_rifles.characters import builder
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_for, sheet_of, stamina
 from tablewright.games.knights_and_rifles.state import (
@@ -56,7 +56,7 @@ class Table:
         state = Campaign([GM], Options(**options))
         for name, build in (("Hero", hero or person()), ("Friend", friend)):
             if build is not None:
-                scenes.add_seat(state)
+                founding.add_seat(state)
                 who = state.cast[state.seats[-1]]
                 who.name, who.build, who.determination = name, build, determination
                 builder.enter_play(state, who)

@@ -26,10 +26,10 @@ def test_a_sheet_worked_out_from_the_last_is_the_same_as_a_new_one():
 
 def test_a_purse_is_weighed_again_when_it_changes():
     table = Table().wait(1, "turn")
-    table.hero.purse += [3, 3]
-    heavy = table.wait(1, "turn").hero.build.purse_load
+    table.hero.purse += [6, 6]
+    assert table.wait(1, "turn").hero.build.purse_load == 1
     table.hero.purse.pop()
-    assert table.wait(1, "turn").hero.build.purse_load == heavy / 2 > 0
+    assert table.wait(1, "turn").hero.build.purse_load == 0.5
 
 
 def test_a_bounded_cache_holds_no_more_than_its_limit():

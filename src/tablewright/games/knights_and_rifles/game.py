@@ -12,9 +12,9 @@ from tablewright.games.knights_and_rifles import (
     bot,
     edits,
     floor,
+    founding,
     hidden,
     odds,
-    scenes,
     screen,
     topics,
 )
@@ -40,15 +40,15 @@ class KnightsAndRifles(Game[Campaign]):
     title = "Knights + Rifles"
     blurb = "Any era, from flint to starships. Talk, sneak and fight, and never add up a modifier."
     state_type = Campaign
-    seat_range = (2, scenes.MOST_PLAYERS + 1)
+    seat_range = (2, founding.MOST_PLAYERS + 1)
     usual_seats = 4
     chapter_name = "scene"
     pages = "tablewright.games.knights_and_rifles.pages:CampaignPages"
     study = "tablewright.games.knights_and_rifles.study:CampaignStudy"
 
-    begin = staticmethod(scenes.begin)
-    add_seat = staticmethod(scenes.add_seat)
-    options = staticmethod(scenes.options_form)
+    begin = staticmethod(founding.begin)
+    add_seat = staticmethod(founding.add_seat)
+    options = staticmethod(founding.options_form)
     actions = staticmethod(floor.actions)
     any_action = staticmethod(floor.any_action)
     owed = staticmethod(floor.owed)
@@ -74,7 +74,7 @@ class KnightsAndRifles(Game[Campaign]):
         return with_packs(packs)
 
     def odds(self) -> Mapping[str, OddsRoll]:
-        return odds.ROLLS
+        return odds.ODDS
 
     def chapter(self, state: Campaign) -> int:
         return state.scene

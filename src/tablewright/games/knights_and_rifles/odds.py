@@ -87,7 +87,7 @@ def _roll(
 
 
 _SIGNED = (-_MOST, _MOST)
-ROLLS = {
+ODDS = {
     "task": _roll(
         "One roll and its effect die.",
         task,

@@ -1,29 +1,27 @@
-"""Setting the table: a new campaign, the ready-made scenes, and putting somebody new on stage."""
+"""The ready-made scenes, and putting somebody new on stage."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any
 from zlib import crc32
 
 from msgspec import field
 from msgspec.structs import replace
 
 from tablewright.content import read_data
-from tablewright.engine.game import Start
 from tablewright.engine.log import Fixed, Kind, tell
-from tablewright.engine.questions import Form, OneOf, Option
+from tablewright.engine.questions import Option
 from tablewright.engine.refusals import Illegal
-from tablewright.games.knights_and_rifles import maps, options, whereabouts
+from tablewright.games.knights_and_rifles import maps, whereabouts
 from tablewright.games.knights_and_rifles.catalogue.periods import Period
 from tablewright.games.knights_and_rifles.catalogue.shelves import NPCS
 from tablewright.games.knights_and_rifles.characters import builder
 from tablewright.games.knights_and_rifles.characters.samples import become_sample, npc_build
-from tablewright.games.knights_and_rifles.state import GM, Build, Campaign, Character, Condition, Options, Side, Stage
+from tablewright.games.knights_and_rifles.state import GM, Build, Campaign, Character, Condition, Side, Stage
 from tablewright.props import notebook
 
-MOST_PLAYERS, MOST_CAST = 8, 400
+MOST_CAST = 400
 # With no map, foes begin this many metres from the party.
 USUAL_GAP = 10
 
@@ -58,34 +56,6 @@ def ready_scenes() -> Mapping[str, ReadyScene]:
 
 def scene_options() -> list[Option[str]]:
     return [Option(key, f"{scene.title} ({scene.period})", key) for key, scene in ready_scenes().items()]
-
-
-def options_form() -> Form[tuple[Options, str | None]]:
-    scene = OneOf("Begin with a ready-made scene and its characters?", scene_options(), True, hint="It sets the era.")
-
-    def make(scenario: str | None, **answers: Any) -> tuple[Options, str | None]:
-        return options.changed(Options(), **answers), scenario
-
-    return Form("Table options", {"scenario": scene, **options.fields(Options())}, make)
-
-
-def begin(start: Start[Campaign]) -> Campaign:
-    chosen, scene = start.options
-    state = Campaign([GM], chosen)
-    for _ in range(start.seats - 1):
-        add_seat(state)
-    if scene or start.demo:
-        set_scene(state, scene or next(iter(ready_scenes())), with_party=True)
-    else:
-        tell(Kind.HEADING, "Session 1")
-    return state
-
-
-def add_seat(state: Campaign) -> None:
-    if (number := len(state.seats)) > MOST_PLAYERS:
-        raise Illegal(f"A table seats {MOST_PLAYERS} players at most.")
-    state.seats.append(seat := f"p{number}")
-    state.cast[seat] = builder.newcomer(seat, number)
 
 
 def enter(

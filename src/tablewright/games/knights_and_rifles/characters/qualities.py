@@ -129,7 +129,6 @@ class Quality(Fixed, frozen=True, dict=True):
     focus: str = ""
     foci: tuple[str, ...] = ()
     any_focus: bool = False
-    second_covers_all: bool = False
     focus_costs: dict[str, int] = field(default_factory=dict)
     caution: Amount = 7
     defense: Amount = 13
