@@ -145,10 +145,11 @@ async def carry_out(battle: Battle, task: Task) -> bool:
         case Chore.INFILTRATE:
             pass
         case Chore.ARRIVE:
-            late = [m.id for m in battle.crew(seat) if m.place is Place.RESERVE and 0 < m.due <= battle.turn]
-            optional = battle.scenario is Scenario.COURIERS
-            zone = zones.anywhere(battle, on_edge=True) if optional else zones.home(battle, seat, on_edge=True)
-            follows = [Task(Chore.PLACE, seat, late, zone, 0 if optional else len(late), len(late))]
+            late = [m.id for m in battle.crew(seat) if 0 < m.due <= battle.turn and m.place is Place.RESERVE]
+            if late:
+                optional = battle.scenario is Scenario.COURIERS
+                zone = zones.anywhere(battle, on_edge=True) if optional else zones.home(battle, seat, on_edge=True)
+                follows = [Task(Chore.PLACE, seat, late, zone, 0 if optional else len(late), len(late))]
         case Chore.PLACE if task.most:
             make_room(battle, task)
             return False

@@ -3,7 +3,7 @@ from itertools import permutations
 import pytest
 
 from tablewright.games.drowned_earth.terrain import Figure, Kind, Mix, Stance, advice, generate, levels, look, stance_at
-from tablewright.games.drowned_earth.terrain.survey import Box
+from tablewright.games.drowned_earth.terrain.survey import box_of
 from tests.games.drowned_earth.terrain.scenery import strip, table
 
 
@@ -66,6 +66,6 @@ def test_a_city_has_towers_in_each_half_low_scatter_and_gaps_for_both_kinds_of_l
     assert len(towers) >= 3
     assert {tower.x < 1800 for tower in towers} == {tower.y < 1800 for tower in towers} == {False, True}
     assert all(piece.top - piece.bottom < 150 for piece in pieces if piece.kind is Kind.CRATE)
-    decks = [Box(piece) for piece in pieces if piece.top == 300 and min(piece.length, piece.width) > 200]
+    decks = [box_of(piece) for piece in pieces if piece.top == 300 and min(piece.length, piece.width) > 200]
     gaps = [min(one.outside(*corner) for corner in other.corners()) for one, other in permutations(decks, 2)]
     assert any(100 < gap <= 400 for gap in gaps) and any(400 < gap <= 600 for gap in gaps)

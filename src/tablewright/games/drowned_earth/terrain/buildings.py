@@ -3,7 +3,7 @@
 from random import Random
 
 from tablewright.games.drowned_earth.terrain.pieces import Kind, Piece
-from tablewright.games.drowned_earth.terrain.survey import Box
+from tablewright.games.drowned_earth.terrain.survey import Box, box_of
 
 STOREY = 300
 DECK = 20  # a floor's thickness, which leaves headroom for the tallest model
@@ -31,7 +31,7 @@ def _wall(plot: Box, turn: int, side: int, span: tuple[float, float], top: int, 
 
 def shell(rng: Random, site: Piece, storeys: int) -> list[Piece]:
     """A gutted building. Its floors hang from the north and west walls, and each has fallen in more than the last."""
-    plot, turn = Box(site), site.turn
+    plot, turn = box_of(site), site.turn
     length, width = plot.half_length, plot.half_width
     height = storeys * STOREY
     broken = rng.uniform(-0.1, 0.4) * length
@@ -63,7 +63,7 @@ def shell(rng: Random, site: Piece, storeys: int) -> list[Piece]:
 
 def block(rng: Random, site: Piece) -> list[Piece]:
     """A silted-up building with a flat roof, and steps up its south side."""
-    plot, turn, stair = Box(site), site.turn, 170
+    plot, turn, stair = box_of(site), site.turn, 170
     length, width = plot.half_length, plot.half_width
     pieces = [part(plot, turn, Kind.RUIN, (0, -stair / 2), (2 * length, 2 * width - stair), STOREY)]
     for step in range(3):
@@ -76,7 +76,7 @@ def block(rng: Random, site: Piece) -> list[Piece]:
 
 def corner(rng: Random, site: Piece) -> list[Piece]:
     """Two walls still standing in their own rubble."""
-    plot = Box(site)
+    plot = box_of(site)
     return [
         Piece(Kind.ROUGH, site.x, site.y, site.length, site.width, turn=site.turn),
         _wall(plot, site.turn, 0, (-plot.half_length, plot.half_length), site.top),
@@ -86,7 +86,7 @@ def corner(rng: Random, site: Piece) -> list[Piece]:
 
 def grove(rng: Random, site: Piece) -> list[Piece]:
     """Jungle on rubble, around a tree or a sheer rock."""
-    plot = Box(site)
+    plot = box_of(site)
     pieces = [Piece(Kind.ROUGH, site.x, site.y, site.length * 3 // 4, site.width * 2 // 3, turn=site.turn)]
     for _ in range(3):
         at = rng.uniform(-0.6, 0.6) * plot.half_length, rng.uniform(-0.6, 0.6) * plot.half_width

@@ -19,7 +19,7 @@ from tablewright.games.drowned_earth.terrain.advice import (
 )
 from tablewright.games.drowned_earth.terrain.buildings import DECK, STOREY
 from tablewright.games.drowned_earth.terrain.pieces import INCH, Kind, Piece, Table
-from tablewright.games.drowned_earth.terrain.survey import Box, Plan, heading, plan_of
+from tablewright.games.drowned_earth.terrain.survey import Box, Plan, box_of, heading, plan_of
 
 PLAZA = 170  # kept clear and dry around the centre, for a marker
 DRY_CORNER = 750
@@ -71,7 +71,7 @@ class City:
 
     def add(self, pieces: list[Piece]) -> None:
         self.pieces += pieces
-        self.boxes += map(Box, pieces)
+        self.boxes += map(box_of, pieces)
 
     def claim(self, piece: Piece, gap: int, border: int) -> Box | None:
         """Make it a plot, if it fits."""
@@ -85,7 +85,7 @@ class City:
             u, v, size = other.disc
             if hypot(u - x, v - y) < span + size and not _apart(plan, other.plan, room):
                 return None
-        box = Box(piece)
+        box = box_of(piece)
         wide, deep = box.reach()
         if not (border + wide <= x <= self.width - border - wide and border + deep <= y <= self.depth - border - deep):
             return None
@@ -210,7 +210,7 @@ class City:
             if length > _LONGEST_WALKWAY or any(wall.clip(x, y, u - x, v - y, 70.0) for wall in walls):
                 continue
             piece = Piece(Kind.WALKWAY, round(x + u) // 2, round(y + v) // 2, length, 130, STOREY, STOREY - DECK, turn)
-            box = Box(piece)
+            box = box_of(piece)
             if box.outside(self.width / 2, self.depth / 2) > PLAZA and all(
                 _apart(box.plan, old.plan, 50) for old in made
             ):
@@ -233,7 +233,7 @@ class City:
             nonlocal wet
             if not (0 <= x <= width and 0 <= y <= depth):
                 return False
-            box = Box(piece := Piece(Kind.WATER, round(x), round(y), length, breadth, turn=turn % 360))
+            box = box_of(piece := Piece(Kind.WATER, round(x), round(y), length, breadth, turn=turn % 360))
             if box.outside(width / 2, depth / 2) < PLAZA:
                 return False
             if min(starmap(box.outside, corners)) < DRY_CORNER:

@@ -66,8 +66,11 @@ def touched(figure: Figure, others: Iterable[Figure]) -> list[Figure]:
 
 def levels(table: Table, x: int, y: int, near: int = 0) -> list[int]:
     """The heights of the open surfaces at a place, the nearest to a height first."""
-    solids, p, q = survey(table).at(x, y).solids, float(x), float(y)
-    if not solids or not (over := [box for box in solids if box.outside(p, q) <= 1.0]):
+    over = []
+    for box in survey(table).at(x, y).solids:
+        if box.outside(float(x), float(y)) <= 1.0:
+            over.append(box)
+    if not over:
         return [0]
     tops = sorted({0, *[box.top for box in over if box.scalable]})
     for box in over:

@@ -7,7 +7,7 @@ enemies move, so the ranges are kept.
 from bisect import insort
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from math import asin, atan2, dist, hypot, pi, radians, tau
+from math import asin, atan2, dist, hypot, pi, tau
 
 from msgspec import Struct
 
@@ -88,15 +88,14 @@ class Horizon:
         if wide > pi:
             bearing, wide, one, other = bearing + wide, tau - wide, other, one
         bearing, far, above = (
-            (bearing + radians(box.turn) + pi) % tau - pi,
+            (bearing + box.angle + pi) % tau - pi,
             one if one > other else other,
             box.top - self.z,
         )
         slope = above / (far + leeway if above > 0.0 else near)
+        begins, ends = bearing + _HAIR, bearing + wide - _HAIR
         for least, most, screens in self.lanes:
-            first, end = bearing + _HAIR, bearing + wide - _HAIR
-            if leeway:
-                first, end = first - asin(least / one), end - asin(most / other)
+            first, end = (begins - asin(least / one), ends - asin(most / other)) if leeway else (begins, ends)
             insort(screens, Screen(first, end, far, slope))
             # Bearings wrap round in the west, so a screen there is listed on both sides.
             if end > pi:

@@ -42,31 +42,22 @@ def plan_of(piece: Piece) -> Plan:
     return float(piece.x), float(piece.y), c, s, piece.length / 2, piece.width / 2
 
 
-class Box:
+class Box(Struct, eq=False, gc=False):
     """A piece, prepared for measuring. A `margin` grows it on every side."""
 
-    __slots__ = (
-        "bit",
-        "bottom",
-        "disc",
-        "half_length",
-        "half_width",
-        "kind",
-        "plan",
-        "scalable",
-        "span",
-        "top",
-        "turn",
-        "x",
-        "y",
-    )
-
-    def __init__(self, piece: Piece, number: int = 0) -> None:
-        self.plan = x, y, _, _, length, width = plan_of(piece)
-        self.kind, self.x, self.y = piece.kind, piece.x, piece.y
-        self.top, self.bottom, self.turn = piece.top, piece.bottom, piece.turn
-        self.half_length, self.half_width, self.span = length, width, hypot(length, width)
-        self.disc, self.bit, self.scalable = (x, y, self.span), 1 << number, piece.kind is not _IMPASSABLE
+    plan: Plan
+    disc: tuple[float, float, float]  # its middle, and the `span` from there to a corner
+    span: float
+    half_length: float
+    half_width: float
+    kind: Kind
+    x: int
+    y: int
+    top: int
+    bottom: int
+    angle: float
+    scalable: bool
+    bit: int = 0  # its own in the sets of a `Survey`
 
     @property
     def noun(self) -> str:
@@ -140,6 +131,25 @@ class Box:
         return [world(-length, across), world(length, across), world(along, -width), world(along, width)]
 
 
+def box_of(piece: Piece) -> Box:
+    x, y, _, _, length, width = plan = plan_of(piece)
+    span, kind = hypot(length, width), piece.kind
+    return Box(
+        plan,
+        (x, y, span),
+        span,
+        length,
+        width,
+        kind,
+        piece.x,
+        piece.y,
+        piece.top,
+        piece.bottom,
+        radians(piece.turn),
+        kind is not _IMPASSABLE,
+    )
+
+
 def clip_circle(x: float, y: float, dx: float, dy: float, radius: float) -> Span | None:
     """Like `Box.clip`, for a circle about the origin."""
     square, toward, beyond = dx * dx + dy * dy, x * dx + y * dy, x * x + y * y - radius * radius
@@ -187,12 +197,12 @@ class Survey:
 
     def __init__(self, table: Table) -> None:
         self.table = table
-        self.boxes = boxes = [Box(piece, number) for number, piece in enumerate(table.pieces)]
+        self.boxes = boxes = list(map(box_of, table.pieces))
         self._side = side = max(table.width, table.depth)
-        cells, bits, rows = side // CELL + 1, [box.bit for box in boxes], []
+        cells, bits, rows = side // CELL + 1, [1 << number for number in range(len(boxes))], []
         kinds, tops, bottoms = dict.fromkeys(Kind, 0), defaultdict[float, int](int), defaultdict[float, int](int)
-        for box in boxes:
-            x, y, c, s, length, width = box.plan
+        for box, bit in zip(boxes, bits, strict=True):
+            box.bit, (x, y, c, s, length, width) = bit, box.plan
             # The diagonals are at half scale.
             p, q, c, s = abs(c + s) * 0.5, abs(c - s) * 0.5, abs(c), abs(s)
             rows.append(
@@ -207,9 +217,9 @@ class Survey:
                     length * q + width * p,
                 )
             )
-            kinds[box.kind] |= box.bit
-            tops[box.top] |= box.bit
-            bottoms[box.bottom] |= box.bit
+            kinds[box.kind] |= bit
+            tops[box.top] |= bit
+            bottoms[box.bottom] |= bit
         columns = list(zip(*rows, strict=True)) or [()] * 8
         axes = [_axis(columns[n], columns[n + 1], bits, cells) for n in (0, 2, 4, 6)]
         (self._west, self._east), (self._north, self._south), self._rising, self._falling = axes
