@@ -2,7 +2,19 @@ from itertools import permutations
 
 import pytest
 
-from tablewright.games.drowned_earth.terrain import Figure, Kind, Mix, Stance, advice, generate, levels, look, stance_at
+from tablewright.games.drowned_earth.terrain import (
+    Figure,
+    Kind,
+    Mix,
+    Stance,
+    Table,
+    advice,
+    generate,
+    levels,
+    look,
+    stance_at,
+)
+from tablewright.games.drowned_earth.terrain.advice import open_patches, patch
 from tablewright.games.drowned_earth.terrain.survey import box_of
 from tests.games.drowned_earth.terrain.scenery import strip, table
 
@@ -69,3 +81,13 @@ def test_a_city_has_towers_in_each_half_low_scatter_and_gaps_for_both_kinds_of_l
     decks = [box_of(piece) for piece in pieces if piece.top == 300 and min(piece.length, piece.width) > 200]
     gaps = [min(one.outside(*corner) for corner in other.corners()) for one, other in permutations(decks, 2)]
     assert any(100 < gap <= 400 for gap in gaps) and any(400 < gap <= 600 for gap in gaps)
+
+
+def test_open_patches_come_from_west_to_east_and_heed_new_cover():
+    bare = Table(1200, 1200)
+    # On 12 by 12, a patch of 7 by 7 can begin at 0 to 5 each way. These two leave (0, 5), (4, 0) and (5, 0).
+    cover = [patch(bare, range(3, 4), range(4, 5)) | patch(bare, range(7, 8), range(7, 8))]
+    found = open_patches(bare, lambda: cover[0])
+    assert [next(found), next(found)] == [(0, 5), (4, 0)]
+    cover[0] |= patch(bare, range(11, 12), range(1))
+    assert list(found) == []

@@ -55,19 +55,21 @@ def share(table: Table, covered: Squares) -> float:
     return covered.bit_count() / ((table.width // INCH) * (table.depth // INCH))
 
 
+def _bare(columns: int, covered: Squares) -> Squares:
+    """The squares from which a whole patch runs east and south with none of it covered."""
+    covered = reduce(or_, [covered >> n for n in range(OPEN)])
+    return ~reduce(or_, [covered >> n * columns for n in range(OPEN)])
+
+
 def open_patches(table: Table, cover: Callable[[], Squares]) -> Iterator[tuple[int, int]]:
     """The north-west squares of patches with nothing to hide behind. `cover` may grow meanwhile."""
-    columns = table.width // INCH
-    left = patch(table, range(columns - OPEN + 1), range(table.depth // INCH - OPEN + 1))
-    while True:
-        covered = cover()
-        covered = reduce(or_, [covered >> n for n in range(OPEN)])
-        if not (left := left & ~reduce(or_, [covered >> n * columns for n in range(OPEN)])):
-            return
-        first = left & -left
-        left ^= first
-        j, i = divmod(first.bit_length() - 1, columns)
-        yield i, j
+    columns, rows = table.width // INCH, range(table.depth // INCH - OPEN + 1)
+    column, corners = patch(table, range(1), rows), _bare(columns, cover())
+    for i in range(columns - OPEN + 1):
+        for j in rows if corners >> i & column else ():
+            if corners >> j * columns + i & 1:
+                yield i, j
+                corners = _bare(columns, cover())
 
 
 def at_eye_level(boxes: Iterable[Box]) -> list[Box]:

@@ -67,7 +67,7 @@ class City:
         self.pieces: list[Piece] = []
         self.boxes: list[Box] = []  # of the pieces, water aside
         self.plots: list[Box] = []
-        self.survey_plots(_PLOT_MARGIN)
+        self.list_plots(_PLOT_MARGIN)
 
     def add(self, pieces: list[Piece]) -> None:
         self.pieces += pieces
@@ -99,9 +99,9 @@ class City:
         self._list(box)
         return box
 
-    def survey_plots(self, margin: int) -> None:
+    def list_plots(self, margin: int) -> None:
         """List the plots, and those to come, by the wards that they come within `margin` of."""
-        self.margin = margin
+        self.margin = float(margin)
         self.wards: list[list[list[Box]]] = [
             [[] for _ in range(self.depth // _WARD + 1)] for _ in range(self.width // _WARD + 1)
         ]
@@ -276,10 +276,11 @@ class City:
             for attempt in range(120):
                 along, size = rng.uniform(0.03, 0.97), self.between(200, 360) if attempt < 60 else 120
                 p, q, top = round(x + dx * along), round(y + dy * along), 180 + 40 * self.between(0, 2)
+                # Within `margin` of a plot, a wall's middle is certainly too near to leave the gap.
                 gap, margin = (170, 134.0) if attempt < 90 else (0, 15.0)
-                if not self.covered(p, q, margin) and (
-                    wall := self.drop(Piece(_WALL, p, q, size, 45, top, 0, turn), gap)
-                ):
+                if self.covered(p, q, margin):
+                    continue
+                if wall := self.drop(Piece(_WALL, p, q, size, 45, top, 0, turn), gap):
                     walls.insert(0, wall)
                     break
 
@@ -326,7 +327,7 @@ def generate(seed: int, width: int = 3600, depth: int = 3600, mix: Mix = USUAL) 
     city = City(rng, width, depth, mix)
     city.build()
     city.infill()
-    city.survey_plots(_WARD_MARGIN)
+    city.list_plots(_WARD_MARGIN)
     city.bridge()
     city.flood()
     city.close_lanes()
