@@ -96,13 +96,14 @@ function followImplied(input) {
   for (const picked of all("input[data-for]:checked", active)) if (impliedBy(picked)?.checked === false) picked.checked = false;
 }
 
-on("click", "[data-move]", (tab) => {
+on("click", "[data-move]", (tab, { isTrusted, detail }) => {
   activate(dock.querySelector(`form[data-offer="${CSS.escape(tab.dataset.move)}"]`));
   tabs.set("move", (seen = active.id));
   fold(false);
   revealPickable();
   // A button on the board may name the form that is open already.
-  if (!dock.contains(tab)) active.querySelector("input, textarea, select")?.focus();
+  // The keyboard goes on into the form, past the other tabs.
+  if (!dock.contains(tab) || (isTrusted && !detail)) all("input, textarea, select, [data-list]", active).find((control) => control.offsetParent)?.focus();
 });
 
 // Fills in a move that the server proposes, and leaves it to be confirmed.
