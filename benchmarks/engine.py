@@ -3,6 +3,7 @@
 Each game takes turns with Catanatron, so that a machine whose speed drifts treats both alike.
 """
 
+import gc
 import random
 import time
 import tracemalloc
@@ -98,7 +99,10 @@ def main(games: tuple[str, ...], seconds: float, max_steps: int, weigh: bool) ->
         own, peer = Tally(ours(game, max_steps)), Tally(catanatron())
         for _ in range(ROUNDS):
             own.run(seconds / ROUNDS)
+            # Otherwise Catanatron's collections would have to look through our caches, and it would seem slower.
+            gc.freeze()
             peer.run(seconds / ROUNDS / 2)
+            gc.unfreeze()
         print(f"{game}: {own.rate / peer.rate:.2f} × Catanatron ({own.rate:,.0f} steps a second to {peer.rate:,.0f})")
         print(f"  {own.played / own.seconds:.1f} games a second, of {own.mix.total() / own.played:.0f} steps")
         print("  offers:", ", ".join(f"{offer} {n / own.mix.total():.0%}" for offer, n in own.mix.most_common(8)))

@@ -124,7 +124,7 @@ class Pages:
     folder: ClassVar[Path | None] = None
     stylesheets: ClassVar[Sequence[str]] = ()
     # ES modules. The document gets a `table:update` event after each live update, and `table:move` when the form
-    # in "your move" changes.
+    # in "your move" changes. On the replay, it gets `table:past` for each moment that is shown.
     scripts: ClassVar[Sequence[str]] = ()
     cover: ClassVar[str] = ""
     # The colour of headings in print.
@@ -236,6 +236,10 @@ class Pages:
         notes = book.notes if (book := self.notebook(scene)) is not None else []
         key = notes[-6:], len(notes), scene.here, scene.seat, bool(scene.offers)
         return self.remember("notebook_panel.html", key, lambda: {"notes": notes, "scene": scene})
+
+    def period(self, scene: Scene) -> str:
+        """Where the game stands, for the replay's slider, if players do not know its chapters by their numbers."""
+        return ""
 
     def title(self, scene: Scene) -> str:
         return ""

@@ -202,3 +202,11 @@ def test_the_undead_cannot_shed_their_restrictions():
     assert problems(match) == ""
     do(match, "quality:no-rest:", remove=True)
     assert problems(match) == "Undead always have No Rest."
+
+
+def test_a_ready_made_character_in_the_party_is_not_offered_again():
+    match = tablewright.new("knights-and-rifles", seed=1, seats=3)
+    match.play("p1", "ready_made", "galawa")
+    (offer,) = [offer for offer in match.moves("p2") if offer.id == "ready_made"]
+    others = [option.id for option in offer.question.options]
+    assert others and "galawa" not in others

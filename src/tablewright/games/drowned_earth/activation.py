@@ -41,7 +41,7 @@ _WEIGHT, _REVEALING = itemgetter(0), furthest(REVEAL)
 
 _HINTS = {
     "activate": "Tap one of your models. Each activates once a Turn, and AP that it keeps can pay for Reactions.",
-    "move": "Tap where to go. Enemies that see any of the path may shoot, so look at who does before you confirm.",
+    "move": "Tap the table. Enemies that see any of the path may shoot, so look at who does before you confirm.",
     "move_and_act": "For 2 AP, shoot or Dodge part-way through a move: step out, fire, and get back behind cover.",
     "shoot": "Tap an enemy. If it has an AP it may shoot back or Dodge, and then only the better roll counts.",
     "charge": "One AP buys both the move and a blow, at +1.",

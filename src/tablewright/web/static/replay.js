@@ -18,6 +18,7 @@ async function show(query) {
   const { content } = element("template", { innerHTML: await response.text() });
   when.dataset.now = content.getElementById("when").dataset.now;
   for (const id of ["board", "told", "when"]) document.getElementById(id).replaceChildren(...content.getElementById(id).childNodes);
+  document.dispatchEvent(new Event("table:past"));
   showLatest();
   return content.getElementById("step").defaultValue;
 }

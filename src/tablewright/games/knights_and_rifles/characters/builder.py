@@ -104,7 +104,9 @@ def owed(state: Campaign, who: Character) -> list[Offer]:
         finish()
 
     def ask() -> OneOf[str]:
-        ready = sorted(samples().items(), key=lambda pair: abs(pair[1].period.order - state.options.period.order))
+        taken = {other.name for other in state.cast.values() if other is not who}
+        ready = [pair for pair in samples().items() if pair[1].name not in taken] or list(samples().items())
+        ready.sort(key=lambda pair: abs(pair[1].period.order - state.options.period.order))
         return OneOf(
             "Who?",
             [Option(key, each.name, key, hint=f"{each.period.capitalize()}. {each.about}") for key, each in ready],

@@ -161,6 +161,9 @@ class EarthPages(Pages):
         )
         return [*factions, *robots]
 
+    def period(self, scene: Scene) -> str:
+        return f"Episode {scene.view.episode}"
+
     def title(self, scene: Scene) -> str:
         world: World = scene.view
         return world.name

@@ -40,4 +40,4 @@ if (document.body.matches(".playing") && document.getElementById("view")) {
   });
   await Promise.all([import("./taps.js"), import("./labels.js")]);
   page.board = "ready";
-}
+} else if (document.getElementById("view")) await import("./labels.js");

@@ -1,9 +1,9 @@
 // Each model's label goes to the side where it covers nothing. One with no room waits until the view is closer.
-import { view } from "/static/camera.js";
 import { all } from "/static/page.js";
 
 const SIDES = [[0, -1], [0, 1], [1, 0], [-1, 0], [1, -1], [-1, -1], [1, 1], [-1, 1]];
 const clash = (a, b) => Math.abs(a.x - b.x) < a.wide + b.wide && Math.abs(a.y - b.y) < a.high + b.high;
+const view = document.getElementById("view");
 let size = 0;
 let aim;
 
@@ -43,5 +43,5 @@ function follow() {
 }
 
 view.addEventListener("framed", follow);
-document.addEventListener("table:update", arrange);
+for (const event of ["table:update", "table:past"]) document.addEventListener(event, arrange);
 follow();
