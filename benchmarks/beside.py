@@ -30,6 +30,15 @@ _RECORD_BYTES = 83
 _STATE_NUMBER = re.compile(rb'"_stateID":(\d+)')
 
 
+class ToySocket(Socket):
+    def hear(self, message: bytes) -> None:
+        """Socket.IO's ping must be answered even while its table waits for the store."""
+        if message == b"2":
+            self.send(b"3")
+        else:
+            super().hear(message)
+
+
 class ToySeat:
     """Socket.IO's framing by hand. Like the seats of our own tables, it reads no more of a message than its number."""
 
@@ -44,9 +53,7 @@ class ToySeat:
         while self.version < version:
             message = await self.socket.take()
             self.received += len(message)
-            if message == b"2":
-                self.socket.send(b"3")
-            elif found := _STATE_NUMBER.search(message):
+            if found := _STATE_NUMBER.search(message):
                 self.version = int(found[1])
         return time.perf_counter()
 
@@ -82,7 +89,7 @@ class ToyServer(Server):
             match, seats = (await http.json("/games/toy/create", body={"numPlayers": self.seats}))["matchID"], []
             for player in map(str, range(self.seats)):
                 joined = await http.json(f"/games/toy/{match}/join", body={"playerID": player, "playerName": player})
-                socket = await Socket.dial(self.port, "/socket.io/?EIO=4&transport=websocket")
+                socket = await ToySocket.dial(self.port, "/socket.io/?EIO=4&transport=websocket")
                 stack.callback(socket.close)
                 await socket.take()
                 socket.send(b"40/toy,")

@@ -113,8 +113,11 @@ class Socket(_Line):
         if (kind := come[0] & 15) == _PING:
             self.send(come[start:end], _PONG)
         elif kind in (_TEXT, _BINARY):
-            self._things.append(come[start:end])
+            self.hear(come[start:end])
         return end
+
+    def hear(self, message: bytes) -> None:
+        self._things.append(message)
 
     def send(self, message: bytes, kind: int = _TEXT) -> None:
         """Its mask is all zeros."""
