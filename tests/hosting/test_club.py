@@ -8,7 +8,7 @@ import pytest
 import sqlalchemy as sa
 
 import tablewright
-from tablewright.games.change import challenges, world_sheet
+from tablewright.games.change import challenges, edits
 from tablewright.hosting.club import Club
 from tablewright.hosting.errors import Missing, Unavailable
 from tablewright.hosting.storage import Storage
@@ -85,7 +85,7 @@ def test_bug_in_a_rule_rolls_the_step_back_and_leaves_the_table_playable(tmp_pat
 
 
 def test_state_that_would_not_decode_is_never_stored(tmp_path, monkeypatch):
-    monkeypatch.setattr(world_sheet, "setattr", lambda world, name, _: setattr(world, name, 7), raising=False)
+    monkeypatch.setattr(edits, "setattr", lambda world, name, _: setattr(world, name, 7), raising=False)
     with inside(tmp_path) as server:
         _, (ann, *_) = server.demo()
         before = ann.look()
