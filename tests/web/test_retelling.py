@@ -53,3 +53,22 @@ def test_a_line_that_no_phrase_knows_is_kept_and_an_undone_one_is_not():
 )
 def test_only_what_is_said_aloud_in_play_is_kept(entry, kept):
     assert told(entry) == [entry.text()] * kept
+
+
+def test_a_long_exchange_of_misses_is_counted_and_a_new_battle_counts_afresh():
+    exchange = [(a, ": Ranged Attack on ", b, ". 3 against 11: failure.") for a, b in ((ANN, BO), (BO, ANN))]
+    assert told(*exchange * 3, ("Battle is joined.",), exchange[0]) == [
+        "Ann misses Bo three times. Bo misses Ann three times.",
+        "Battle is joined. Ann misses Bo.",
+    ]
+
+
+def test_a_death_is_not_told_by_its_stages_but_anothers_fall_is_kept():
+    stages = (" is weakened.", " falls unconscious.", " falls into a coma.", " dies.")
+    assert told((ANN, " falls unconscious."), *[(BO, stage) for stage in stages]) == ["Ann falls unconscious. Bo dies."]
+
+
+def test_seven_hits_in_a_fight_are_told_in_seven_ways():
+    hit = (ANN, ": Ranged Attack on ", BO, ". 14 against 8: qualified success.")
+    story = " ".join(told(*[hit, (BO, " takes 9 harm, which is serious. Stamina 3.")] * 7))
+    assert len(set(story.removesuffix(".").split(". "))) == 7

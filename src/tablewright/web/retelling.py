@@ -13,7 +13,7 @@ from tablewright.hosting.story import Line
 # While a line is matched, each mention in it is a lone surrogate, which no stored text can hold.
 _FIRST, _MOST = 0xD800, 2048
 _MENTION = "([\ud800-\udfff])"
-_CLAUSES, _SENTENCES = 3, 5
+_CLAUSES, _SENTENCES, _RECENT = 3, 5, 16
 _TIMES = {2: "twice", 3: "three times", 4: "four times"}
 
 
@@ -29,7 +29,8 @@ class Phrase:
     r"""What to `say` for an event that the regular expression `like` matches whole. With nothing, it is left out.
 
     `@` in `like` is a group that matches a mention. `say` has `\1` for a group; several are used by turns. `many` is
-    said where the same follows of others, and `again` where it is repeated, with `{}` for how often.
+    said where the same follows of others, and `again` where it is repeated, with `{}` for how often. After
+    a function, `again` only ends the sentence.
     """
 
     like: str
@@ -39,6 +40,10 @@ class Phrase:
     kind: Kind = Kind.EVENT
     # It begins a paragraph.
     opens: bool = False
+    # It changes nothing, so a repeat soon after is counted with the first, whatever came between.
+    idle: bool = False
+    # Of what is said in a row about somebody, a graver thing makes the lesser ones needless.
+    gravity: int = 0
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
@@ -68,17 +73,38 @@ class _Told:
         self.times += 1
         return True
 
+    def includes(self, groups: tuple[str, ...]) -> bool:
+        return groups[0] in self.subjects and groups[1:] == self.match.groups()[1:]
+
     def words(self, turn: int) -> str:
         phrase, say = self.phrase, self.phrase.say
         if len(self.subjects) > 1:
             return self.match.expand(phrase.many.replace(r"\1", in_words(self.subjects)))
-        if self.times > 1 and phrase.again:
-            say = phrase.again.format(_TIMES.get(self.times, "time after time"))
+        often = _TIMES.get(self.times, "time after time")
         if callable(say):
             words = say(self.match)
+            if self.times > 1 and phrase.again:
+                words = words.removesuffix(".") + phrase.again.format(often)
         else:
+            say = phrase.again.format(often) if self.times > 1 and phrase.again else say
             words = self.match.expand(say if isinstance(say, str) else say[turn % len(say)])
         return words + "." * (phrase.kind is Kind.EVENT and words[-1:] not in ("", *".!?…”。"))
+
+
+def _add(kept: list[Line | _Told], told: _Told) -> None:
+    phrase, groups = told.phrase, told.match.groups()
+    while kept and isinstance(last := kept[-1], _Told) and 0 < last.phrase.gravity < phrase.gravity:
+        if last.subjects[1:] or last.match[1] != groups[0]:
+            break
+        kept.pop()
+    for earlier in reversed(kept[-_RECENT:] if phrase.idle else ()):
+        if not isinstance(earlier, _Told) or earlier.phrase.opens:
+            break
+        if earlier.phrase is phrase and (earlier.match.groups() == groups or earlier.includes(groups)):
+            earlier.times += 1
+            return
+    if not (kept and isinstance(kept[-1], _Told) and kept[-1].absorbs(told)):
+        kept.append(told)
 
 
 class _Mentions:
@@ -161,10 +187,9 @@ class Retelling(NamedTuple):
             elif entry.kind in (Kind.HEADING, Kind.STORY) or (news and entry.kind is Kind.CORRECTION):
                 kept.append(line)
             elif entry.kind in (Kind.EVENT, Kind.DETAIL):
-                if (told := self._match(line, mentions.hide(entry))) is None or not told.phrase.say:
-                    continue
-                if not (kept and isinstance(kept[-1], _Told) and kept[-1].absorbs(told)):
-                    kept.append(told)
+                told = self._match(line, mentions.hide(entry))
+                if told is not None and told.phrase.say:
+                    _add(kept, told)
         return kept
 
     def passages(self, lines: Sequence[Line], news: bool = False) -> list[Passage]:

@@ -49,6 +49,27 @@ _DEEDS = {
 _PLAIN = {"Pick Something up", "Draw Weapon", "Sheathe Weapon", "Aim", "Feint", "Set Alight", "Sell Item", "Accelerate"}
 _ROLL = r"\. -?\d+ against -?\d+: "
 _FAILS, _SUCCEEDS = rf"{_ROLL}failure\.", rf"{_ROLL}(?:qualified|decisive) success[^.]*\."
+# Their lengths differ from those of the wounds, so that the same pair seldom comes round.
+_SHOTS = (
+    *(r"\1 shoots \2.", r"\1's shot finds \2.", r"\1 takes aim and hits \2.", r"A shot from \1 catches \2."),
+    *(r"\1 puts a shot into \2.", r"\1's aim is true against \2.", r"\1 scores a hit on \2."),
+)
+_BLOWS = (
+    *(r"\1 strikes \2.", r"\1 lands a blow on \2.", r"\1 gets past the guard of \2.", r"\1's attack catches \2."),
+    *(r"\1 finds an opening and hits \2.", r"\1 presses in on \2.", r"A blow from \1 reaches \2."),
+)
+_SHOTS_MISSED = (
+    *(r"\1 shoots at \2 and misses.", r"\1's shot goes wide of \2.", r"\1 misses \2."),
+    *(r"A shot from \1 flies past \2.", r"\1 wastes a shot on \2."),
+)
+_BLOWS_MISSED = (
+    *(r"\1 swings at \2 and misses.", r"\2 fends off \1.", r"\1 cannot land a blow on \2."),
+    *(r"\2 slips away from \1's attack.", r"\1 finds no way past \2."),
+)
+
+
+def _of(*deeds: str) -> tuple[str, ...]:
+    return tuple(rf"\1 {deed}." for deed in deeds)
 
 
 def _deed(title: str, target: str | None) -> str:
@@ -68,50 +89,58 @@ def _manages(found: re.Match[str]) -> str:
 RETELLING = Retelling(
     (
         Phrase(rf"@: (?:Resist Fatigue|Sprint|Move){_ROLL}.*"),
-        Phrase(rf"@: Resist Death{_SUCCEEDS}", r"\1 clings to life."),
-        Phrase(rf"@: Resist Unconsciousness{_SUCCEEDS}", r"\1 refuses to fall."),
-        Phrase(rf"@: Resist Fear{_SUCCEEDS}", r"\1 stands firm.", many=r"\1 stand firm."),
+        Phrase(rf"@: Resist Death{_SUCCEEDS}", r"\1 clings to life.", idle=True),
+        Phrase(rf"@: Resist Unconsciousness{_SUCCEEDS}", _of("refuses to fall", "sways but stands"), idle=True),
+        Phrase(rf"@: Resist Fear{_SUCCEEDS}", r"\1 stands firm.", many=r"\1 stand firm.", idle=True),
         Phrase(rf"@: (?:Resist|Avoid) [^.]*{_ROLL}.*"),
         Phrase(
             rf"@: Ranged Attack on @{_FAILS}",
-            (r"\1 shoots at \2 and misses.", r"\1's shot goes wide of \2.", r"\1 misses \2."),
+            _SHOTS_MISSED,
             many=r"\1 shoot at \2, and miss.",
             again=r"\1 misses \2 {}.",
+            idle=True,
         ),
         Phrase(
             rf"@: (?:Melee|Unarmed|Charge) Attack on @{_FAILS}",
-            (r"\1 swings at \2 and misses.", r"\2 fends off \1.", r"\1 cannot land a blow on \2."),
+            _BLOWS_MISSED,
             many=r"\2 fends off \1.",
             again=r"\2 fends off \1 {}.",
+            idle=True,
         ),
-        Phrase(
-            rf"@: Ranged Attack on @{_SUCCEEDS}", (r"\1 shoots \2.", r"\1's shot finds \2."), again=r"\1 hits \2 {}."
-        ),
-        Phrase(rf"@: Charge Attack on @{_SUCCEEDS}", r"\1 charges into \2."),
-        Phrase(
-            rf"@: (?:Melee|Unarmed) Attack on @{_SUCCEEDS}",
-            (r"\1 strikes \2.", r"\1 lands a blow on \2.", r"\1 gets past \2's guard."),
-            again=r"\1 strikes \2 {}.",
-        ),
-        Phrase(rf"@: (?:Weapon|Slam) Hit.*{_FAILS}", ("It does no harm.", "It glances off.")),
+        Phrase(rf"@: Ranged Attack on @{_SUCCEEDS}", _SHOTS, again=r"\1 hits \2 {}."),
+        Phrase(rf"@: Charge Attack on @{_SUCCEEDS}", (r"\1 charges into \2.", r"\1 comes at a run and hits \2.")),
+        Phrase(rf"@: (?:Melee|Unarmed) Attack on @{_SUCCEEDS}", _BLOWS, again=r"\1 strikes \2 {}."),
+        Phrase(rf"@: (?:Weapon|Slam) Hit.*{_FAILS}", ("It does no harm.", "It glances off.", "It leaves no mark.")),
         Phrase(rf"@: (?:Weapon|Slam) Hit.*{_SUCCEEDS}"),
+        Phrase(rf"@: Diagnose(?: on @)?{_ROLL}.*"),
         Phrase(rf"@: Throw (.+?)(?: \(\w+\))? on @{_FAILS}", r"\1 throws the \2 at \3 and misses."),
         Phrase(rf"@: Throw (.+?)(?: \(\w+\))? on @{_SUCCEEDS}", r"\1 throws the \2 at \3."),
         Phrase(rf"@: Explosive Attack.*{_ROLL}.*"),
-        Phrase(rf"@: (.+?)(?: on @)?(?:{_FAILS}| cannot succeed\.)", _tries),
+        Phrase(rf"@: (.+?)(?: on @)?(?:{_FAILS}| cannot succeed\.)", _tries, again=" {}.", idle=True),
         Phrase(rf"@: (.+?)(?: on @)?{_SUCCEEDS}", _manages),
         Phrase(r"@ takes \d+ fatigue.*"),
-        Phrase(r"@ takes \d+ harm.*which is serious.*", r"\1 is badly hurt."),
-        Phrase(r"@ takes \d+ harm.*which is (?:critical|overkill).*", r"\1 takes a terrible wound."),
-        Phrase(r"@ takes \d+ harm.*", (r"\1 is hurt.", r"\1 is wounded."), many=r"\1 are hurt."),
+        Phrase(
+            r"@ takes \d+ harm.*which is serious.*",
+            _of("is badly hurt", "staggers", "takes a deep wound", "reels from it", "is hit hard"),
+        ),
+        Phrase(
+            r"@ takes \d+ harm.*which is (?:critical|overkill).*",
+            _of("takes a terrible wound", "is gravely hurt", "is all but broken by it"),
+        ),
+        Phrase(r"@ takes \d+ harm.*", _of("is hurt", "is wounded", "winces", "feels it"), many=r"\1 are hurt."),
+        Phrase(r"@ is weakened\.", KEEP, gravity=1),
+        Phrase(r"@ falls unconscious\.", _of("falls unconscious", "drops senseless", "passes out"), gravity=2),
+        Phrase(r"@ falls into a coma\.", _of("falls into a coma", "goes down and does not stir"), gravity=3),
+        Phrase(r"@ dies\.", KEEP, gravity=4),
         Phrase(r"@ takes \d+ trauma.*", r"\1 is shaken.", many=r"\1 are shaken."),
         Phrase(r"@ shrugs off \d+ harm\.", r"\1 shrugs it off."),
-        Phrase(r"@ regains \d+ Stamina.*", r"\1 recovers some strength.", many=r"\1 recover some strength."),
+        Phrase(r"@ regains \d+ Stamina.*"),
         Phrase(r"@ gains Burning\.", r"\1 catches fire."),
         Phrase(r"@ (?:gains|suffers|now has) (?:Serious|Critical) Injury.*"),
         Phrase(r"@ gains a point of Determination.*|@ keeps \d+ Determination.*|@ (?:loses|spends) \d+ Stamina.*"),
         Phrase(r"@ gains (?!currency)(.+)\.", r"\1 suffers \2."),
-        Phrase(r"@ spends a point of Determination.*", r"\1 digs deep."),
+        Phrase(r"@ spends a point of Determination.*", _of("digs deep", "will not give in"), idle=True, gravity=1),
+        Phrase(r"@ rests\.", KEEP, idle=True),
         Phrase(r"(.+), for \d+ Determination\.", r"\1."),
         Phrase(r"@ shoots together with @\.", r"\1 joins \2's volley.", many=r"\1 join \2's volley."),
         Phrase(r"@ joins the party\.", KEEP, many=r"\1 join the party."),
