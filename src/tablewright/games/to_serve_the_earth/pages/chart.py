@@ -1,5 +1,6 @@
 """The hex map, drawn in strips of two columns so that a change to one hex sends only its strip."""
 
+import textwrap
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -76,6 +77,24 @@ def cells(world: World) -> dict[str, Cell]:
     return found
 
 
+def lettering(name: str) -> tuple[list[str], int, str]:
+    """A name's lines and their size within a hex, and its telling word, for a map too small for those."""
+    words = name.split() or [name]
+    lines = [name] if len(name) <= 10 else textwrap.wrap(name, 13, max_lines=2, placeholder="…")
+    if len(lines) == 1 and len(name) > 10 and words[1:]:
+        lines = [words[0], " ".join(words[1:])]
+    if len(lines[0]) > 10 and lines[1:] and " " in lines[0]:
+        first, _, rest = lines[0].rpartition(" ")
+        lines = [first, _cut(f"{rest} {lines[1]}", 13)]
+    size = 14 if len(name) <= 10 else 11
+    word = next((word for word in words if len(word) > 3), name)
+    return lines, size, name if len(name) <= 8 else _cut(word, 8)
+
+
+def _cut(words: str, most: int) -> str:
+    return words if len(words) <= most else words[: most - 1].rstrip(" …") + "…"
+
+
 def _described(cell: Cell, names: dict[Seat, str]) -> str:
     land = cell.land
     facts = [f"{land.name} {cell.at}".strip(), f"{land.stage.name.title()} {land.terrain or ''}".strip()]
@@ -102,4 +121,4 @@ def values(world: World, strip: tuple[str, ...], drawn: dict[str, Cell], names: 
                 "text": _described(cell, names),
             }
         )
-    return {"hexes": hexes, "ink": ink}
+    return {"hexes": hexes, "ink": ink, "lettering": lettering}

@@ -1,13 +1,30 @@
-// Each model's label goes to the side where it covers nothing. One with no room waits until the view is closer.
+// Each model's label goes to the side where it covers nothing. One with no room there stands further off, on a line.
 import { all } from "/static/page.js";
 
 const SIDES = [[0, -1], [0, 1], [1, 0], [-1, 0], [1, -1], [-1, -1], [1, 1], [-1, 1]];
 const clash = (a, b) => Math.abs(a.x - b.x) < a.wide + b.wide && Math.abs(a.y - b.y) < a.high + b.high;
+const [RINGS, MARGIN] = [8, 60];
 const view = document.getElementById("view");
 let size = 0;
 let aim;
 
+function onTable({ x, y, wide, high }) {
+  const [width, depth] = view.querySelector("[data-size]").dataset.size.split(" ").map(Number);
+  return x - wide > -MARGIN && x + wide < width + MARGIN && y - high > -MARGIN && y + high < depth + MARGIN;
+}
+
+// From the rim of the base to the nearest point of the label.
+function lead(label, radius, { x, y, wide, high }) {
+  const [endX, endY] = [x - Math.sign(x) * wide, y - Math.sign(y) * high];
+  const rim = radius / Math.hypot(endX, endY);
+  const line = document.createElementNS(label.namespaceURI, "path");
+  line.setAttribute("d", `M${endX * rim} ${endY * rim}L${endX} ${endY}`);
+  line.classList.add("leader");
+  label.before(line);
+}
+
 function arrange() {
+  for (const line of all("#tokens .leader")) line.remove();
   const things = all("#tokens :is(.token, .marker)").map((thing) => {
     const [x, y] = JSON.parse(thing.dataset.at);
     const radius = thing.querySelector(".base, .marker > circle").r.baseVal.value;
@@ -25,10 +42,10 @@ function arrange() {
   }
   for (const { x, y, wide: radius, label, length } of things.filter((one) => one.label).sort((a, b) => b.active - a.active)) {
     const [wide, high] = [length / 2 + 4, size * 0.45];
-    const boxes = SIDES.map(([east, south]) => ({ x: x + east * (radius + wide + 12), y: y + south * (radius + high + 16), wide, high }));
-    const box = boxes.find((one) => !taken.some((other) => clash(one, other)));
-    label.setAttribute("visibility", box ? "visible" : "hidden");
-    if (!box) continue;
+    const at = (ring) => SIDES.map(([east, south]) => ({ x: x + east * (radius + wide + 12 + ring * size), y: y + south * (radius + high + 16 + ring * size), wide, high, ring }));
+    const free = Array.from({ length: RINGS }, (_, ring) => at(ring)).flat().filter((one) => !taken.some((other) => clash(one, other)));
+    const box = free.find(onTable) ?? free[0] ?? at(0)[0];
+    if (box.ring) lead(label, radius, { ...box, x: box.x - x, y: box.y - y });
     taken.push(box);
     label.setAttribute("x", box.x - x);
     label.setAttribute("y", box.y - y);
