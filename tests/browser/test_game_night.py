@@ -175,6 +175,29 @@ def test_real_dice_are_one_tap_each(server, visit):
     expect(seat.log.locator(".die.typed").first).to_have_text("7")
 
 
+@pytest.mark.parametrize("phone", [True, False])
+def test_real_dice_take_the_place_of_the_roll_button_and_a_slip_can_be_mended(server, visit, phone):
+    host, (kesh, *_, mc) = server.demo(game="ten-million-ad")
+    host.do("table.allow_real_dice", True)
+    kesh.do("table.real_dice", True)
+    seat = visit(kesh.url, phone).live()
+    seat.tab("Assault")
+    seat.move("Make the move")
+    expect(seat.dock.locator("form[data-offer=roll] #keypad")).to_contain_text("2d6")
+    expect(seat.dock).not_to_have_attribute("aria-busy", "true")
+    if phone:
+        seat.move("3 and 5")
+    else:
+        for key in ("4", "Backspace", "9", "3", "5"):
+            seat.page.keyboard.press(key)
+    expect(seat.log.locator(".die.typed")).to_have_text(["3", "5"])
+    seat.press("Undo")
+    visit(mc.url).live().move("Agree")
+    expect(seat.dock.locator("form[data-offer=real_dice]")).to_be_visible()
+    seat.move("6 and 5")
+    expect(seat.log.locator(".line:not(.undone) .die.typed")).to_have_text(["6", "5"])
+
+
 def test_a_shared_screen_shows_the_way_in_and_no_secret(server, visit):
     host = visit(server.url).choose_game("The Drowned Earth")
     host.touch(host.card.get_by_text("Start a table"))

@@ -27,7 +27,7 @@ def dice_offers(request: Throw, cup: Cup) -> list[Offer]:
             request.label,
             lambda shown: Thrown(shown, True, request.to),
             faces,
-            hint=f"Roll your own {'dice and type what they show' if many else 'die and type what it shows'}.",
+            hint="The last die sends the roll. After that, Undo puts a slip right.",
             verb="Enter the roll",
         ),
     ]

@@ -162,6 +162,7 @@ def _dock(table: Table, caller: Caller, scene: Scene, offers: _Sorted, who: obje
         "extras": offers.extras,
         "can_stand": up and prompt is not None and prompt.passes_for(seat),
         "real_dice": room.real_dice and bool(seat) and seat not in match.real_dice,
+        "own_dice": seat in match.real_dice,
         "host": caller.member.host,
         "can_pass_for": not up and offers.can_pass_for,
     }

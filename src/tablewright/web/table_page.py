@@ -108,6 +108,15 @@ async def forecast(request: AnyRequest, data: JSONBody[Draft]) -> str:
     return await look(request, work, "forecast")
 
 
+@post(f"{HERE}/dice", status_code=200)
+async def dice(request: AnyRequest, data: JSONBody[Draft]) -> tuple[int, ...]:
+    def work(table: Table, caller: Caller) -> tuple[int, ...]:
+        own = caller.seat in table.match.real_dice
+        return table.match.dice_ahead(caller.seat, data.offer, data.answer) if own else ()
+
+    return await look(request, work, "dice")
+
+
 @get(f"{HERE}/form", media_type=MediaType.HTML)
 async def form(request: AnyRequest, offer: FromQuery[str]) -> str:
     async with visit(request) as (table, caller):
@@ -270,4 +279,4 @@ async def recap(request: AnyRequest, since: FromQuery[int | None] = None) -> Res
     return Response(html, media_type=MediaType.HTML)
 
 
-routes = [show, command, forecast, form, people, menu, invitations, card, panel, posted_panel, file, recap]
+routes = [show, command, forecast, dice, form, people, menu, invitations, card, panel, posted_panel, file, recap]

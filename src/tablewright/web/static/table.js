@@ -80,6 +80,7 @@ async function whileBusy(inDock, work) {
     await new Promise((resolve) => setTimeout((settled = resolve), 1500));
   }
   setTimeout(() => (dock.ariaBusy = "false"), reply.ok ? 250 : 0);
+  document.dispatchEvent(new CustomEvent("table:answered", { detail: reply.ok }));
   return reply;
 }
 
