@@ -21,10 +21,10 @@ def _tick(seat, field, value):
 
 def _choose(seat, field, values):
     if field.locator("select").count():
-        field.locator("select").select_option(json.dumps(values[0] if values else None))
+        seat.select(field.locator("select"), json.dumps(values[0] if values else None))
         return
-    for box in field.locator("input[type=checkbox]:checked").element_handles():
-        box.press("Space")
+    while (ticked := field.locator("input[type=checkbox]:checked")).count():
+        seat.touch(field.locator(f"input[value={json.dumps(ticked.first.get_attribute('value'))}]"))
     for value in values:
         _tick(seat, field, value)
 
@@ -43,7 +43,7 @@ def _fill(seat, field, value):
     elif kind == "number" and (usual := field.locator(f"[data-value='{value}']")).count():
         seat.touch(usual)
     elif kind in ("text", "number"):
-        field.locator("input, textarea").fill("" if value is None else str(value))
+        seat.write(field.locator("input, textarea"), "" if value is None else str(value))
     elif kind == "flag":
         if field.locator("input").is_checked() != bool(value):
             seat.touch(field.locator("input"))

@@ -45,6 +45,12 @@ class Seat:
     def touch(self, locator):
         locator.tap() if self.phone else locator.click()
 
+    def write(self, locator, text):
+        locator.fill(text)
+
+    def select(self, locator, value):
+        locator.select_option(value)
+
     def choose_game(self, title):
         self.card = self.page.get_by_role("article").filter(has=self.page.get_by_role("heading", name=title))
         return self
@@ -97,13 +103,49 @@ class Seat:
 
 
 class Typist(Seat):
-    """It works every control from the keyboard, and only those that Tab or the arrows can reach."""
+    """It only presses keys. `longest` is the most that it has needed to reach a control."""
+
+    NEXT_KEY = """(control) => {
+        const now = document.activeElement, row = now.closest('[role=toolbar]');
+        if (now === control) return null;
+        const ahead = now.compareDocumentPosition(control) & Node.DOCUMENT_POSITION_FOLLOWING;
+        if (row?.contains(control) || (now.type === 'radio' && now.name === control.name))
+            return ahead ? 'ArrowRight' : 'ArrowLeft';
+        if (now.matches('[data-to-foot]') && control.closest('.offer-foot')) return 'Enter';
+        if (control.closest('#dock') && !now.closest('#dock')) return 'Escape';
+        return ahead ? 'Tab' : 'Shift+Tab';
+    }"""
 
     def __init__(self, page):
         super().__init__(page, False)
+        self.longest = 0
+
+    def reach(self, locator):
+        expect(locator).to_be_visible()
+        for presses in range(200):
+            if not (key := locator.evaluate(self.NEXT_KEY)):
+                self.longest = max(self.longest, presses)
+                return
+            self.page.keyboard.press(key)
+        raise AssertionError(f"The keyboard does not reach {locator}.")
 
     def touch(self, locator):
-        locator.focus()
-        expect(locator).to_be_focused()
-        assert locator.evaluate("control => control.tabIndex") >= 0
-        self.page.keyboard.press("Space")
+        self.reach(locator)
+        self.keys("Space" if locator.evaluate("control => control.matches('input')") else "Enter")
+
+    def write(self, locator, text):
+        self.reach(locator)
+        self.keys("Control+a", "Delete")
+        self.page.keyboard.insert_text(text)
+
+    def select(self, locator, value):
+        self.reach(locator)
+        index = locator.evaluate("(list, value) => [...list.options].findIndex(one => one.value === value)", value)
+        self.keys("Home", *["ArrowDown"] * index)
+
+    def keys(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def has_focus(self):
+        return self.page.evaluate("document.querySelector('body :focus')?.checkVisibility() ?? false")

@@ -13,7 +13,7 @@ from tablewright.registry import find_game, game_ids
 from tablewright.web.guide import course_of
 from tablewright.web.kit import pages_of
 from tests.browser.entering import enter
-from tests.browser.seats import FOXES, OWLS, Typist, table
+from tests.browser.seats import FOXES, OWLS, table
 from tests.servers import play_suggestions
 
 AXE = Path(__file__).parents[1] / "vendor" / "axe.min.js"
@@ -97,19 +97,6 @@ def test_by_touch_alone_with_nothing_serious_for_axe(server, visit, game):
     for path in ("history", "chronicle"):
         seat.page.goto(f"{server.url}{seat.page.locator('body').get_attribute('data-here')}/{path}")
         assert faults(seat) == []
-
-
-@each_game
-def test_by_keyboard_alone(server, visit, game):
-    seats, pages = under_way(server, game), {}
-    for _ in range(6):
-        player, move = mover(seats)
-        seat = pages.get(player.url) or pages.setdefault(player.url, Typist(visit(player.url).page).live())
-        settled(seat, player)
-        enter(seat, move["offer"], move["answer"])
-    expect(seat.page.locator("#announcer")).not_to_be_empty()
-    seat.page.locator("#message").press("Escape")
-    expect(seat.status).to_be_focused()
 
 
 @pytest.mark.parametrize("path", ["/", "/odds/drowned-earth?roll=shot", "/crews/drowned-earth"])

@@ -1,5 +1,5 @@
 // Dialogs, "why?", and the cards of things on the table.
-import { address, on, toast } from "./page.js";
+import { address, holdFocus, on, toast } from "./page.js";
 
 export const dialog = document.getElementById("dialog");
 const body = document.getElementById("dialog-body");
@@ -13,15 +13,21 @@ export async function open(path, prefill = {}) {
   };
   body.addEventListener("htmx:afterRequest", note, { once: true });
   const method = /^(invitations|screen)/.test(path) ? "POST" : "GET";
+  const refocus = holdFocus(dialog, () => Object.assign(body.querySelector("h2") ?? body, { tabIndex: -1 }));
   await htmx.ajax(method, address(path), { source: body, target: body }).catch(() => {});
   if (failure) return toast(failure);
   if (!dialog.open) dialog.showModal();
+  refocus();
   dialog.dispatchEvent(new CustomEvent("filled", { detail: prefill }));
 }
 
 on("click", "[data-open]", (button) => open(button.dataset.open));
 on("click", "[data-close]", () => dialog.close());
 on("click", "[data-page]", (button) => location.assign(address(button.dataset.page)));
+// What opened it may have gone meanwhile.
+dialog.addEventListener("close", () => {
+  if (document.activeElement === document.body || dialog.contains(document.activeElement)) document.getElementById("status")?.focus({ preventScroll: true });
+});
 dialog.addEventListener("pointerdown", (event) => {
   const box = dialog.getBoundingClientRect();
   const outside = event.clientX < box.left || event.clientX > box.right || event.clientY < box.top || event.clientY > box.bottom;

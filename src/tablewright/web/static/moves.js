@@ -103,7 +103,7 @@ on("click", "[data-move]", (tab, { isTrusted, detail }) => {
   revealPickable();
   // A button on the board may name the form that is open already.
   // The keyboard goes on into the form, past the other tabs.
-  if (!dock.contains(tab) || (isTrusted && !detail)) all("input, textarea, select, [data-list]", active).find((control) => control.offsetParent)?.focus();
+  if (!dock.contains(tab) || (isTrusted && !detail)) all("input, textarea, select, [data-list], [data-to-map], .primary", active).find((control) => control.offsetParent)?.focus();
 });
 
 // Fills in a move that the server proposes, and leaves it to be confirmed.
@@ -127,14 +127,11 @@ export async function suggest(path) {
 
 document.addEventListener("table:sent", () => toast(""));
 
-document.addEventListener("keydown", ({ key, isComposing }) => {
-  if (key === "Escape" && !isComposing && !document.querySelector("dialog[open]")) document.getElementById("status").focus();
-});
-
 on("click", "[data-hint]", async (button) => {
   [button.disabled, button.textContent] = [true, "Thinking…"];
   await suggest("hint");
   [button.disabled, button.textContent] = [false, "Hint"];
+  if (document.activeElement === document.body) button.focus();
 });
 // A plain question is answered in one tap. The arrow keys also "click", and must be free to pass over the answers.
 on("click", "#dock .at-once input", (input, { detail }) => detail && setTimeout(() => input.form.requestSubmit()));

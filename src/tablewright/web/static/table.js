@@ -3,9 +3,10 @@ import { answerOf, dress, dropDraft, prefill, restoreDraft, revealFault, saveDra
 import { connect, send, sendLeftovers, showSeat } from "./connection.js";
 import { dialog, open } from "./dialogs.js";
 import "./absence.js";
+import "./keyboard.js";
 import "./keypad.js";
 import { refreshMoves } from "./moves.js";
-import { address, all, element, on, page, shelf, toast } from "./page.js";
+import { address, all, element, holdFocus, on, page, shelf, toast } from "./page.js";
 
 const dock = document.getElementById("dock");
 const log = document.getElementById("log");
@@ -52,6 +53,7 @@ function updateLog({ log: html, whole_log: whole }) {
 
 function apply(update) {
   const focused = dock.contains(document.activeElement);
+  const refocus = holdFocus(document.body, () => document.getElementById("status"));
   Object.assign(page, { seat: update.seat, version: update.version });
   const following = updateLog(update);
   for (const [id, html] of update.regions) Idiomorph.morph(document.getElementById(id), html, morphing);
@@ -60,7 +62,8 @@ function apply(update) {
   if (following) log.scrollTop = log.scrollHeight;
   const events = all(".line:is(.event, .story, .heading, .chat):not(.undone) .words", log).slice(-2);
   document.getElementById("ticker").replaceChildren(...events.map((words) => element("p", {}, `${words.previousElementSibling?.textContent ?? ""} ${words.textContent}`)));
-  if (focused && !dock.contains(document.activeElement)) document.getElementById("status").focus({ preventScroll: true });
+  // In the dock, a control like the last would answer the next question.
+  if (focused && !(dock.contains(document.activeElement) && document.activeElement.checkVisibility())) document.getElementById("status").focus({ preventScroll: true });
   document.title = `${update.up ? "Your move · " : ""}${update.title}`;
   const now = document.querySelector(".status").innerText;
   if (now !== status) document.getElementById("announcer").textContent = status = now;
@@ -68,6 +71,7 @@ function apply(update) {
   if (live) open(live.dataset.live);
   page.live = "yes";
   document.dispatchEvent(new Event("table:update"));
+  refocus();
   settled();
 }
 
@@ -106,7 +110,7 @@ const dropMoveDrafts = (forms) => forms.forEach((form) => dropDraft(form.draft))
 
 on("submit", "form.offer", async (form, event) => {
   event.preventDefault();
-  if (form.sending) return;
+  if (form.sending || (dock.contains(form) && dock.ariaBusy === "true" && event.submitter)) return;
   form.sending = true;
   const inDock = dock.contains(form);
   const { seat, version } = form.closest("[data-version]").dataset;

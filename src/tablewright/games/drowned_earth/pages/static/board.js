@@ -38,6 +38,6 @@ if (document.body.matches(".playing") && document.getElementById("view")) {
     const editor = dialog.querySelector("#editor");
     if (editor) (await import("./editor.js")).edit(editor);
   });
-  await Promise.all([import("./taps.js"), import("./labels.js")]);
+  await Promise.all([import("./taps.js"), import("./labels.js"), import("./cursor.js")]);
   page.board = "ready";
 } else if (document.getElementById("view")) await import("./labels.js");

@@ -1,5 +1,5 @@
 // The crew builder's page. Every rule is the server's: this only shows what it says of the crew.
-import { all, element, on, page, toast } from "/static/page.js";
+import { all, element, holdFocus, on, page, toast } from "/static/page.js";
 import { editCard, properties } from "./card.js";
 import { ask, call, keep, load } from "./workshop.js";
 
@@ -186,7 +186,7 @@ async function refresh(tapped = "") {
   const verdict = await ask("judge", { crew: own, candidates: offered.map(forCrew) }).catch((error) => toast(error.message));
   const theirs = rival() && await ask("judge", { crew: rival() }).catch(() => null);
   if (mine !== asked || !verdict) return;
-  const focused = document.activeElement.id;
+  const refocus = holdFocus(document.body, () => all("#members button").at(-2) ?? $("find"));
   const top = () => $(tapped)?.getBoundingClientRect().top;
   const before = top();
   showCrew(verdict);
@@ -195,7 +195,7 @@ async function refresh(tapped = "") {
   showReport();
   // On a phone the crew grows above the list, which must not slide from under the thumb.
   if (tapped) scrollBy(0, top() - before || 0);
-  if (focused) $(focused)?.focus({ preventScroll: true });
+  refocus();
   page.ready = "yes";
 }
 

@@ -32,6 +32,7 @@ export async function edit(root) {
   function choose(number) {
     const piece = table.pieces[number];
     list.value = chosen = piece ? number : -1;
+    if (!piece && find("fieldset").contains(document.activeElement)) list.focus();
     find("fieldset").disabled = !piece;
     for (const input of all("[data-figure]", root)) input.value = piece ? (piece[input.dataset.figure] ?? 0) / 100 : "";
     outline(piece);

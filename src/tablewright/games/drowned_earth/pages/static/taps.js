@@ -2,7 +2,7 @@
 import { answerOf, changed } from "/static/answers.js";
 import { post } from "/static/connection.js";
 import { open } from "/static/dialogs.js";
-import { all, element, on, page } from "/static/page.js";
+import { all, element, holdFocus, on, page } from "/static/page.js";
 import { encompass, frame, placeAt, showAll, view } from "/static/camera.js";
 
 const CEILINGS = [9999, 450, 150];
@@ -73,10 +73,13 @@ function showChoices() {
       detouring = !detouring;
       showChoices();
     });
+    detour.dataset.detour = "";
     buttons.push(Object.assign(detour, { ariaPressed: String(detouring) }));
     if (places.length > 1) buttons.push(chip("Clear waypoints", replace(places.slice(-1))));
   }
+  const refocus = holdFocus(choices, () => view);
   choices.replaceChildren(...buttons);
+  refocus();
 }
 
 async function draw() {

@@ -3,7 +3,7 @@ import { changed } from "/static/answers.js";
 import { closeIn, encompass, frame, placeAt, showAll, view, zoom } from "/static/camera.js";
 import { send } from "/static/connection.js";
 import { dialog, open } from "/static/dialogs.js";
-import { address, all, on, page, shelf, toast } from "/static/page.js";
+import { ARROWS, address, all, on, page, shelf, toast } from "/static/page.js";
 
 const WAYS = ["stride", "move", "step", "sprint"];
 const BY_CORNERS = ["map.wall", "map.door", "map.erase"];
@@ -73,7 +73,7 @@ function useTool(x, y, door) {
 
 // A door that is out of reach is walked up to.
 function approach(door) {
-  const [x, y] = ownToken()?.dataset.square.split(",").map(Number) ?? [0, 0];
+  const [x, y] = ownSquare();
   const far = ([east, south]) => Math.hypot(east - x, south - y);
   const [nearest] = (door.dataset.squares ?? "").split(" ").map((each) => each.split(",").map(Number)).sort((a, b) => far(a) - far(b));
   toast(door.dataset.words);
@@ -107,7 +107,7 @@ function describe([x, y]) {
 }
 
 function moveCursor(event) {
-  const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
+  const step = ARROWS[event.key];
   if (!chart() || !(step || (event.key === "Enter" && cursor))) return;
   event.preventDefault();
   if (!step) {
@@ -116,7 +116,7 @@ function moveCursor(event) {
     return tool() ? useTool(cursor[0] + 0.4, cursor[1] + 0.4, view.querySelector(`[data-squares~="${cursor}"]`)?.dataset.door) : goTo(cursor);
   }
   const sides = chart().dataset.size.split(" ").map((side) => side / 100);
-  const start = cursor ?? ownToken()?.dataset.square.split(",").map(Number) ?? [0, 0];
+  const start = cursor ?? ownSquare();
   cursor = start.map((at, axis) => Math.min(sides[axis] - 1, Math.max(0, at + step[axis])));
   closeIn(cursor[0] * 100 + 50, cursor[1] * 100 + 50, 9999);
   one("#announcer").textContent = describe(cursor);
@@ -124,6 +124,8 @@ function moveCursor(event) {
 }
 
 const ownToken = () => (one(".campaign.gm") ? one(".token.acting") ?? one(".token.chosen") : one(`#token-${page.seat || "none"}`) ?? one(".token.acting") ?? one(".token"));
+
+const ownSquare = () => ownToken()?.dataset.square.split(",").map(Number) ?? [0, 0];
 
 // The nearest opponent is kept in view too, unless that would make the figures too small to tap.
 function closeInOn(token) {
@@ -179,6 +181,10 @@ if (view && one(".playing")) {
   on("click", "#dock :is([data-move], .primary)", () => phone.matches && one("#narration")?.removeAttribute("open"));
   on("click", "[data-zoom]", ({ dataset }) => (dataset.zoom === "all" ? showAll() : zoom(Number(dataset.zoom))));
   on("input", "#dock [data-q=point]", () => setTimeout(mark));
+  on("click", "[data-to-map]", () => {
+    showPane("scene");
+    view.focus();
+  });
   on("input", "#map-tool", () => mark((first = null)));
   on("click", "[data-task]", ({ dataset }) => {
     const form = formFor("task");
@@ -207,6 +213,7 @@ if (view && one(".playing")) {
     else goTo([Math.floor(x / 100), Math.floor(y / 100)]);
   });
   view.addEventListener("keydown", moveCursor);
+  view.addEventListener("focus", () => view.matches(":focus-visible") && chart() && mark((cursor ??= ownSquare())));
   view.addEventListener("blur", () => mark((cursor = null)));
   document.addEventListener("table:move", showWay);
   document.addEventListener("table:update", update);
@@ -220,6 +227,7 @@ if (view && one(".playing")) {
     dialog.close();
     showPane("scene");
     one("#map-tools").open = option.selected = true;
+    view.focus();
     toast("Tap the map.");
   });
   on("submit", "#map-upload", async (form, event) => {

@@ -1,0 +1,66 @@
+// The keyboard's ways about a table: Esc to "your move", arrows along a row, and a cursor for the drawing pads.
+import { changed } from "./answers.js";
+import { ARROWS, all, on } from "./page.js";
+
+const PAD_STEPS = 40;
+const status = () => document.getElementById("status");
+
+document.addEventListener("keydown", ({ key, isComposing }) => {
+  if (key === "Escape" && !isComposing && !document.querySelector("dialog[open]")) status().focus();
+});
+
+// A row of tabs or of tick boxes is one stop for Tab, however long it is.
+const ROWS = "#dock .tabs, form.offer .chips:has(> :nth-child(5)):not(:has([type=radio], [type=number]))";
+const stopsOf = (row) => all("button, input", row).filter((stop) => stop.offsetParent && !stop.disabled);
+
+function enterAt(row, entry) {
+  for (const stop of all("button, input", row)) stop.tabIndex = stop === entry ? 0 : -1;
+}
+
+function markRows() {
+  for (const row of all(ROWS)) {
+    const stops = stopsOf(row);
+    const chosen = stops.find((stop) => stop === document.activeElement) ?? stops.find((stop) => stop.matches("[aria-pressed=true], :checked"));
+    Object.assign(row, { role: "toolbar", ariaLabel: "The arrow keys move along these" });
+    enterAt(row, chosen ?? stops[0]);
+  }
+}
+
+on("keydown", ROWS, (row, event) => {
+  const stops = stopsOf(row);
+  const [across, down] = ARROWS[event.key] ?? [0, 0];
+  const at = { Home: 0, End: -1 }[event.key] ?? (across + down ? (stops.indexOf(event.target) + across + down) % stops.length : null);
+  if (at === null || event.altKey) return;
+  event.preventDefault();
+  stops.at(at).focus();
+});
+on("focusin", ROWS, (row, { target }) => enterAt(row, target));
+// Which stops are in sight can change with any update, tap or key, so the rows are marked just before Tab moves.
+document.addEventListener("keydown", ({ key }) => key === "Tab" && markRows());
+
+on("click", "[data-to-foot]", ({ form }) => form.querySelector(".primary").focus());
+on("click", "[data-to-map]", () => document.getElementById("view").focus());
+
+function moveCursor(pad, step = [0, 0], strides = 1) {
+  const { x, y, width, height } = pad.viewBox.baseVal;
+  const stride = Math.max(1, Math.round(width / PAD_STEPS)) * strides;
+  pad.at = (pad.at ?? [x + width / 2, y + height / 2]).map((at, axis) => {
+    const [low, size] = axis ? [y, height] : [x, width];
+    return Math.round(Math.min(low + size, Math.max(low, at + stride * step[axis])));
+  });
+  pad.querySelector(".cursor").setAttribute("d", `M${pad.at}h0`);
+}
+
+on("focusin", ".trace", (pad) => moveCursor(pad));
+on("keydown", ".trace", (pad, event) => {
+  const step = ARROWS[event.key];
+  if (!step && ![" ", "Enter", "Backspace"].includes(event.key)) return;
+  event.preventDefault();
+  if (step) return moveCursor(pad, step, event.shiftKey ? 5 : 1);
+  const field = pad.closest("[data-q]");
+  const input = field.querySelector("input[type=hidden]");
+  const before = field.dataset.q === "path" ? JSON.parse(input.value || "[]") : [];
+  const places = event.key === "Backspace" ? before.slice(0, -1) : [...before, pad.at].slice(-Number(field.dataset.most));
+  input.value = places.length ? JSON.stringify(field.dataset.q === "path" ? places : places[0]) : "";
+  changed(input);
+});
