@@ -39,9 +39,13 @@ def text_of(file: str, data: bytes | str) -> str:
     raise Illegal(f"{file} is not a text file.")
 
 
+def pasted(file: str, data: bytes | str) -> str:
+    """Text that may have come from a chat or a web page, without their fences and no-break spaces."""
+    return re.sub(r"(?m)^```\w*[ \t]*$", "", text_of(file, data).replace("\xa0", " "))
+
+
 def read_toml(file: str, data: bytes | str) -> dict[str, Any]:
-    """It may have been pasted from a chat or a web page, with their fences and no-break spaces."""
-    text = re.sub(r"(?m)^```\w*[ \t]*$", "", text_of(file, data).replace("\xa0", " "))
+    text = pasted(file, data)
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:

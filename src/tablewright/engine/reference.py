@@ -37,9 +37,11 @@ class Listing(Struct, frozen=True):
 
 def words(text: str) -> list[str]:
     """`Patient's Knife (3rd)` gives `patients`, `knife` and `3rd`."""
-    if not text.isascii():
-        text = "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
-    return re.findall(r"[^\W_]+", re.sub(r"['’]|(?<=\d),(?=\d)", "", text.casefold()))
+    if text.isascii():
+        return re.findall(r"[a-z0-9]+", re.sub(r"'|(?<=\d),(?=\d)", "", text.lower()))
+    # Accents go, but the marks of Japanese or Hindi tell words apart.
+    text = re.sub(r"['’\u0300-\u036f\ufe0f]|(?<=\d),(?=\d)", "", unicodedata.normalize("NFKD", text).casefold())
+    return "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in unicodedata.normalize("NFC", text)).split()
 
 
 def label(figure: str) -> str:

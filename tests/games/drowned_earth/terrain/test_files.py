@@ -41,3 +41,8 @@ def test_a_table_is_read_even_as_windows_saves_it(encoding):
 def test_a_broken_file_is_refused_with_the_place_and_the_cause(text, message):
     with pytest.raises(Illegal, match=message):
         read_table(text)
+
+
+def test_json_as_a_chat_or_a_script_writes_it():
+    table = read_table('```json\n// My yard\n{"width": 1600.0, "depth": 1800.0, "pieces": []}\n```\n')
+    assert (table.width, table.depth) == (1600, 1800)

@@ -132,3 +132,9 @@ def test_any_cells_give_items_or_a_refusal(cells):
         assert read("name,load,range,ammo,also,damage,like\n" + ",".join(cells), {}).items
     except Illegal as refusal:
         assert str(refusal).startswith("gear.csv")
+
+
+def test_names_that_differ_only_in_a_scripts_own_marks_are_different_things():
+    names = ["バス", "パス", "माल", "मेल"]
+    sheet = read_sheet("gear.csv", "Name,Load\n" + "".join(f"{name},1\n" for name in names), {})
+    assert [item.name for item in sheet.items.values()] == names

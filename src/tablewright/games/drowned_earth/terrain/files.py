@@ -6,7 +6,7 @@ import unicodedata
 
 import msgspec
 
-from tablewright.content import read_toml, text_of
+from tablewright.content import pasted, read_toml
 from tablewright.engine.refusals import Illegal
 from tablewright.games.drowned_earth.terrain.pieces import Kind, Table, inches
 
@@ -26,14 +26,18 @@ def _no_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     return fields
 
 
+def _number(digits: str) -> float:
+    return int(number) if (number := float(digits)).is_integer() else number
+
+
 def _parse(data: str | bytes) -> object:
     if len(data) > LARGEST:
         raise _refuse(f"it is larger than {LARGEST // 1000} kB")
-    text = text_of("The table file", data)
+    text = re.sub(r"(?m)^[ \t]*//.*", "", pasted("The table file", data))
     if not text.lstrip().startswith("{"):
         return read_toml("The table file", text)
     try:
-        return json.loads(text, object_pairs_hook=_no_repeats)
+        return json.loads(text, object_pairs_hook=_no_repeats, parse_float=_number)
     except Illegal:
         raise
     except json.JSONDecodeError as error:
