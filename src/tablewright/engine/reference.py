@@ -41,7 +41,9 @@ def words(text: str) -> list[str]:
         return re.findall(r"[a-z0-9]+", re.sub(r"'|(?<=\d),(?=\d)", "", text.lower()))
     # Accents go, but the marks of Japanese or Hindi tell words apart.
     text = re.sub(r"['’\u0300-\u036f\ufe0f]|(?<=\d),(?=\d)", "", unicodedata.normalize("NFKD", text).casefold())
-    return "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in unicodedata.normalize("NFC", text)).split()
+    return "".join(
+        c if unicodedata.category(c)[0] in "LMN" else " " for c in unicodedata.normalize("NFC", text)
+    ).split()
 
 
 def label(figure: str) -> str:
