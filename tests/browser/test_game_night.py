@@ -139,8 +139,21 @@ def test_users_words_print_as_text(server, visit):
 
 def test_the_odds_follow_a_slider(server, visit):
     page = visit(f"{server.url}/odds/drowned-earth").page
-    page.locator("[name=attribute]").fill("7")
+    page.get_by_role("slider", name="Attribute").fill("7")
     expect(page.locator("#chances tr", has_text="Nailed it")).to_contain_text("42.0%")
+
+
+@each_game
+def test_each_roll_opens_on_a_case_that_can_go_either_way(server, game):
+    for roll in find_game(game).odds():
+        assert server.http.get(f"/odds/{game}", params={"roll": roll}).text.count('<th scope="row">') > 1, roll
+
+
+def test_outcomes_run_from_worst_to_best_and_a_figure_may_pass_its_slider(server, visit):
+    page = visit(f"{server.url}/odds/knights-and-rifles").page
+    expect(page.locator("#chances tr").first).to_have_text("Failure41.7%")  # 2d6 + 3 misses 10 on 6 or less: 15 in 36.
+    page.get_by_label("Target, as a number").fill("40")
+    expect(page.locator("#chances tr")).to_have_text(["Failure100.0%"])
 
 
 def test_the_first_tap_after_typing_lands_on_a_phone(server, visit):
@@ -241,7 +254,7 @@ def test_a_hint_gives_a_reason_and_a_strong_bot_moves(server, visit):
     seat.live().open("More")
     seat.press("How well the bots play")
     seat.pick("Hardest")
-    seat.press("How well the bots play")
+    seat.press("Save")
     expect(seat.log).to_contain_text("at the level Hardest")
     for _ in range(4):
         expect(seat.dock).not_to_have_attribute("aria-busy", "true")

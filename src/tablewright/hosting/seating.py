@@ -216,7 +216,8 @@ def _host_offers(table: Table, host: Member) -> list[Offer]:
     if len(room.chairs) < table.game.seat_range[1]:
         found.append(_offer("add_seat", "Add a seat", partial(_add_seat, table, host), lambda: sitter))
     if guests:
-        found.append(_offer("remove", "Remove somebody", remove, lambda: OneOf("Who?", guests)))
+        hint = "Their links stop working. Their seat stays in the game, for a bot or somebody else."
+        found.append(_offer("remove", "Remove somebody", remove, lambda: OneOf("Who?", guests, hint=hint)))
     return found
 
 

@@ -131,12 +131,8 @@ def offers(table: Table, caller: Caller) -> list[Offer]:
                 chair.level = level
             table.say(f"The bots now play at the level {LEVELS[level]}.", seat)
 
-        offer(
-            "bot_level",
-            "How well the bots play",
-            set_level,
-            partial(OneOf, "Level", labelled(LEVELS), initial=bots[0].level),
-        )
+        ask = partial(OneOf, "Level", labelled(LEVELS), initial=bots[0].level, hint="Harder bots think for longer.")
+        found.append(Offer("table.bot_level", "How well the bots play", set_level, ask, Role.EDIT, verb="Save"))
     if not seat:
         return found
     chair = table.room.chairs[seat]

@@ -134,7 +134,7 @@ def by_cookie(connection: Connection, member_id: str, seat: str | None) -> Ident
     def identify(table: Table) -> Caller:
         if (member := table.room.members.get(member_id)) is not None and device in member.devices:
             return _caller(club, table, member, seat)
-        raise Forbidden("This browser has no place at that table. Ask the host for an invitation.")
+        raise Forbidden("This browser has no place at that table. Use its newest link, or ask the host for one.")
 
     return identify
 

@@ -5,7 +5,7 @@ let [busy, stale] = [false, false];
 
 function value(input) {
   if (input.type === "checkbox") return input.dataset.kind === "flag" ? input.checked : Number(input.checked);
-  return input.type === "text" ? input.value : JSON.parse(input.value);
+  return input.type === "text" ? input.value : JSON.parse(input.type === "number" ? Number(input.value) : input.value);
 }
 
 async function update() {
@@ -21,6 +21,7 @@ async function update() {
 
 form.addEventListener("input", ({ target }) => {
   if (target.type === "range") target.nextElementSibling.value = target.value;
+  if (target.type === "number") target.previousElementSibling.value = target.value;
   update();
 });
 form.addEventListener("submit", (event) => event.preventDefault());
