@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from itertools import product
+from itertools import combinations, product
 
 import pytest
 from playwright.sync_api import expect
@@ -241,3 +241,20 @@ def test_an_edited_table_is_played_on(server, visit):
     for name in ("Clear", "Add", "Play on this table"):
         board.seat.press(name)
     expect(board.page.locator("#view .piece")).to_have_count(1)
+
+
+def test_in_a_huddle_every_label_shows_and_none_covers_another(server, visit):
+    page = Board(visit(skirmish(server)[0].url, phone=True)).page
+    page.evaluate("""() => {
+        document.querySelectorAll('#tokens .token').forEach((token, n) => {
+            const at = [500 + n * 105, 700];
+            token.dataset.at = JSON.stringify(at);
+            token.setAttribute('transform', `translate(${at})`);
+            token.insertAdjacentHTML('beforeend', '<text class="note">Prone, Poisoned, Blind</text>');
+        });
+        document.dispatchEvent(new Event('table:update'));
+    }""")
+    labels = [label.bounding_box() for label in page.locator("#tokens .note:visible").all()]
+    assert (len(labels), page.locator(".leader").count() > 0) == (6, True)
+    for one, other in combinations(labels, 2):
+        assert abs(one["x"] - other["x"]) > one["width"] * 0.9 or abs(one["y"] - other["y"]) > 10

@@ -1,8 +1,9 @@
 from xml.etree import ElementTree
 
+import pytest
 from markupsafe import Markup
 
-from tablewright.games.to_serve_the_earth.pages import EarthPages, library
+from tablewright.games.to_serve_the_earth.pages import EarthPages, chart, library
 from tablewright.web.kit import Scene, whole
 from tests.games.to_serve_the_earth.situations import play_until, turn, unit
 
@@ -60,3 +61,17 @@ def test_every_phase_has_a_board():
     match, boards = turn(), {}
     play_until(match, lambda w: boards.setdefault(w.phase, PAGES.board(scene(match), whole)) and w.episode == 2)
     assert "Before the council" in boards["council"] and "Dibble-9" in boards["play"]
+
+
+@pytest.mark.parametrize(
+    ("name", "lines", "short"),
+    [
+        ("Dry Dock", ["Dry Dock"], "Dry Dock"),
+        ("The Stacks", ["The Stacks"], "Stacks"),
+        ("Mirror Flats", ["Mirror", "Flats"], "Mirror"),
+        ("The Drowned Observatory", ["The Drowned", "Observatory"], "Drowned"),
+        ("Llanfairpwllgwyngyll", ["Llanfairpwllg", "wyngyll"], "Llanfai…"),
+    ],
+)
+def test_a_hexs_name_wraps_and_has_a_short_form(name, lines, short):
+    assert chart.lettering(name)[::2] == (lines, short)

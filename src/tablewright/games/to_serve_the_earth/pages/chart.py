@@ -83,16 +83,9 @@ def lettering(name: str) -> tuple[list[str], int, str]:
     lines = [name] if len(name) <= 10 else textwrap.wrap(name, 13, max_lines=2, placeholder="…")
     if len(lines) == 1 and len(name) > 10 and words[1:]:
         lines = [words[0], " ".join(words[1:])]
-    if len(lines[0]) > 10 and lines[1:] and " " in lines[0]:
-        first, _, rest = lines[0].rpartition(" ")
-        lines = [first, _cut(f"{rest} {lines[1]}", 13)]
     size = 14 if len(name) <= 10 else 11
     word = next((word for word in words if len(word) > 3), name)
-    return lines, size, name if len(name) <= 8 else _cut(word, 8)
-
-
-def _cut(words: str, most: int) -> str:
-    return words if len(words) <= most else words[: most - 1].rstrip(" …") + "…"
+    return lines, size, name if len(name) <= 8 else word if len(word) <= 8 else f"{word[:7]}…"
 
 
 def _described(cell: Cell, names: dict[Seat, str]) -> str:
