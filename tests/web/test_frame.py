@@ -1,12 +1,16 @@
 """What is remembered between seats and steps must be what would have been drawn afresh."""
 
 import json
+from contextlib import suppress
+from random import Random
 
 import msgspec
 import pytest
 from markupsafe import Markup
 
 import tablewright
+from tablewright.engine.offers import Role, random_move
+from tablewright.engine.refusals import Illegal
 from tablewright.hosting import commands, stand_ins
 from tablewright.hosting.seating import Caller
 from tablewright.lab.conformance import Sitting
@@ -67,6 +71,33 @@ def test_remembered_pages_are_those_drawn_afresh(game, monkeypatch):
                 assert SINCE not in "".join(parts.values())
         seat = table.match.waiting[0]
         sitting.send(seat, *stand_ins.suggestion(table, seat))
+
+
+@pytest.mark.parametrize("game", ["ten-million-ad", "knights-and-rifles"])
+def test_shortcuts_change_no_page_in_random_play(game, monkeypatch):
+    """Edits are played too, so that secrets, sheets and the cast change under the keys."""
+    sitting, rng = Sitting(tablewright.new(game, seed=1, demo=True)), Random(1)
+    table = sitting.table
+    browsers = [Browser(table, member) for member in table.room.members.values()]
+    for _ in range(150):
+        match, seat = table.match, rng.choice(table.match.seats)
+        edits = [offer for offer in match.offers(seat) if offer.role is Role.EDIT]
+        if not match.waiting:
+            break
+        if edits and rng.random() < 0.25:
+            with suppress(Illegal):
+                sitting.send(seat, *random_move(edits, rng))
+        else:
+            sitting.send(seat := rng.choice(match.waiting), *match.any_move(seat, rng))
+        for seat in table.match.seats:
+            assert table.view(seat)[0] == table.game.seen_by(table.match.state, seat)
+        remembered = [browser.shown() for browser in browsers]
+        with monkeypatch.context() as patch:
+            patch.setattr(Pages, "remember", lambda self, template, _, values: self.render(template, **values()))
+            for browser, parts in zip(browsers, remembered, strict=True):
+                table.memo.clear()
+                afresh = drawn(table, browser.member)
+                assert {name: parts[name] for name in afresh} == afresh
 
 
 @pytest.mark.parametrize(("game", "gm"), [("knights-and-rifles", "gm"), ("ten-million-ad", "mc")])

@@ -77,6 +77,10 @@ class Game(Generic[State]):
         """All that `seat` may know; None is a spectator."""
         raise NotImplementedError
 
+    def sees_as_spectator(self, state: State, seat: Seat, /) -> bool:
+        """True promises that `seat` knows just what a spectator does, which spares a step making its view."""
+        return False
+
     def owed(self, state: State, seat: Seat, /) -> Sequence[Offer]:
         """Moves of one step that `seat` may make at any time, even during somebody's action."""
         return ()
@@ -85,7 +89,7 @@ class Game(Generic[State]):
         """Edits and corrections: one step, at any time."""
         return ()
 
-    def edits_in_view(self, state: State, seat: Seat) -> Sequence[Offer]:
+    def edits_in_view(self, state: State, seat: Seat, /) -> Sequence[Offer]:
         """Those of `edits` that a page shows with no dialog open. They are listed at every step, for every seat."""
         return self.edits(state, seat)
 

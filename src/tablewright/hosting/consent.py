@@ -75,8 +75,14 @@ def _propose(
 
 
 def _later_moves(table: Table, seat: Seat, target: Done) -> int:
-    later = [done for done in table.within_reach(seat) if done.n > target.n and not done.automatic]
-    return sum(_moved(done) and done.event is None for done in later)
+    count = depth = 0
+    for done in reversed(table.room.recent):
+        if done.n <= target.n or depth == UNDO_DEPTH:
+            break
+        if seat not in done.unseen:
+            depth += 1
+            count += done.role in PLAYS and not done.automatic and done.event is None
+    return count
 
 
 def _warning(table: Table, caller: Caller, target: Done) -> str:

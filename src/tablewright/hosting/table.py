@@ -224,13 +224,18 @@ class Table:
         proposals = [(proposal.id, proposal.waiting) for proposal in room.proposals]
         public = encode((self.waiting, names, room.chairs, proposals, room.real_dice))
         distinct: list[tuple[object, str]] = []
-        pictures = {}
-        for seat in (SPECTATOR, *match.seats):
+
+        def picture(seat: Seat) -> tuple[object, str]:
             view = self.game.seen_by(match.state, seat or None)
             # Views are mostly made of the state's own parts, so comparing them is quick.
             if (found := next((known for known in distinct if known[0] == view), None)) is None:
                 seen = bytes(state) if view == match.state else encode(view)
                 distinct.append(found := (view, sights.digest(seen + public)))
+            return found
+
+        pictures = {}
+        for seat in (SPECTATOR, *match.seats):
+            found = distinct[0] if seat and self.game.sees_as_spectator(match.state, seat) else picture(seat)
             self.memo["view", seat], pictures[seat] = found, found[1]
         return pictures
 

@@ -70,6 +70,10 @@ def seen_by(book: Notebook, seat: Seat | None) -> Notebook:
     return Notebook([note for note in book.notes if not note.secret or note.author == seat])
 
 
+def has_secrets(book: Notebook, seat: Seat) -> bool:
+    return any(note.secret and note.author == seat for note in book.notes)
+
+
 def redraw(book: Notebook, seat: Seat | None) -> None:
     book.notes = seen_by(book, seat).notes
 
@@ -102,17 +106,21 @@ def _offer(name: str, label: str, run: Any, ask: Any, writes: Any = None) -> Off
     return Offer(f"notebook.{name}", label, run, ask, Role.EDIT, verb="Save" if ask else "", writes=writes)
 
 
-def _writing(book: Notebook, seat: Seat, secret: bool, notes: Sequence[Note]) -> list[Offer]:
-    readers, suffix = (seat,) if secret else None, "_secret" * secret
-
-    def ask_new() -> Form[dict[str, Any]]:
+def _adding(book: Notebook, seat: Seat, secret: bool) -> Offer:
+    def ask() -> Form[dict[str, Any]]:
         sort = OneOf[Sort]("What is it?", labelled({sort: sort.title() for sort in Sort}), initial=Sort.NOTE)
-        return Form("", {"sort": sort, **_words(readers), "picture": Picture("A picture")}, dict)
+        return Form("", {"sort": sort, **_words((seat,) if secret else None), "picture": Picture("A picture")}, dict)
 
     def write(answer: dict[str, Any]) -> None:
         if sum(note.author == seat for note in book.notes) >= MOST_NOTES:
             raise Illegal(f"Each seat may keep {MOST_NOTES} things in the notebook.")
         _say(add(book, seat, secret, **answer), seat, "added")
+
+    return _offer("add_secret" if secret else "add", "Add a secret" if secret else "Add for everybody", write, ask)
+
+
+def _writing(book: Notebook, seat: Seat, secret: bool, notes: Sequence[Note]) -> list[Offer]:
+    readers, suffix = (seat,) if secret else None, "_secret" * secret
 
     def ask_again() -> Form[dict[str, Any]]:
         return Form("", {"note": _which(notes), **_words(readers), "picture": Picture("Another picture")}, dict)
@@ -122,7 +130,7 @@ def _writing(book: Notebook, seat: Seat, secret: bool, notes: Sequence[Note]) ->
         note.title, note.text, note.picture = answer["title"], answer["text"], answer["picture"] or note.picture
         _say(note, seat, "rewritten")
 
-    offers = [_offer(f"add{suffix}", "Add a secret" if secret else "Add for everybody", write, ask_new)]
+    offers = [_adding(book, seat, secret)]
     if notes:
         offers.append(_offer(f"edit{suffix}", "Rewrite it", rewrite, ask_again, lambda answer: answer["note"]))
     return offers
@@ -162,6 +170,11 @@ def _drawing(note: Note, seat: Seat) -> list[Offer]:
         # Marks go by their place in the list, so two people rubbing out at once must clash.
         offers.append(_offer(f"rub_out:{note.id}", "Rub out", rub_out, ask_mark, lambda _: f"{note.id}:marks"))
     return offers
+
+
+def edits_in_view(book: Notebook, seat: Seat) -> list[Offer]:
+    """Those that the notebook's panel shows."""
+    return [_adding(book, seat, False), _adding(book, seat, True)]
 
 
 def edits(book: Notebook, seat: Seat) -> list[Offer]:

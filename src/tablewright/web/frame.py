@@ -14,7 +14,7 @@ from tablewright.hosting.room import Row
 from tablewright.hosting.seating import Caller
 from tablewright.hosting.story import Line
 from tablewright.hosting.table import Table
-from tablewright.web.forms import move_form
+from tablewright.web.forms import move_forms
 from tablewright.web.kit import OPEN_FLOOR, Pages, Scene, pages_of
 from tablewright.web.regions import Apart, Region
 
@@ -144,8 +144,7 @@ def _dock(table: Table, caller: Caller, scene: Scene, offers: _Sorted, who: obje
     aside = up and prompt is not None and seat in table.game.owing(match.state) and not prompt.offers(seat)
     situation = "" if aside else (prompt is not None and prompt.title) or pages.situation(scene)
     forms, since, drawn = offers.forms, room.sights[seat].offers, []
-    for offer in forms:
-        html = move_form(pages, scene, offer, () if optional else offers.buttons)
+    for offer, html in zip(forms, move_forms(pages, scene, forms, () if optional else offers.buttons), strict=True):
         drawn.append(region(f"form-{offer.id}", html, since[offer.id][0] if offer.id in since else 0))
     shown = {
         "up": up,

@@ -181,6 +181,10 @@ class Pages:
         """Moves that the seat may look for and does not have just now: each one's label, and why not."""
         return {}
 
+    def question_keys(self, scene: Scene) -> Mapping[str, object]:
+        """By offer's id, a key that covers its question, which then need not be built to find its form."""
+        return {}
+
     def figure(self, scene: Scene) -> Markup:
         """The map, for the chronicle: an SVG that needs no stylesheet and no other file."""
         return Markup()

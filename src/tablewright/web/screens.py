@@ -14,7 +14,9 @@ from tablewright.web import frame
 from tablewright.web.regions import SINCE, Apart, Mark
 
 # Forms and headings come round again, so a page keeps this many of the latest parts.
-SLOTS = 60
+SLOTS = 150
+# The server knows the lines of so many of the latest long ones.
+_LINED = 20
 # A part of fewer characters than this is sent in one piece.
 _LONG = 1500
 _KEPT = msgspec.Raw(b"null")
@@ -60,7 +62,8 @@ class Screen:
         self._shown: tuple[str, int] | None = None
         self._marks: dict[str, Mark] = {}
         # By the hash of a part's HTML, the least lately used first: its slot, and the hashes of its lines.
-        self._slots: dict[int, tuple[int, Sequence[int]]] = {}
+        self._slots: dict[int, int] = {}
+        self._lines: dict[int, Sequence[int]] = {}
         self._waiting: list[str] = []
 
     def update(self, table: Table, caller: Caller) -> Update | None:
@@ -77,7 +80,7 @@ class Screen:
         before, self._marks, version = self._marks, parts.marks, table.version(seat)
         # Outer regions must be in the page first.
         changes = [
-            self._change(table, region_id, parts.html[region_id], mark[1], before.get(region_id))
+            self._change(table, region_id, parts.html[region_id], mark, before.get(region_id))
             for region_id, mark in reversed(parts.marks.items())
             if before.get(region_id) != mark
         ]
@@ -90,13 +93,19 @@ class Screen:
         self._shown, log = (seat, version), str(frame.log_html(table, scene, lines)) if lines else ""
         return Update(seat, version, frame.is_up(table, caller), frame.title_of(table, scene), changes, log, afresh)
 
-    def _change(self, table: Table, region_id: str, html: Markup, since: int | None, before: Mark | None) -> Change:
-        slots, pieces, mark = self._slots, _KEPT, hash(html)
-        if (kept := slots.pop(mark, None)) is None:
-            last = before[0] if before is not None and before[0] in slots else None
+    def _change(self, table: Table, region_id: str, html: Markup, now: Mark, before: Mark | None) -> Change:
+        slots, lines, pieces, (mark, since) = self._slots, self._lines, _KEPT, now
+        if (slot := slots.pop(mark, None)) is not None:
+            hashes = lines.pop(mark, ())
+        else:
+            last = before[0] if before is not None and before[0] in lines else None
             # Most parts go to every page at the table, so each is encoded once.
             if (made := table.memo.get(key := ("pieces", mark, last))) is None:
-                made = table.memo[key] = _pieces(html, since is not None, () if last is None else slots[last][1])
-            pieces, kept = made[0], (len(slots) if len(slots) < SLOTS else slots.pop(next(iter(slots)))[0], made[1])
-        slots[mark] = kept
-        return region_id, kept[0], since, pieces
+                made = table.memo[key] = _pieces(html, since is not None, () if last is None else lines[last])
+            (pieces, hashes), slot = made, len(slots) if len(slots) < SLOTS else slots.pop(next(iter(slots)))
+        slots[mark] = slot
+        if hashes:
+            lines[mark] = hashes
+            if len(lines) > _LINED:
+                del lines[next(iter(lines))]
+        return region_id, slot, since, pieces

@@ -41,6 +41,10 @@ def seen_by(state: Campaign, seat: Seat | None) -> Campaign:
     return replace(state, notebook=book, **known)
 
 
+def sees_as_spectator(state: Campaign, seat: Seat) -> bool:
+    return seat != GM and not notebook.has_secrets(state.notebook, seat)
+
+
 def redraw(state: Campaign, seat: Seat | None, rng: Random) -> None:
     notebook.redraw(state.notebook, seat)
     if seat != GM:

@@ -202,11 +202,15 @@ def card(war: War, unit: Unit) -> Offer:
     return _override(f"override:{unit.id}", f"Override {unit.name}", run, fields, hidden)
 
 
-def campaign_edits(war: War, current: Campaign) -> list[Offer]:
+def briefing(current: Campaign) -> Offer:
     def brief(**answer: str) -> None:
         _assign(current, answer)
         tell(Kind.EVENT, f"New orders. {current.mission} {current.resources}".strip(), by=MC, rule="campaign")
 
+    return FormOffer("briefing", "Edit the briefing", brief, partial(campaign.briefing_fields, current), role=Role.EDIT)
+
+
+def campaign_edits(war: War, current: Campaign) -> list[Offer]:
     def decide(outcome: str) -> str:
         campaign.conclude(war, outcome == "won", outcome)
         return f"the campaign is {'won' if outcome == 'won' else 'lost'}"
@@ -220,7 +224,7 @@ def campaign_edits(war: War, current: Campaign) -> list[Offer]:
 
     ends = {"outcome": OneOf[str]("How does it end?", labelled({"won": "The Sapients win", **campaign.FATES}))}
     return [
-        FormOffer("briefing", "Edit the briefing", brief, partial(campaign.briefing_fields, current), role=Role.EDIT),
+        briefing(current),
         _override("decide", "Decide the campaign", decide, lambda: ends, weight=0.2),
         _override("meters", "Set the meters", set_meters, meters),
     ]

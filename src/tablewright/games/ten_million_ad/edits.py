@@ -13,7 +13,7 @@ from tablewright.games.ten_million_ad import (
     mc_moves,
     outcomes,
 )
-from tablewright.games.ten_million_ad.corrections import campaign_edits, card, outfit, sheet, table_edits
+from tablewright.games.ten_million_ad.corrections import briefing, campaign_edits, card, outfit, sheet, table_edits
 from tablewright.games.ten_million_ad.forms import Draft, Fields, FormOffer, prose
 from tablewright.games.ten_million_ad.state import MC, Character, War, remember
 from tablewright.games.ten_million_ad.vocabulary import (
@@ -71,6 +71,12 @@ def _upkeep(war: War) -> list[Offer]:
         }
 
     return [FormOffer("upkeep", "Answers and deliveries", run, fields, role=Role.EDIT)] if insights or orders else []
+
+
+def screen_edits(war: War) -> list[Offer]:
+    """Those of the MC's `sheet_edits` that their screen lists."""
+    offers = [*_upkeep(war), *(card(war, unit) for unit in war.screen.reserve.values())]
+    return offers if war.campaign is None else [*offers, briefing(war.campaign)]
 
 
 def sheet_edits(war: War, seat: Seat) -> list[Offer]:

@@ -18,7 +18,7 @@ from tablewright.games.ten_million_ad import (
     floor,
     founding,
 )
-from tablewright.games.ten_million_ad.edits import sheet_edits
+from tablewright.games.ten_million_ad.edits import screen_edits, sheet_edits
 from tablewright.games.ten_million_ad.odds import ODDS
 from tablewright.games.ten_million_ad.options import options_form
 from tablewright.games.ten_million_ad.state import MC, Screen, War
@@ -65,6 +65,13 @@ class TenMillionAD(Game[War]):
         if state.stage is not Stage.WORLD:
             offers += evening.world_offers(state, seat, Role.EDIT)
         return floor.mc_edits(state) + offers if seat == MC else offers
+
+    def edits_in_view(self, state: War, seat: Seat) -> Sequence[Offer]:
+        offers = notebook.edits_in_view(state.notebook, seat)
+        return floor.mc_edits(state) + screen_edits(state) + offers if seat == MC else offers
+
+    def sees_as_spectator(self, state: War, seat: Seat) -> bool:
+        return seat != MC and not notebook.has_secrets(state.notebook, seat)
 
     def seen_by(self, state: War, seat: Seat | None) -> War:
         screen = state.screen if seat == MC else Screen()

@@ -6,6 +6,8 @@ from functools import cache
 from operator import attrgetter
 from typing import Any
 
+from msgspec.msgpack import encode
+
 from tablewright.engine.log import Kind, listed, tell
 from tablewright.engine.menus import Later, Menu
 from tablewright.engine.offers import Offer, Role
@@ -32,6 +34,7 @@ _FIRST_QUESTIONS = {
     Deed.REPAIR: "Set every condition that fits.",
 }
 
+_ABILITY = Effect.ABILITY
 _loaded, _allied = attrgetter("loaded"), attrgetter("ally")
 
 
@@ -59,20 +62,38 @@ def _own_fields(war: War, pc: Character, deed: Deed) -> Draft:
     return {}
 
 
+def _abilities(pc: Character) -> list[Option[str]]:
+    return [Option(n, t.name, f"{t.name}. {describe(t)}") for n, t in enumerate(pc.traits) if t.effect is _ABILITY]
+
+
+def _free(war: War, pc: Character) -> list[Character]:
+    return [other for other in war.members if other is not pc and other.able and other.seat not in war.attempts]
+
+
 def _fields(war: War, pc: Character, deed: Deed) -> Draft:
     fields: Draft = {"words": prose("What do you do?", moves()[deed].examples[0])}
     fields |= _own_fields(war, pc, deed) | attempts.claim_fields(pc, deed)
-    abilities = [
-        Option(n, t.name, f"{t.name}. {describe(t)}") for n, t in enumerate(pc.traits) if t.effect is Effect.ABILITY
-    ]
-    if abilities:
+    if abilities := _abilities(pc):
         fields["ability"] = OneOf("Call on a special ability?", abilities, optional=True)
-    if free := [other for other in war.members if other is not pc and other.able and other.seat not in war.attempts]:
+    if free := _free(war, pc):
         fields["ask"] = Flag("Ask the squad for help first")
         hint = "The best modifier rolls, and the rest help."
         free = [other for other in free if other.present or deed is not ASSAULT]
         fields["partners"] = SomeOf("Making the same move with you", among(free), hint=hint, rule="together")
     return fields
+
+
+def question_keys(war: War, pc: Character) -> dict[str, object]:
+    """By move, all that `_fields` reads. The pages find its form by that."""
+    others = [other for other in war.members if other is not pc]
+    free = [(other.seat, other.name, other.present) for other in _free(war, pc)]
+    usual = encode((_abilities(pc), [insight.deed for insight in pc.insights], free))
+    arms = [weapon.name for weapon in pc.weapons] if war.force is war.squad else None
+    return dict.fromkeys(_rolled(), usual) | {
+        "assault": (usual, [(unit.id, unit.name) for unit in war.enemies], arms),
+        "source": (usual, pc.hold),
+        "study": (usual, [(other.seat, other.name) for other in others]),
+    }
 
 
 def _check(savage: bool = False, leverage: str = "", **_: object) -> None:
@@ -117,20 +138,25 @@ def _declare(war: War, pc: Character, deed: Deed, /, **answer: Any) -> None:
 
 
 @cache
+def _rolled() -> dict[str, Stat]:
+    return {deed.value: text.stat for deed, text in moves().items() if text.stat is not None}
+
+
+@cache
 def menu() -> Menu:
     """Each rolled move that a player may declare."""
-    return [_move(deed, text.stat) for deed, text in moves().items() if text.stat is not None]
+    return [_move(Deed(key), stat) for key, stat in _rolled().items()]
 
 
 def _move(deed: Deed, stat: Stat) -> Later:
     key, text, weight = deed.value, moves()[deed], 3 if deed is ASSAULT else 1
-    check = _check if deed is Deed.DEMAND else None
+    check, hint = _check if deed is Deed.DEMAND else None, f"{text.title}: {stat.label}"
 
     def offers(war: War, pc: Character) -> list[Offer]:
         if deed in war.closed or (deed is ASSAULT and not may_assault(war, pc)):
             return []
         offer = FormOffer(key, text.tab, _declare, _fields, verb="Make the move", rule=key, weight=weight, check=check)
-        offer.hint = f"{text.title}: {stat.label} {signed(pc.stat(stat))}."
+        offer.hint = f"{hint} {signed(pc.stat(stat))}."
         offer.forecast, offer.given = _foresee, (war, pc, deed)
         return [offer]
 

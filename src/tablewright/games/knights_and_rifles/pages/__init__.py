@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from hashlib import blake2b
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
+from msgspec import msgpack
 from msgspec.structs import replace
 
 from tablewright.engine.log import Entry, Kind
@@ -19,7 +21,7 @@ from tablewright.games.knights_and_rifles.damage.timers import time_of_day
 from tablewright.games.knights_and_rifles.maps.squares import UNIT
 from tablewright.games.knights_and_rifles.pages import chart, desk, paper, portraits, routes, tale, tiles, traffic
 from tablewright.games.knights_and_rifles.pages.portraits import Glance
-from tablewright.games.knights_and_rifles.state import GM, Campaign, Character, Plan, Stage
+from tablewright.games.knights_and_rifles.state import BUILDING, GM, Build, Campaign, Character, Plan
 from tablewright.games.knights_and_rifles.tasks.reckoning import forecast
 from tablewright.games.knights_and_rifles.tasks.undertaking import attempt_of, objection
 from tablewright.web.kit import OPEN_FLOOR, Billing, Pages, Region, Scene, Section, Sheet
@@ -27,6 +29,7 @@ from tablewright.web.kit import OPEN_FLOOR, Billing, Pages, Region, Scene, Secti
 # So many of those to act next are named above the map.
 _NEXT_UP = 12
 _PRINTED_NPCS, _KEYED = 12, 24
+_WAYS = [(way.value, way) for way in movement.Way]
 _SCREEN_TOOLS = (
     *("scene", "add_figure", "autopilot", "clear_away", "options"),
     *("map.ready", "map.new", "map.import", "map.settings", "map.remove"),
@@ -65,7 +68,7 @@ class CampaignPages(Pages):
         def roster(region: Region) -> Markup:
             return Markup("".join([region(f"tile-{each.id}", self._drawn("tile", {"each": each})) for each in cast]))
 
-        building = who is not None and who.seat == scene.seat and who.stage is Stage.BUILDING
+        building = who is not None and who.seat == scene.seat and who.stage is BUILDING
         tools = [
             (offer.id, offer.label, offer.ask is None) for key in _SCREEN_TOOLS if gm and (offer := scene.offer(key))
         ]
@@ -140,7 +143,7 @@ class CampaignPages(Pages):
     def _field(self, scene: Scene, state: Campaign, cast: list[Glance], region: Region) -> dict[str, Markup]:
         board, fog, gm = state.map, state.fog, scene.seat == GM
         if board is None:
-            playing = [each for each in cast if state.cast[each.id].stage is not Stage.BUILDING]
+            playing = [each for each in cast if state.cast[each.id].stage is not BUILDING]
             places = sorted({each.along for each in playing})
             stations = [(along, [each for each in playing if each.along == along]) for along in places]
             line = self.remember("line.html", stations, lambda: {"stations": stations}) if len(places) > 1 else Markup()
@@ -155,7 +158,7 @@ class CampaignPages(Pages):
 
         reach, ground = (
             self._reach(scene, state),
-            partial(self.remember, "chart.html", board, partial(chart.values, board)),
+            partial(self.remember, "chart.html", _digest(board), partial(chart.values, board)),
         )
         return {
             "chart": region("chart", scene.once("chart", ground)),
@@ -185,42 +188,40 @@ class CampaignPages(Pages):
         return self.render("tokens.html", board=board, reach=reach, tokens=Markup("".join(tokens)))
 
     def _reach(self, scene: Scene, state: Campaign) -> dict[str, str]:
-        ways = [way for way in movement.Way if scene.offer(way.value) is not None]
+        ways = [(key, way) for key, way in _WAYS if scene.offer(key) is not None]
         who = (state.acting or state.played_by(scene.seat)) if ways and scene.seat is not None else None
         if who is None or scene.seat is None:
             return {}
-        return {way.value: chart.outline(movement.squares(state, scene.seat, who, way)) for way in ways}
+        found = {key: movement.squares(state, scene.seat, who, way) for key, way in ways}
+        return {key: chart.outline(each.squares, each.width) for key, each in found.items()}
 
     def _sheet(self, scene: Scene, who: Character, offered: Mapping[str, str], within: str = "sheet") -> Markup:
         state: Campaign = scene.view
-        own = {key.removesuffix(f":{who.id}"): label for key, label in offered.items() if key.endswith(f":{who.id}")}
+        suffix, glance = f":{who.id}", next(each for each in self._cast(scene) if each.id == who.id)
+        own = {key.removesuffix(suffix): label for key, label in offered.items() if key.endswith(suffix)}
+        can_try = bool(own) and within == "sheet" and who.stage is not BUILDING
         shown = {
             "own": own,
             "within": within,
             "owed": [key for key in ("ready_made", "finish") if key in offered and who.seat == scene.seat],
-            "glance": portraits.glance(state, who, scene.colour(who.seat))._replace(at=None, along=0, figures=""),
-            "can_try": bool(own) and within == "sheet" and who.stage is not Stage.BUILDING,
+            "colour": scene.colour(who.seat) or who.side,
+            "glance": glance._replace(classes="", at=None, along=0, figures=""),
         }
         timely = [boon for boon in who.boons if not boon.until or boon.until >= state.clock]
-        key = (
-            shown,
-            who.build,
-            who.about,
-            who.notes,
-            who.languages,
-            who.timers,
-            timely,
-            who.due,
-            who.fired,
-            who.purse,
-            who.stage,
-            who.allowed,
-            who.side,
-            who.age,
-            state.options,
-            list(state.tasks),
+        # What the totals of tasks are worked out from.
+        grounds = (
+            (_digest(who.build), who.lost, glance.states, timely, who.due, who.purse, who.stage, who.age),
+            (who.marks, state.levels, state.options, state.tasks, can_try),
         )
-        return self.remember("sheet.html", key, lambda: portraits.whole_sheet(state, who) | shown)
+
+        def totals() -> dict[str, object]:
+            return {"tasks": portraits.task_totals(state, who), "can_try": can_try}
+
+        def values() -> dict[str, object]:
+            return portraits.whole_sheet(state, who) | shown | {"totals": self.remember("totals.html", grounds, totals)}
+
+        rest = who.about, who.notes, who.languages, who.timers, who.fired, who.allowed, who.side
+        return self.remember("sheet.html", (shown, grounds, rest), values)
 
     def card(self, scene: Scene, thing: str) -> Markup:
         if (who := scene.view.cast.get(thing)) is None:
@@ -257,7 +258,7 @@ class CampaignPages(Pages):
             return (
                 {} if armed else {"Attack": "Nobody is within reach. Move next to a foe, or draw a weapon with Task."}
             )
-        if who is None or who.stage is not Stage.BUILDING or scene.offer("finish") is not None:
+        if who is None or who.stage is not BUILDING or scene.offer("finish") is not None:
             return {}
         return {"Play as built": " ".join(each.text for each in legality.problems(scene.view, who))}
 
@@ -311,6 +312,14 @@ class CampaignPages(Pages):
 
     def appendix(self, scene: Scene) -> Sequence[Section]:
         return [paper.standing(scene.view, who) for who in scene.view.cast.values() if who.seat]
+
+
+def _digest(fixed: Build | maps.Map) -> bytes:
+    """It stands in a key for something large that never changes, and is kept with it."""
+    kept: dict[str, bytes] = vars(fixed)
+    if "digest" not in kept:
+        kept["digest"] = blake2b(msgpack.encode(fixed), digest_size=16).digest()
+    return kept["digest"]
 
 
 def _address(scene: Scene) -> str:

@@ -2,13 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from typing import NamedTuple
 
-from tablewright.games.knights_and_rifles.maps import Barrier, Cell, Door, DoorState, Fog, Ground, Map
+from tablewright.games.knights_and_rifles.maps import Barrier, Door, DoorState, Fog, Ground, Map
 from tablewright.games.knights_and_rifles.maps.fog import seen_squares, watched_squares
 from tablewright.games.knights_and_rifles.maps.layout import squares_by
-from tablewright.games.knights_and_rifles.maps.regions import as_cells
 from tablewright.games.knights_and_rifles.maps.squares import UNIT, column_name
 from tablewright.games.knights_and_rifles.pages.tiles import tiles
 
@@ -23,6 +21,7 @@ COLOURS = {
     Ground.PIT: "#3b3633",
     Ground.SOLID: "#56524f",
 }
+_ONES = re.compile("1+")
 _STANDING = Ground.TREES + Ground.FURNITURE
 _UNDERFOOT = Ground.FLOOR + Ground.BOARDS + Ground.CARPET + Ground.GRASS + Ground.ROAD
 
@@ -36,15 +35,22 @@ class Leaf(NamedTuple):
     squares: str
 
 
-def outline(cells: Iterable[Cell]) -> str:
-    """An SVG path that covers these squares, with a rectangle for each run along a row."""
-    runs: list[list[int]] = []
-    for y, x in sorted((y, x) for x, y in cells):
-        if runs and runs[-1][1] == y and runs[-1][0] + runs[-1][2] == x:
-            runs[-1][2] += 1
-        else:
-            runs.append([x, y, 1])
-    return "".join(f"M{x * UNIT} {y * UNIT}h{n * UNIT}v{UNIT}h-{n * UNIT}z" for x, y, n in runs)
+def _runs(marks: str, width: int) -> str:
+    """An SVG path with a rectangle for each run along a row. `marks` has 1 or 0 for each square, row by row."""
+    path = []
+    for run in _ONES.finditer(marks):
+        start, end = run.span()
+        while start < end:
+            y, x = divmod(start, width)
+            length = min(end - start, width - x)
+            path.append(f"M{x * UNIT} {y * UNIT}h{length * UNIT}v{UNIT}h-{length * UNIT}z")
+            start += length
+    return "".join(path)
+
+
+def outline(squares: int, width: int) -> str:
+    """An SVG path that covers a set of squares."""
+    return _runs(bin(squares)[:1:-1], width)
 
 
 def _beneath(board: Map, x: int, y: int) -> str:
@@ -56,17 +62,17 @@ def _beneath(board: Map, x: int, y: int) -> str:
 
 
 def _grounds(board: Map) -> dict[Ground, str]:
-    cells: defaultdict[str, list[Cell]] = defaultdict(list)
+    marks: defaultdict[str, list[str]] = defaultdict(lambda: ["0"] * len(board.ground))
     for index, letter in enumerate(board.ground):
-        y, x = divmod(index, board.width)
-        cells[letter].append((x, y))
+        marks[letter][index] = "1"
         if letter in _STANDING:
-            cells[_beneath(board, x, y)].append((x, y))
+            marks[_beneath(board, index % board.width, index // board.width)][index] = "1"
     # A picture shows its own floor.
     drawn = [
         ground for ground in Ground if ground is not Ground.UNSEEN and not (board.picture and ground in _UNDERFOOT)
     ]
-    return {ground: outline(cells[ground]) for ground in sorted(drawn, key=_STANDING.__contains__) if ground in cells}
+    drawn.sort(key=_STANDING.__contains__)
+    return {ground: _runs("".join(marks[ground]), board.width) for ground in drawn if ground in marks}
 
 
 def door_words(door: Door) -> str:
@@ -111,8 +117,8 @@ def shade(board: Map, fog: Fog) -> dict[str, object]:
     everything, seen = (1 << board.width * board.height) - 1, seen_squares(board, fog)
     return {
         "board": board,
-        "unseen": outline(as_cells(everything & ~seen, board.width)),
-        "remembered": outline(as_cells(seen & ~watched_squares(board, fog), board.width)),
+        "unseen": outline(everything & ~seen, board.width),
+        "remembered": outline(seen & ~watched_squares(board, fog), board.width),
     }
 
 

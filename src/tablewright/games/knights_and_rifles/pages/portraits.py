@@ -12,7 +12,7 @@ from tablewright.games.knights_and_rifles.characters.wealth import coin_of
 from tablewright.games.knights_and_rifles.damage.restrictions import temporary
 from tablewright.games.knights_and_rifles.damage.timers import time_of_day
 from tablewright.games.knights_and_rifles.pages import traffic
-from tablewright.games.knights_and_rifles.state import TRAITS, Campaign, Character, Condition, Stage
+from tablewright.games.knights_and_rifles.state import BUILDING, TRAITS, Campaign, Character, Condition, Stage
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt, exhausted
 from tablewright.games.knights_and_rifles.tasks.reckoning import usual_bonus
 from tablewright.games.knights_and_rifles.tasks.records import MINUTE, Sort, in_units
@@ -25,6 +25,7 @@ GROUPS = {
 }
 _EVERYDAY = ("assess-situation", "persuade", "locate", "sneak", "diagnose", "first-aid")
 _PERILS = {"sinks": "coma", "resist-death": "resists death", "collapses": "falls apart"}
+_OBLIVIOUS = Condition.OBLIVIOUS
 _THING_STATES = {Condition.DEAD: "destroyed", Condition.UNCONSCIOUS: "out of action"}
 
 
@@ -53,39 +54,41 @@ def initials(name: str) -> str:
 
 
 def states(state: Campaign, who: Character) -> list[str]:
-    words = [_THING_STATES.get(each, each.value) if who.build.thing else each.value for each in who.conditions]
+    words = [str(_THING_STATES.get(each, each) if who.build.thing else each) for each in who.conditions]
     if who.dead:
         return words
-    words += ["exhausted"] * exhausted(state, who) + [held.name for held in temporary(who)]
-    words += [
-        f"{_PERILS[timer.tag]} in {in_units(max(MINUTE, timer.at - state.clock))}"
-        for timer in who.timers
-        if timer.tag in _PERILS
-    ]
-    words += [f"{who.height} m up"] * bool(who.height)
+    if who.lost and exhausted(state, who):
+        words.append("exhausted")
+    for held in temporary(who):
+        words.append(held.name)
+    for timer in who.timers:
+        if timer.tag in _PERILS:
+            words.append(f"{_PERILS[timer.tag]} in {in_units(max(MINUTE, timer.at - state.clock))}")
+    if who.height:
+        words.append(f"{who.height} m up")
     if who.work is not None and (task := state.task(who.work.task)) is not None:
         words.append(f"busy: {task.name}")
-    return words + ["secret"] * who.secret + ["being made"] * (who.stage is Stage.BUILDING)
+    if who.secret:
+        words.append("secret")
+    if who.stage is BUILDING:
+        words.append("being made")
+    return words
 
 
 def glance(state: Campaign, who: Character, colour: str) -> Glance:
     values = sheet_of(state, who).values
-    classes = [
-        colour or who.side.value,
-        *["down"] * (not who.standing and who.stage is not Stage.BUILDING),
-        *["secret"] * who.secret,
-    ]
-    classes += ["acting"] * (state.acting is who) + ["chosen"] * (state.screen.chosen == who.id)
-    classes += (
-        ["thing"] * who.build.thing
-        + ["aboard"] * bool(who.aboard)
-        + ["unaware"] * (Condition.OBLIVIOUS in who.conditions)
+    classes = (
+        f"{colour or who.side}{' down' * (not who.standing and who.stage is not BUILDING)}{' secret' * who.secret}"
+        f"{' acting' * (state.acting is who)}{' chosen' * (state.screen.chosen == who.id)}{' thing' * who.build.thing}"
+        f"{' aboard' * bool(who.aboard)}{' unaware' * (_OBLIVIOUS in who.conditions)}"
     )
-    shown = ("defense", "parry", "armor") if state.battle is not None else ("defense", "caution", "resolve")
-    figures = " · ".join(f"{title(name)} {values[name]}" for name in shown)
+    if state.battle is not None:
+        figures = f"Defense {values['defense']} · Parry {values['parry']} · Armor {values['armor']}"
+    else:
+        figures = f"Defense {values['defense']} · Caution {values['caution']} · Resolve {values['resolve']}"
     figures = traffic.figures(state, who, figures)
     health = stamina(state, who), values["stamina"], who.determination, tuple(states(state, who))
-    return Glance(who.id, who.name, initials(who.name), " ".join(classes), *health, figures, who.at, who.along)
+    return Glance(who.id, who.name, initials(who.name), classes, *health, figures, who.at, who.along)
 
 
 def title(name: str) -> str:
@@ -167,7 +170,6 @@ def whole_sheet(state: Campaign, who: Character) -> dict[str, object]:
         "qualities": {
             kind: [held for held in sheet.holdings if held.quality.kind == kind] for kind in ("strength", "restriction")
         },
-        "tasks": task_totals(state, who),
         "coming": coming(who),
         "boons": [
             boon for boon in who.boons if "damage" not in boon.tasks and (not boon.until or boon.until >= state.clock)

@@ -1,15 +1,27 @@
 """The pages of 10 Million A.D.: meters, the latest roll, threat cards, sheets, the Trust grid and the MC's screen."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 from markupsafe import Markup
 
-from tablewright.games.ten_million_ad import attempts, characters, damage, floor, rolls, state, threats, vocabulary
+from tablewright.games.ten_million_ad import (
+    attempts,
+    characters,
+    damage,
+    floor,
+    moves,
+    rolls,
+    state,
+    threats,
+    vocabulary,
+)
 from tablewright.games.ten_million_ad.pages import paper, tale
 from tablewright.games.ten_million_ad.state import MC, War
 from tablewright.web.kit import OPEN_FLOOR, Billing, Pages, Region, Scene, Section, Sheet
+
+_FREE_MOVES = "end_scene", *(deed.value for deed in vocabulary.Deed)
 
 
 class WarPages(Pages):
@@ -40,18 +52,21 @@ class WarPages(Pages):
             return self.remember("sheet.html", values, lambda: values)
 
         def common() -> dict[str, Markup]:
-            moves = [(war.name(seat), attempts.title(war, attempt), attempt) for seat, attempt in war.attempts.items()]
+            tried = [(war.name(seat), attempts.title(war, attempt), attempt) for seat, attempt in war.attempts.items()]
             owed, ties = floor.owing(war), [(pc.seat, pc.name, pc.trust) for pc in war.members]
-            told = (war.stage, war.campaign, war.narration, war.cast, moves, owed, war.spotlight, scene.names)
+            told = (war.stage, war.campaign, war.narration, war.cast, tried, owed, war.spotlight, scene.names)
             return {
                 "meters": part("meters", (war.campaign, war.planet, war.stage)),
-                "stage": part("stage", told, moves=moves, owed=owed),
-                "field": part("field", (war.units, war.squad, war.host, war.terrain, mc), mc=mc),
+                "stage": part("stage", told, moves=tried, owed=owed),
                 "grid": part("grid", (ties, scene.names)),
                 "lore": part("lore", (war.species, war.peoples, war.relations, war.lore, war.past, war.campaign)),
             }
 
-        parts = {name: region(name, html) for name, html in scene.once(("common", mc), common).items()}
+        def field() -> Markup:
+            return part("field", (war.units, war.squad, war.host, war.terrain, mc), mc=mc)
+
+        parts = {name: region(name, html) for name, html in scene.once("common", common).items()}
+        parts["field"] = region("field", scene.once(("field", mc), field))
         sheets = []
         for pc in sorted(war.characters.values(), key=lambda pc: pc.seat != scene.seat):
             edit = live and scene.seat in (MC, pc.seat)
@@ -82,8 +97,12 @@ class WarPages(Pages):
         # On a phone the options cover the dice.
         if (cast := scene.view.cast) is not None and cast.seat == scene.seat and scene.offer("pick"):
             return f"You scored {cast.total}: {cast.result.label.lower()}"
-        free = any(map(scene.offer, ("end_scene", *vocabulary.Deed)))
+        free = any(map(scene.offer, _FREE_MOVES))
         return OPEN_FLOOR if free and scene.seat not in scene.waiting else ""
+
+    def question_keys(self, scene: Scene) -> Mapping[str, object]:
+        pc = scene.view.characters.get(scene.seat)
+        return {} if pc is None else moves.question_keys(scene.view, pc)
 
     def cast(self, scene: Scene) -> Sequence[Billing]:
         war: War = scene.view
