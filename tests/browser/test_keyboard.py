@@ -112,3 +112,24 @@ def test_a_crew_is_built(server, visit):
     seat.touch(members.get_by_role("button", name="Remove"))
     expect(members).to_have_count(0)
     assert seat.has_focus()
+
+
+def test_a_hex_is_picked_by_typing_its_code(server, visit):
+    seat = typist(visit, server.demo(game="to-serve-the-earth")[1][0].url)
+    seat.tab("Move")
+    form = seat.dock.locator("form[data-offer=move]")
+    seat.touch(form.get_by_role("button", name="list them").last)
+    seat.keys("a", "3", "2")
+    expect(form.locator("input[data-for=A32]")).to_be_checked()
+
+
+def test_the_guide_and_the_panes_keep_the_focus(server, visit):
+    seat = Typist(visit(server.url).page).choose_game("Knights + Rifles")
+    seat.press("Learn by playing")
+    seat.live().press("Begin", seat.page.locator("#guide"))
+    assert seat.has_focus()
+    gm = typist(visit, server.demo(game="knights-and-rifles")[1][0].url)
+    gm.press("Screen")
+    gm.touch(gm.page.locator(".tile", has_text="Gate Guard"))
+    expect(gm.page.locator(".tile.chosen")).to_contain_text("Gate Guard")
+    assert gm.has_focus()

@@ -84,7 +84,7 @@
 #for one in others.filter(one => one.about != "") { par(hanging-indent: 1em)[#capitals(one.name)#h(0.6em)#one.about] }
 #par(others.filter(one => one.about == "").map(one => box(capitals(one.name))).join("  ·  "))
 #for part in data.preface { section(part, ink) }
-#if data.chapters.len() in range(3, 41) and letters > 6000 {
+#if data.chapters.len() in range(3, if long { 41 } else { 15 }) and letters > 6000 {
   heading(level: 2)[Contents]
   show outline.entry: it => link(it.element.location(), block(spacing: 0.65em, it.inner()))
   outline(title: none, target: heading.where(outlined: true).after(<story>))

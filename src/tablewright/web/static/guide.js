@@ -1,6 +1,6 @@
 // The guided first play: each lesson waits until its move is on offer, and is learnt by making that move.
 import { suggest } from "./moves.js";
-import { address, all, element, shelf } from "./page.js";
+import { address, all, element, holdFocus, shelf } from "./page.js";
 
 const notes = shelf("localStorage");
 const kindOf = (offer) => offer.split(":")[0];
@@ -25,6 +25,12 @@ function stop() {
 
 function show() {
   const box = document.getElementById("guide");
+  const refocus = holdFocus(box, () => box.querySelector("button") ?? document.getElementById("status"));
+  draw(box);
+  refocus();
+}
+
+function draw(box) {
   if (!learnt() || !lessons.length) return box.replaceChildren();
   const offered = all("#dock :is([data-offer], [data-do])").map(({ dataset }) => kindOf(dataset.offer ?? dataset.do));
   const open = lessons.filter((lesson) => !learnt().includes(lesson.dataset.kinds));

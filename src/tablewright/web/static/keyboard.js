@@ -2,7 +2,7 @@
 import { changed } from "./answers.js";
 import { ARROWS, all, on } from "./page.js";
 
-const PAD_STEPS = 40;
+const [PAD_STEPS, PAUSE_MS] = [40, 1000];
 const status = () => document.getElementById("status");
 
 document.addEventListener("keydown", ({ key, isComposing }) => {
@@ -37,6 +37,21 @@ on("keydown", ROWS, (row, event) => {
 on("focusin", ROWS, (row, { target }) => enterAt(row, target));
 // Which stops are in sight can change with any update, tap or key, so the rows are marked just before Tab moves.
 document.addEventListener("keydown", ({ key }) => key === "Tab" && markRows());
+
+// As in a drop-down list, typing the start of a choice goes to it. This comes before the dice, which also take digits.
+let typed = { text: "", at: 0 };
+document.addEventListener("keydown", (event) => {
+  const { key, target, timeStamp } = event;
+  const row = target.matches(".chip input") && target.closest(".chips");
+  const before = timeStamp - typed.at < PAUSE_MS ? typed.text : "";
+  if (!row || event.ctrlKey || event.metaKey || event.altKey || !(before ? /^[\p{L}\d]$/u : /^\p{L}$/u).test(key)) return;
+  event.stopPropagation();
+  typed = { text: before + key.toLowerCase(), at: timeStamp };
+  const begins = (input) => input.labels[0].textContent.toLowerCase().split(/[^\p{L}\d]+/u).some((word) => word.startsWith(typed.text));
+  const found = stopsOf(row).find((stop) => stop.matches("input") && begins(stop));
+  found?.focus();
+  if (found?.type === "radio") found.click();
+}, true);
 
 on("click", "[data-to-foot]", ({ form }) => form.querySelector(".primary").focus());
 on("click", "[data-to-map]", () => document.getElementById("view").focus());

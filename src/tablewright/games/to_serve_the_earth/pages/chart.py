@@ -83,7 +83,7 @@ def lettering(name: str) -> tuple[list[str], int, str]:
     lines = [name] if len(name) <= 10 else textwrap.wrap(name, 13, max_lines=2, placeholder="…")
     if len(lines) == 1 and len(name) > 10 and words[1:]:
         lines = [words[0], " ".join(words[1:])]
-    size = 14 if len(name) <= 10 else 11
+    size = 14 if len(name) <= 8 else 12 if len(name) <= 10 else 11
     word = next((word for word in words if len(word) > 3), name)
     return lines, size, name if len(name) <= 8 else word if len(word) <= 8 else f"{word[:7]}…"
 

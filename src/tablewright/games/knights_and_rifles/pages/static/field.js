@@ -3,7 +3,7 @@ import { changed } from "/static/answers.js";
 import { closeIn, encompass, frame, placeAt, showAll, view, zoom } from "/static/camera.js";
 import { send } from "/static/connection.js";
 import { dialog, open } from "/static/dialogs.js";
-import { ARROWS, address, all, on, page, shelf, toast } from "/static/page.js";
+import { ARROWS, address, all, holdFocus, on, page, shelf, toast } from "/static/page.js";
 
 const WAYS = ["stride", "move", "step", "sprint"];
 const BY_CORNERS = ["map.wall", "map.door", "map.erase"];
@@ -30,9 +30,11 @@ async function command(offer, answer) {
 const foldDock = () => phone.matches && !one(".dock.folded") && one("[data-fold]")?.click();
 
 function showPane(name) {
+  const refocus = holdFocus(one("main"), () => one(`button[data-pane=${page.pane}]`));
   page.pane = one(`button[data-pane=${name}]`) ? name : "scene";
   notes.set("pane", page.pane);
   for (const button of all("button[data-pane]")) button.setAttribute("aria-pressed", button.dataset.pane === page.pane);
+  refocus();
 }
 
 function mark() {
