@@ -258,3 +258,24 @@ def test_in_a_huddle_every_label_shows_and_none_covers_another(server, visit):
     assert (len(labels), page.locator(".leader").count() > 0) == (6, True)
     for one, other in combinations(labels, 2):
         assert abs(one["x"] - other["x"]) > one["width"] * 0.9 or abs(one["y"] - other["y"]) > 10
+
+
+def test_real_dice_are_asked_for_by_name(server, visit):
+    host, players = server.demo(game="drowned-earth", options={"scenario": "first_game"}, setup={"table": YARD})
+    mover, other = sorted(players, key=lambda player: player.suggestion() is None)
+    host.do("table.allow_real_dice", True)
+    mover.do("table.real_dice", True)
+    board, model = Board(visit(mover.url, phone=True)), models(mover)[0]
+    board.activate(model)
+    board.tap(*onto_the_floor(model))
+    expect(board.seat.headline).to_contain_text("leap")
+    board.seat.move("Move")
+    visit(other.url).live().move("No Reaction")
+    pad = board.page.locator("#keypad")
+    expect(pad).to_contain_text("Tap your Attribute Die")
+    board.seat.press("9", pad)
+    expect(pad).to_contain_text("9. Now your Feat Die")
+    board.seat.press("Take back", pad)
+    board.seat.press("2", pad)
+    board.seat.press("1", pad)
+    expect(board.seat.log.locator(".die.typed")).to_have_text(["2", "1"])

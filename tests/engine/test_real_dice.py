@@ -73,8 +73,8 @@ def test_a_rule_that_fails_after_roll_for_me_gives_the_dice_back():
 def test_the_dice_that_a_move_leads_to_are_known_beforehand():
     match = heist(6)
     play(match, "bo crack", ("bo safe", 2))
-    assert match.dice_ahead("bo", "pass", None) == ()
+    assert match.dice_ahead("bo", "pass", None) is None
     play(match, "cy pass")
     before = stored(match)
-    assert (match.dice_ahead("bo", "pass", None), match.dice_ahead("bo", "no such move", None)) == ((6, 6), ())
+    assert (match.dice_ahead("bo", "pass", None).sides, match.dice_ahead("bo", "no such move", None)) == ((6, 6), None)
     assert stored(match) == before

@@ -101,6 +101,8 @@ class Throw(Struct):
     to: tuple[Seat, ...] | None = None
     rule: str = ""
     quiet: bool = False
+    # What each die is called, where their order matters.
+    names: tuple[str, ...] = ()
 
 
 @coroutine

@@ -163,15 +163,15 @@ class Match(Generic[State]):
             return Move(offer.id, offer.question.sample(rng))
         return random_move(self.moves(seat), rng)
 
-    def dice_ahead(self, seat: Seat, offer: str, answer: Json) -> tuple[int, ...]:
-        """The sides of the real dice that this move would ask of `seat` at once, as far as `seat` can know."""
+    def dice_ahead(self, seat: Seat, offer: str, answer: Json) -> Throw | None:
+        """The real dice that this move would ask of `seat` at once, as far as `seat` can know."""
         twin = self.imagine(seat)
         twin.real_dice = (seat,)
         try:
             twin.play(seat, offer, answer)
         except Illegal:
-            return ()
-        return request.sides if isinstance(request := twin._runner.request, Throw) else ()
+            return None
+        return request if isinstance(request := twin._runner.request, Throw) else None
 
     def _advice(self, seat: Seat, rng: Random) -> Move:
         known = self.imagine(seat, rng.getrandbits(32)) if self.game.conceals(self.state) else self

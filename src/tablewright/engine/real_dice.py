@@ -13,10 +13,14 @@ def dice_offers(request: Throw, cup: Cup) -> list[Offer]:
     """Each offer's `run` gives the throw. The first needs no answer."""
     many = len(request.sides) > 1
 
+    def name(number: int, sides: int) -> str:
+        if request.names:
+            return request.names[number - 1]
+        return f"Die {number} (d{sides})" if many else f"Your d{sides}"
+
     def faces() -> Form[tuple[int, ...]]:
         fields = {
-            f"die{number}": Number(f"Die {number} (d{sides})" if many else f"Your d{sides}", 1, sides)
-            for number, sides in enumerate(request.sides, 1)
+            f"die{number}": Number(name(number, sides), 1, sides) for number, sides in enumerate(request.sides, 1)
         }
         return Form("", fields, lambda **shown: tuple(shown.values()))
 

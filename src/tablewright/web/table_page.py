@@ -109,10 +109,11 @@ async def forecast(request: AnyRequest, data: JSONBody[Draft]) -> str:
 
 
 @post(f"{HERE}/dice", status_code=200)
-async def dice(request: AnyRequest, data: JSONBody[Draft]) -> tuple[int, ...]:
-    def work(table: Table, caller: Caller) -> tuple[int, ...]:
+async def dice(request: AnyRequest, data: JSONBody[Draft]) -> dict[str, object]:
+    def work(table: Table, caller: Caller) -> dict[str, object]:
         own = caller.seat in table.match.real_dice
-        return table.match.dice_ahead(caller.seat, data.offer, data.answer) if own else ()
+        ahead = table.match.dice_ahead(caller.seat, data.offer, data.answer) if own else None
+        return {"sides": ahead.sides, "names": ahead.names} if ahead else {}
 
     return await look(request, work, "dice")
 

@@ -122,7 +122,7 @@ def _reroll_offer(trial: Trial, die: int) -> Offer:
 async def roll_together(*trials: Trial) -> None:
     for trial in trials:
         label = f"{trial.model.name}'s {trial.purpose}, needing {trial.target}"
-        trial.faces = await throw(Throw(trial.model.seat, label, (SIDES,) * trial.dice, rule="test"))
+        trial.faces = await throw(Throw(trial.model.seat, label, (SIDES,) * trial.dice, rule="test", names=_DICE))
 
     def rerolls(seat: Seat) -> list[Offer]:
         return [_reroll_offer(t, die) for t in trials if t.model.seat == seat for die in _may_reroll(t)]

@@ -10,8 +10,9 @@ const upTo = (most) => Array.from({ length: most }, (_, n) => n + 1);
 const asking = () => dock.querySelector("form[data-offer=real_dice]:not([hidden])");
 const boxesOf = (form) => all("input[type=number]", form);
 const sidesOf = (form) => boxesOf(form).map((box) => Number(box.max));
+const namesOf = (form) => boxesOf(form).map((box) => box.labels[0].textContent).filter((name) => !/d\d+\)?$/.test(name));
 const saysRoll = (button) => /^Roll\b/.test(button.textContent);
-// The throw that the pad is for: its `sides`, its `faces` so far (null where there is none yet), and the `button` that sends it.
+// The throw that the pad is for: its `sides`, any `names` of its dice, its `faces` so far (null where there is none yet), and the `button` that sends it.
 let due = null;
 let asked = 0;
 let sending = false;
@@ -22,7 +23,7 @@ function keysFor([sides, following]) {
 }
 
 function draw() {
-  const { sides, faces, form } = due;
+  const { sides, names, faces, form } = due;
   const left = sides.filter((_, n) => faces[n] === null);
   const keys = keysFor(left.length ? left : sides.slice(-1));
   const typed = Math.max(...sides) <= MOST_DIGIT;
@@ -32,9 +33,11 @@ function draw() {
     made.dataset.faces = shown;
     return made;
   };
+  const [named, count] = [names[faces.indexOf(null)], faces.length];
   const name = sides.every((one) => one === sides[0]) ? `${sides.length > 1 ? sides.length : ""}d${sides[0]}` : "dice";
-  const how = typed && matchMedia("(hover: hover)").matches ? `Click or type your ${name}${sides.includes(10) ? " (0 is 10)" : ""}` : `Tap your ${name}`;
-  const words = entered.length ? entered.join(", ") + (left.length ? `, and ${left.length} more` : "") : how + (form ? "" : ", and the move is made");
+  const how = typed && matchMedia("(hover: hover)").matches ? `Click or type your ${named ?? name}${sides.includes(10) ? " (0 is 10)" : ""}` : `Tap your ${named ?? name}`;
+  const rest = named ? `. Now your ${named}` : left.length ? `, and ${left.length} more` : "";
+  const words = entered.length ? entered.join(", ") + rest : how + (form ? "" : named && count > 1 ? " first" : ", and the move is made");
   const back = element("button", { type: "button", className: "link", id: "wrong-die", hidden: !entered.length }, "Take back");
   const drawn = JSON.stringify([words, keys.length]);
   if (form) boxesOf(form).forEach((box, n) => box.classList.toggle("next", n === faces.indexOf(null)));
@@ -94,18 +97,18 @@ function takeBack(count) {
 async function offer() {
   const [mine, form] = [++asked, dock.querySelector("form:not([hidden])")];
   const primary = form?.querySelector(".primary");
-  if (asking()) return show({ form, button: primary, sides: sidesOf(form), faces: boxesOf(form).map((box) => (box.value ? Number(box.value) : null)) });
+  if (asking()) return show({ form, button: primary, sides: sidesOf(form), names: namesOf(form), faces: boxesOf(form).map((box) => (box.value ? Number(box.value) : null)) });
   if (sending) return;
   const moves = form && ("forecast" in form.dataset || saysRoll(primary)) ? [[primary, { offer: form.dataset.offer, answer: answerOf(form) }]] : [];
   for (const button of all(".buttons [data-do], form:not([hidden]) [data-do]", dock).filter(saysRoll)) moves.push([button, { offer: button.dataset.do }]);
   if (!moves.some(([button]) => button === due?.button)) show(null);
   if (!dock.querySelector("[data-own-dice]")) return show(null);
   for (const [button, move] of moves) {
-    const sides = await post("dice", move).then((response) => response.json()).catch(() => []);
+    const { sides = [], names } = await post("dice", move).then((response) => response.json()).catch(() => ({}));
     if (mine !== asked || sending) return;
     if (!sides.length || Math.max(...sides) > MOST_KEYS) continue;
     const same = due?.button === button && due.seat === page.seat && String(due.sides) === String(sides) && due.faces.includes(null);
-    return show(same ? due : { button, sides, seat: page.seat, faces: sides.map(() => null) });
+    return show(same ? due : { button, sides, names, seat: page.seat, faces: sides.map(() => null) });
   }
   show(null);
 }
