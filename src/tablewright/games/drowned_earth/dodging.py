@@ -53,28 +53,41 @@ async def _by_hand(ruler: Ruler, model: Model, words: str) -> bool:
     return True
 
 
-async def _hop(model: Model, question: Somewhere, check: Callable[[Spot], tuple[Spot, Stance]]) -> bool:
+async def _hop(
+    ruler: Ruler, model: Model, label: str, rule: str, reaches: list[int], check: Callable[[Spot], tuple[Spot, Stance]]
+) -> bool:
+    ends: dict[Spot, tuple[Spot, Stance]] = {}
+
+    def end(at: Spot) -> tuple[Spot, Stance]:
+        if at not in ends:
+            found = check(at)
+            ends.clear()  # the place that is taken is the last to have been checked
+            ends[at] = found
+        return ends[at]
+
+    def question() -> Somewhere:
+        return where(ruler, label, partial(round_about, ruler, model, *reaches), end, rule, partial(bearing, model.at))
+
     def go(position: Position) -> bool:
-        model.at, stance = check(spot(position))
+        model.at, stance = end(spot(position))
         put(model, PRONE if model.stance is PRONE and stance is STANDING else stance)
         tell(Kind.DETAIL, model.ref, " slips aside.", by=model.seat, rule="dodge")
         return True
 
     offers = [
-        Offer("dodge_move", f"Move {model.name}", go, lambda: question, rule="dodge"),
+        Offer("dodge_move", f"Move {model.name}", go, question, rule="dodge"),
         Offer("pass", "Stay put", lambda: False, role=Role.PASS),
     ]
     # Most often it may stay where it is, which is the quickest place to check.
-    possible = any(legal(iter([("", model.at)]), check)) or question.possible
+    possible = any(legal(iter([("", model.at)]), check)) or offers[0].question.possible
     return possible and bool(await decide(model.seat, lambda: offers))
 
 
 async def blink(ruler: Ruler, model: Model, most: int) -> bool:
     if ruler.battle.options.companion:
         return await _by_hand(ruler, model, f"{inches(most)}, through anything")
-    ideas, naming = partial(round_about, ruler, model, most), partial(bearing, model.at)
-    check, label = jump_to(ruler, model, most), f"Where does {model.name} jump to, within {inches(most)}?"
-    return await _hop(model, where(ruler, label, ideas, check, "skills", naming), check)
+    label = f"Where does {model.name} jump to, within {inches(most)}?"
+    return await _hop(ruler, model, label, "skills", [most], jump_to(ruler, model, most))
 
 
 async def dodge_move(ruler: Ruler, model: Model, nailed: bool, foe: Model | None = None) -> bool:
@@ -94,6 +107,8 @@ async def dodge_move(ruler: Ruler, model: Model, nailed: bool, foe: Model | None
 
     def check(at: Spot) -> tuple[Spot, Stance]:
         stance, limit = ruler.check_rest(model, at), most
+        if at == ruler.figure(model).at:
+            return at, stance
         if hugging and foe:
             sight = ruler.sight(ruler.figure(foe), ruler.figure(model).moved(at, stance))
             limit += hugging * bool(sight.hard or sight.soft or not sight.seen)
@@ -108,5 +123,4 @@ async def dodge_move(ruler: Ruler, model: Model, nailed: bool, foe: Model | None
 
     reaches = [most + hugging, most] if hugging else [most]
     label = f"Where does {model.name} Dodge to, within {inches(most)}?"
-    ideas = partial(round_about, ruler, model, *reaches)
-    return await _hop(model, where(ruler, label, ideas, check, "dodge", partial(bearing, model.at)), check)
+    return await _hop(ruler, model, label, "dodge", reaches, check)

@@ -54,6 +54,7 @@ class Search:
         self._lines: dict[tuple[Spot, Spot], Line] = {}
         self._strides: dict[tuple[Spot, Spot, Manner], list[Stretch] | str] = {}
         self._stances: dict[Spot, Stance | None] = {}
+        self._turns: dict[tuple[int, bool, bool], list[Spot]] = {}
 
     def towards(self, end: Spot) -> Search:
         """A search from the same start, which shares the lines that have been tried."""
@@ -206,7 +207,8 @@ class Search:
             return None
         if direct and direct[0] < limit:
             limit = direct[0]
-        spots = [end, *self._bends(limit, dynamic, SWIM not in policy.barred)]
+        if (spots := self._turns.get(kind := (limit, dynamic, SWIM not in policy.barred))) is None:
+            spots = self._turns[kind] = [end, *self._bends(*kind)]
         left = [least(spot, end) for spot in spots]
         done: set[int] = set()
         # Entries: estimate, order, spot, length so far, the way so far, and the spot still to be strode from.

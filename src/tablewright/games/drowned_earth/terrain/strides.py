@@ -74,8 +74,8 @@ class Line:
         self.flat = not z and self.stepless
         self.water = self._areas(near.water) if near.water else []
         self.rough = self._areas(near.rough) if near.rough else []
-        # There is nothing on it but open ground.
-        self.clear = not (z or w or self.brushed or self.water or self.rough)
+        # There is nothing on it but the ground.
+        self.clear = not (z or w or self.brushed)
         self._walks: dict[bool, Walk] = {}
         self._reverse: Line | None = None
 
@@ -149,7 +149,7 @@ class Line:
                 runs.append((enter, leave))
         return runs
 
-    def _level(self, start: float, end: float, z: int, gait: Gait) -> list[Leg]:
+    def level(self, start: float, end: float, z: int, gait: Gait) -> list[Leg]:
         """A level run, split where it meets water or rough ground."""
         if z or not (self.water or self.rough):
             return [Leg(gait, start, z, end, z)]
@@ -222,7 +222,7 @@ class Line:
             if level != z:
                 legs.append(Leg(gait, start, z, start, level))
             z, reached = level, end
-            for leg in self._level(start, end, level, gait):
+            for leg in self.level(start, end, level, gait):
                 if dry and leg.gait is SWIM:
                     return Walk(legs, leg.start, z)
                 legs.append(leg)
@@ -302,8 +302,8 @@ def _legs(line: Line, manner: Manner, crawl: bool) -> list[Leg] | str:
         if abs(start[2] - end[2]) <= STEP or not supported(line.near, *end):
             return "A leap must cross a gap or reach a ledge."
         out = Walk([], 0, start[2])
-    elif line.clear:
-        return [Leg(gait, 0.0, 0, line.length, 0)]
+    elif line.clear and not (manner is DRY and line.water):
+        return line.level(0.0, line.length, 0, gait)
     else:
         out = line.walk(gait, manner is DRY)
         if out.reached == line.length and out.z == end[2]:

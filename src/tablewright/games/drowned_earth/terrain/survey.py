@@ -311,13 +311,18 @@ class Survey:
 
 _built = lru_cache(maxsize=_TABLES)(Survey)
 _recent: dict[int, tuple[Table, Survey]] = {}
+_latest = Table(), Survey(Table())
 
 
 def survey(table: Table) -> Survey:
     """A copy of a table shares its index, and is compared with it piece by piece only the first time."""
+    global _latest
+    if table is _latest[0]:
+        return _latest[1]
     known = _recent.get(id(table))
     if known is None:
         if len(_recent) >= _TABLES:
             _recent.clear()
         known = _recent[id(table)] = table, _built(table)  # holding the table keeps its id from being reused
+    _latest = known
     return known[1]
