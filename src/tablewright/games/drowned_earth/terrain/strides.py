@@ -249,13 +249,15 @@ class Line:
 
     def scalable(self, start: float, z: int, end: float, end_z: int) -> bool:
         """Whether there is a face to hold, and room, all the way."""
-        count = int(hypot(end - start, end_z - z) // 50) + 1
+        count, (p, q) = int(hypot(end - start, end_z - z) // 50) + 1, self.place((start + end) / 2)
+        reach = self.figure.radius + GRIP + abs(end - start) / 2 + 1.0
+        near = Nearby([box for box in self.near.solids if box.outside(p, q) < reach], (), ())
         for n in range(count + 1):
             x, y = self.place(start + (end - start) * n / count)
             height = z + (end_z - z) * n / count
-            if not clings(self.near, self.figure, x, y, height) and (n or end_z - z <= STEP):
+            if not clings(near, self.figure, x, y, height) and (n or end_z - z <= STEP):
                 return False
-            if obstacle(self.near, self.figure, x, y, height):
+            if obstacle(near, self.figure, x, y, height):
                 return False
         return True
 
