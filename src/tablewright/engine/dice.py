@@ -9,11 +9,14 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
-from tablewright.engine.log import Seat
+from tablewright.engine.log import Seat, Unread, pending
 from tablewright.engine.odds import Odds
 
 S = TypeVar("S", bound=Hashable)
 T = TypeVar("T", bound=Hashable)
+# How many throws, or prompts that wait for nobody, make an action count as endless.
+MOST_UNASKED = 10_000
+ENDLESS = "An endless action: it keeps rolling and asks nobody."
 
 
 class Summary(Struct, Generic[S], frozen=True):
@@ -92,7 +95,7 @@ class Roll(Struct, Generic[S, T]):
         return _odds_of(self.summary).map(self.outcome)
 
 
-class Throw(Struct):
+class Throw(Struct, gc=False):
     """A request for dice. `seat` may type in real ones, unless it is None. A `quiet` throw is not logged."""
 
     seat: Seat | None
@@ -107,7 +110,12 @@ class Throw(Struct):
 
 @coroutine
 def throw(request: Throw) -> Generator[Throw, tuple[int, ...], tuple[int, ...]]:
-    return (yield request) if request.sides else ()
+    if type(log := pending.get()) is not Unread:
+        return (yield request) if request.sides else ()
+    log.throws += 1
+    if log.throws > MOST_UNASKED:
+        raise RuntimeError(ENDLESS)
+    return tuple(map(log.face, request.sides))
 
 
 async def roll(

@@ -12,10 +12,11 @@ Seat: TypeAlias = str
 _value: Callable[["Term"], int] = attrgetter("value")
 
 
-class Record(Struct, forbid_unknown_fields=True, omit_defaults=True):
+class Record(Struct, forbid_unknown_fields=True, omit_defaults=True, gc=False):
     """The base of everything that is stored. A field that this version does not know is an error.
 
     Defaults are left out when it is written, so changing a default needs a new format.
+    What can be stored holds no cycle, so the garbage collector need not know of it.
     """
 
 
@@ -97,7 +98,12 @@ pending: ContextVar[list[Entry]] = ContextVar("pending")
 
 
 class Unread(list[Entry]):
-    """The log of a match that nobody will look at."""
+    """The log of a match that nobody will look at. Its dice need not wait for anybody, and fall at once."""
+
+    __slots__ = ("face", "throws")
+
+    def __init__(self, face: Callable[[int], int]) -> None:
+        self.face, self.throws = face, 0
 
 
 def heard() -> bool:

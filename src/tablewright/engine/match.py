@@ -17,7 +17,7 @@ from msgspec.json import encode
 from msgspec.structs import replace
 
 from tablewright.engine.cup import Cup
-from tablewright.engine.dice import Throw
+from tablewright.engine.dice import ENDLESS, MOST_UNASKED, Throw
 from tablewright.engine.game import Game, Start, State
 from tablewright.engine.journal import Event, Played, Redrawn, Saved, Seated, Step, Suspended, Thrown
 from tablewright.engine.log import Entry, Kind, Seat, Unread, pending, tell
@@ -26,10 +26,11 @@ from tablewright.engine.prompts import Prompt
 from tablewright.engine.questions import Json, Number
 from tablewright.engine.real_dice import dice_offers
 from tablewright.engine.refusals import Illegal, Unreadable, shown
-from tablewright.engine.runner import MOST_UNASKED, Runner
+from tablewright.engine.runner import Runner
 
 _REHEARSAL_STEPS = 60
 _REDRAW_TRIES = 30
+_UNRECORDED = Played("", "")
 
 
 def _rebuild(game: Game[State], start: State, journal: Iterable[Event]) -> Runner[State]:
@@ -215,9 +216,9 @@ class Match(Generic[State]):
 
         It is `play` with no snapshots, journal or log, so afterwards the match can only be looked at.
         """
-        runner, game, state, face, entries = self._runner, self.game, self.state, self._cup.ahead(), Unread()
+        runner, game, state, entries = self._runner, self.game, self.state, Unread(self._cup.ahead())
         taken: list[str] = []
-        draws = type(game).any_action is not Game.any_action
+        owed_by, any_action = game.owed, game.any_action if type(game).any_action is not Game.any_action else None
         token, collecting = pending.set(entries), gc.isenabled()
         # Steps make a great many short-lived objects and few cycles, so collecting those can wait.
         gc.disable()
@@ -226,20 +227,23 @@ class Match(Generic[State]):
                 if not (waiting := runner.waiting()) or (until is not None and game.chapter(state) > until):
                     break
                 seat = waiting[int(rng.random() * len(waiting))]
-                if owed := game.owed(state, seat):
+                if owed := owed_by(state, seat):
                     offer = random_offer([*runner.turn_offers(seat), *owed], rng)
-                    alone = any(map(is_, owed, repeat(offer)))
                 elif runner.request is not None:
-                    offer, alone = random_offer(runner.turn_offers(seat), rng), False
+                    offer = random_offer(runner.turn_offers(seat), rng)
                 else:
-                    drawn = game.any_action(state, seat, rng) if draws else None
-                    offer, alone = drawn or random_offer(game.actions(state, seat), rng), False
+                    drawn = None if any_action is None else any_action(state, seat, rng)
+                    offer = drawn or random_offer(game.actions(state, seat), rng)
                 value = None if offer.ask is None else (offer.drawn or offer.question.draw)(rng)
-                runner.rush(seat, offer, alone, value, face)
+                if owed and any(map(is_, owed, repeat(offer))):
+                    runner.play(_UNRECORDED, offer, True, value)
+                else:
+                    runner.rush(seat, offer, value)
                 taken.append(offer.id)
+                entries.throws = 0
                 if entries:
                     entries.clear()
-                if collecting and not count % 1024:
+                if not count % 1024 and collecting:
                     gc.collect(1)
         finally:
             if collecting:
@@ -302,7 +306,7 @@ class Match(Generic[State]):
             if own and not (cup.lenient and cup.script):
                 return
             if len(step.events) > MOST_UNASKED:
-                raise RuntimeError("An endless action: it keeps rolling and asks nobody.")
+                raise RuntimeError(ENDLESS)
             self._land(step, Thrown(tuple(map(cup.face, request.sides)), False, request.to))
 
     def _land(self, step: Step, thrown: Thrown) -> None:

@@ -76,7 +76,7 @@ class Nothing(Question[None]):
         return {"type": "null"}
 
 
-class Option(Struct, Generic[T]):
+class Option(Struct, Generic[T], gc=False):
     """`spot` names the thing on the board that picks this option when it is tapped. A long list shows its `group`."""
 
     id: str | int

@@ -1,6 +1,6 @@
 """Drives actions with `send()`, one event at a time. Live play, reopening and verifying all come through here."""
 
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Coroutine, Sequence
 from random import Random
 from types import CoroutineType
 from typing import Any, Generic
@@ -8,7 +8,7 @@ from typing import Any, Generic
 from msgspec import Raw
 from msgspec.json import encode
 
-from tablewright.engine.dice import Throw
+from tablewright.engine.dice import MOST_UNASKED, Throw
 from tablewright.engine.game import Game, State
 from tablewright.engine.journal import Event, Played, Redrawn, Seated, Thrown
 from tablewright.engine.log import Dice, Entry, Kind, Seat, pending
@@ -16,9 +16,6 @@ from tablewright.engine.offers import Offer
 from tablewright.engine.prompts import Prompt, Reply
 from tablewright.engine.refusals import Illegal, shown
 
-# How many throws, or prompts that wait for nobody, make an action count as endless.
-MOST_UNASKED = 10_000
-_UNRECORDED = Played("", "")
 
 
 class Runner(Generic[State]):
@@ -111,18 +108,18 @@ class Runner(Generic[State]):
             else:
                 self._finish()
 
-    def rush(self, seat: Seat, offer: Offer, alone: bool, value: object, face: Callable[[int], int]) -> None:
-        """`play`, and then the dice. It keeps nothing to rebuild from, and logs no roll."""
-        if alone:
-            self.play(_UNRECORDED, offer, alone, value)
-            if isinstance(self.request, Throw):
-                self._resume(tuple(map(face, self.request.sides)), face)
-        elif self._action is not None:
-            self._resume(Reply(seat, offer, value), face)
-        elif isinstance(result := offer.call(value), CoroutineType):
-            self._action = result
-            self._resume(None, face)
-        else:
+    def rush(self, seat: Seat, offer: Offer, value: object) -> None:
+        """`play`, for an offer that does not run alone. It keeps nothing to rebuild from."""
+        if self._action is not None:
+            self._resume(Reply(seat, offer, value))
+            return
+        action = offer.run() if offer.ask is None else offer.run(value)
+        # Most actions run to their end at once, and `next` finds that out more quickly than `send`.
+        if type(action) is CoroutineType and (request := next(action.__await__(), None)) is not None:
+            self._action = action
+            if not self._stops_at(request):
+                self._resume(None)
+        elif self._turn_offers:
             self._turn_offers = {}
 
     def _land(self, event: Thrown) -> None:
@@ -149,35 +146,29 @@ class Runner(Generic[State]):
             if not self._waiting:
                 self._resume(None)
 
-    def _resume(self, value: object, face: Callable[[int], int] | None = None) -> None:
-        """On to the next prompt, or to the next throw unless there is a `face` to roll it with."""
-        action, unasked = self._action, 0
-        assert action is not None
-        while unasked < MOST_UNASKED:
-            if self._turn_offers:
-                self._turn_offers = {}
+    def _resume(self, value: object) -> None:
+        """On to the next throw, or the next prompt that waits for anybody."""
+        assert self._action is not None
+        for _ in range(MOST_UNASKED):
             try:
-                request = self.request = action.send(value)
+                request = self._action.send(value)
             except StopIteration:
                 self._finish()
                 return
-            if type(request) is Throw:
-                if face is None:
-                    return
-                value = tuple(map(face, request.sides))
-            else:
-                if request.opened < 0:
-                    request.opened = len(self.journal)
-                self._waiting = request.waiting(self.turn_offers)
-                if self._waiting:
-                    return
-                value = None
-            unasked += 1
-        if isinstance(self.request, Throw):
-            raise RuntimeError("An endless action: it keeps rolling and asks nobody.")
+            if self._stops_at(request):
+                return
+            value = None
         raise RuntimeError("An endless action: it keeps opening prompts that wait for nobody.")
+
+    def _stops_at(self, request: Prompt | Throw) -> bool:
+        self.request, self._turn_offers = request, {}
+        if isinstance(request, Throw):
+            return True
+        if request.opened < 0:
+            request.opened = len(self.journal)
+        self._waiting = request.waiting(self.turn_offers)
+        return bool(self._waiting)
 
     def _finish(self) -> None:
         self._action = self.request = None
-        if self.journal or self._turn_offers:
-            self.journal, self._turn_offers = [], {}
+        self.journal, self._turn_offers = [], {}

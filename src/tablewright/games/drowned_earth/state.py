@@ -275,7 +275,7 @@ class Side(Record):
         return sum(award.points for award in self.awards)
 
 
-class Kit(Record, dict=True):
+class Kit(Record, dict=True, gc=True):
     """A crew's skills, by the names on its cards, and its Leader ability and Effect Cards. `spent` counts uses."""
 
     skills: dict[str, Ability] = field(default_factory=dict)
