@@ -1,6 +1,7 @@
 """TOML files: the games' own, read into typed records, and those that people write."""
 
 import re
+import sys
 import tomllib
 from functools import cache
 from importlib.resources import files
@@ -17,7 +18,19 @@ T = TypeVar("T")
 def read_data(module: str, name: str, shape: type[T]) -> T:
     """Read `data/<name>` from the package that holds `module`."""
     text = (files(module.rpartition(".")[0]) / "data" / name).read_text(encoding="utf-8")
-    return msgspec.convert(tomllib.loads(text), shape)
+    return msgspec.convert(own_toml(text), shape)
+
+
+def own_toml(text: str) -> dict[str, Any]:
+    """A game's own data. Its equal strings become one object, with which looking things up is quicker."""
+
+    def interned(data: Any) -> Any:
+        if isinstance(data, dict):
+            return {sys.intern(key): interned(value) for key, value in data.items()}
+        return list(map(interned, data)) if isinstance(data, list) else sys.intern(data) if type(data) is str else data
+
+    found: dict[str, Any] = interned(tomllib.loads(text))
+    return found
 
 
 @cache

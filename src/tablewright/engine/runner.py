@@ -17,7 +17,6 @@ from tablewright.engine.prompts import Prompt, Reply
 from tablewright.engine.refusals import Illegal, shown
 
 
-
 class Runner(Generic[State]):
     """A state and its suspended action, if any. It stops at every prompt and every throw.
 

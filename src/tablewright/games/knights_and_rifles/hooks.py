@@ -36,12 +36,16 @@ EFFECTS: Registry[Callable[["Attempt", Effect, Character], Awaitable[None] | Non
 # Names in formulas: about an attempt, and about a character. The latter also work after `target.` and `cause.`.
 FACTS: Registry[Callable[["Attempt"], int]] = Registry()
 CHARACTER_FACTS: Registry[Callable[[Campaign, Character], int]] = Registry()
+# The facts that are 0 unless an attempt is given them.
+NOUGHTS: set[str] = set()
 # What a task can be done with or to.
 SUBJECTS: Registry[Callable[["Attempt"], Sequence[Option[str]]]] = Registry()
 # Circumstances that are worked out. Any other name in a task is a table, whose level people choose.
 CIRCUMSTANCES: Registry[Callable[["Attempt"], Term | None]] = Registry()
 # Forecasts that go beyond one roll, by task.
 FORECASTS: Registry[Callable[["Attempt"], Forecast]] = Registry()
+# Run as a task begins, by task.
+BEGINNINGS: Registry[Callable[["Attempt"], None]] = Registry()
 # General rules that follow an event, before any strength or restriction does. It has befallen the actor.
 LISTENERS: dict[str, list[tuple[Concern | None, Listener]]] = {}
 # Who takes a hit in the place of its target, given the attempt that scored it: a vehicle, or a force field.
@@ -57,6 +61,11 @@ AFTERWARDS: list[Callable[[Campaign], Awaitable[None] | None]] = []
 # Further actions of the GM's, and further edits.
 OF_THE_GM: list[Callable[[Campaign], Menu]] = []
 EDITS: list[Offering] = []
+
+
+def noughts(*names: str) -> None:
+    NOUGHTS.update(names)
+    FACTS.update(dict.fromkeys(names, lambda attempt: 0))
 
 
 def listener(event: str, when: Concern | None = None) -> Callable[[Listener], None]:

@@ -27,6 +27,7 @@ from tablewright.games.knights_and_rifles.hooks import (
     HITTING,
     TIME_PASSED,
     listener,
+    noughts,
     refined,
 )
 from tablewright.games.knights_and_rifles.state import Build, Campaign, Carried, Character, Place, Stage
@@ -406,10 +407,10 @@ def _report(attempt: Attempt) -> None:
 
 TIME_PASSED.append(lambda state, since: _in_flight(state) if state.world.flights else None)
 HITTING.append(_loaded_with)
+noughts("scattered")
 FACTS.update(
     special_shot=_special,
     further_hits=_further_hits,
-    scattered=lambda attempt: 0,
     spray=_weapon_has(Feature.IRRITANT),
     on_a_tripod=lambda attempt: attempt.fact("weapon.tripod") or (_takes_a_tripod(attempt) and _has_a_tripod(attempt)),
     scoped=_scoped,

@@ -20,7 +20,7 @@ from tablewright.games.knights_and_rifles.characters.qualities import Quality, b
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of, stamina
 from tablewright.games.knights_and_rifles.damage import timers, wounds
 from tablewright.games.knights_and_rifles.damage.restrictions import gain, release, temporary
-from tablewright.games.knights_and_rifles.hooks import EFFECTS, FACTS, SUBJECTS
+from tablewright.games.knights_and_rifles.hooks import EFFECTS, FACTS, SUBJECTS, noughts
 from tablewright.games.knights_and_rifles.state import (
     EXTRAORDINARY,
     GM,
@@ -343,11 +343,11 @@ SUBJECTS.update(
         "trait to protect": _rising(_PROTECTIONS),
     }
 )
+noughts("burn")
 FACTS.update(
     portent=lambda attempt: max(
         (item.grade for each, item in carried(attempt.actor, Use.PORTENT) if each.place is Place.WIELDED), default=0
     ),
     range_penalty=lambda attempt: circumstances.graded("distance", attempt["distance"]),
     leap_penalty=lambda attempt: circumstances.graded("distance", attempt["journey_metres"]) // 2,
-    burn=lambda attempt: 0,
 )

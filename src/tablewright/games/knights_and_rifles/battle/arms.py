@@ -12,7 +12,7 @@ from tablewright.games.knights_and_rifles.catalogue.rows import RowKind
 from tablewright.games.knights_and_rifles.characters.figures import Arm
 from tablewright.games.knights_and_rifles.characters.sheets import Sheet, sheet_for, sheet_of
 from tablewright.games.knights_and_rifles.damage.locations import LOCATIONS
-from tablewright.games.knights_and_rifles.hooks import CIRCUMSTANCES, EFFECTS, FACTS, SUBJECTS
+from tablewright.games.knights_and_rifles.hooks import CIRCUMSTANCES, EFFECTS, FACTS, SUBJECTS, noughts
 from tablewright.games.knights_and_rifles.state import COVERED, Campaign, Carried, Character, Place
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.records import Effect
@@ -272,6 +272,7 @@ def set_against_charge(attempt: Attempt) -> Arm | None:
     return None
 
 
+noughts("aim", "volley", "burst", "suppress")
 FACTS.update(
     precision=lambda attempt: attempt.arm.facts["precision"] if attempt.arm is not None else attempt["valor"],
     in_reach=lambda attempt: (
@@ -296,8 +297,4 @@ FACTS.update(
         and suit.kind is RowKind.ARMOUR
         and bool(suit.has.full or suit.has.powered)
     ),
-    aim=lambda attempt: 0,
-    volley=lambda attempt: 0,
-    burst=lambda attempt: 0,
-    suppress=lambda attempt: 0,
 )

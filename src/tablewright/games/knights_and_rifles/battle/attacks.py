@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from random import Random
 from typing import Any
 
 from tablewright.engine.log import Seat
@@ -77,30 +78,27 @@ def _allowance(go: Go | None, arm: Arm) -> str | None:
 def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
     if not (marks := marks_for(state, seat, who)):
         return []
-    go, sheet, gaps, found = state.go_of(who), sheet_of(state, who), whereabouts.distances(state, who, marks), []
+    sheet, gaps, found = sheet_of(state, who), whereabouts.distances(state, who, marks), []
     nearest = min(gaps)
     for arm in sheet.ready:
-        if nearest >= arm.reach[1] or _allowance(go, arm) is None:
+        if nearest >= arm.reach[1]:
+            continue
+        if (go := state.go_of(who)) is not None and go.acted and _allowance(go, arm) is None:
             continue
         bursting = go is not None and go.bursting and arm.id in go.more
         if (bursting or arms.usable(who, sheet, arm)) and (near := arms.reached(state, who, arm, marks, gaps)):
-            ask = partial(_aiming, state, who, arm, marks, near)
-            key, label = f"attack:{arm.id}", "Unarmed" if arm.slams else arm.name
-            found.append(
-                turns.action(
-                    state,
-                    seat,
-                    key,
-                    label,
-                    undertake,
-                    ask,
-                    verb="Attack",
-                    rule="attacks",
-                    weight=_weight(arm),
-                    forecast=forecast,
-                )
-            )
+            if len(near) > 1:
+                near.sort(key=_readiest)
+            aim, label = (state, who, arm, marks, near), "Unarmed" if arm.slams else arm.name
+            offer = turns.action(state, seat, f"attack:{arm.id}", label, undertake, partial(_aiming, *aim))
+            offer.verb, offer.rule, offer.weight, offer.forecast = "Attack", "attacks", _weight(arm), forecast
+            offer.drawn = partial(_any_attack, *aim)
+            found.append(offer)
     return found
+
+
+def _readiest(mark: tuple[Character, int]) -> tuple[bool, int]:
+    return not mark[0].standing, mark[1]
 
 
 def _weight(arm: Arm) -> float:
@@ -132,13 +130,25 @@ def _fellow_shooters(state: Campaign, who: Character, arm: Arm) -> list[Characte
 def _aiming(
     state: Campaign, who: Character, arm: Arm, marks: list[Character], near: list[tuple[Character, int]]
 ) -> Form[Attempt]:
-    go, options = state.go_of(who), state.options
-    if len(near) > 1:
-        near = sorted(near, key=lambda mark: (not mark[0].standing, mark[1]))
     targets = [Option(each.id, f"{each.name}, {metres} m", each, each.id) for each, metres in near]
-    fields: dict[str, Question[Any]] = {
-        "target": OneOf("Attack whom?", targets, False, targets[0].id if len(targets) == 1 else None)
-    }
+    whom = OneOf("Attack whom?", targets, False, targets[0].id if len(targets) == 1 else None)
+    fields = {"target": whom, **_manner(state, who, arm, marks)}
+    return Form("", fields, lambda target, **given: prepare(state, who, arm, target, given))
+
+
+def _any_attack(
+    state: Campaign, who: Character, arm: Arm, marks: list[Character], near: list[tuple[Character, int]], rng: Random
+) -> Attempt:
+    target, choices = near[int(rng.random() * len(near))][0], {}
+    for name, field in _manner(state, who, arm, marks).items():
+        choices[name] = field.draw(rng)
+    return prepare(state, who, arm, target, choices)
+
+
+def _manner(state: Campaign, who: Character, arm: Arm, marks: list[Character]) -> dict[str, Question[Any]]:
+    """What there is to choose besides the target."""
+    go, options = state.go_of(who), state.options
+    fields: dict[str, Question[Any]] = {}
     auto = arm.facts["auto"]
     if auto > 1 and not (go is not None and go.bursting):
         bursts = [Option(count, f"Burst of {count}", count) for count in VOLLEYS if count <= auto]
@@ -157,7 +167,7 @@ def _aiming(
     if options.hit_locations:
         low = [Option("low", "Low", hits.LOW)] if options.aim_low else []
         fields["aim"] = OneOf("Aim at", [*low, *aims(marks)], True)
-    return Form("", fields, lambda target, **given: prepare(state, who, arm, target, given))
+    return fields
 
 
 def prepare(state: Campaign, who: Character, arm: Arm, target: Character, choices: dict[str, Any]) -> Attempt:

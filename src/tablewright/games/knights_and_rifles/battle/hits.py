@@ -25,7 +25,7 @@ from tablewright.games.knights_and_rifles.damage.locations import (
     by_die,
 )
 from tablewright.games.knights_and_rifles.damage.wounds import Blow, Damage, Severity
-from tablewright.games.knights_and_rifles.hooks import EFFECTS, FACTS, FORECASTS, HITTING, STAND_INS
+from tablewright.games.knights_and_rifles.hooks import EFFECTS, FACTS, FORECASTS, HITTING, STAND_INS, noughts
 from tablewright.games.knights_and_rifles.state import Build, Campaign, Character, Plan
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.checks import Check, Result, odds_of
@@ -256,6 +256,7 @@ def _far_hit(attempt: Attempt) -> int:
     return bool(arm.facts["energy"] or not attempt["scene.space"])
 
 
+noughts("stab", "explosion", "critical")
 FACTS.update(
     far_hit=_far_hit,
     slam_harm=lambda attempt: banded("slam", "impact", attempt["impact"]),
@@ -264,7 +265,4 @@ FACTS.update(
     permeating=lambda attempt: (
         attempt["weapon.permeating"] or (attempt["weapon.incinerating"] and not attempt["target.sealed"])
     ),
-    stab=lambda attempt: 0,
-    explosion=lambda attempt: 0,
-    critical=lambda attempt: 0,
 )

@@ -234,10 +234,10 @@ def action(
     forecast: Callable[..., Forecast | None] | None = None,
 ) -> Offer:
     """An offer after which the game moves on."""
-    return Offer(key, label, partial(_play, state, seat, run), ask, role, hint, verb, rule, weight, forecast)
+    return Offer(key, label, partial(play, state, seat, run), ask, role, hint, verb, rule, weight, forecast)
 
 
-async def _play(state: Campaign, seat: Seat, run: Callable[..., Awaitable[None] | None], *answer: Any) -> None:
+async def play(state: Campaign, seat: Seat, run: Callable[..., Awaitable[None] | None], *answer: Any) -> None:
     """Then pass the turn on if it is used up, or the spotlight if there is no battle."""
     if (work := run(*answer)) is not None:
         await work

@@ -5,6 +5,7 @@ A formula is parsed here and compiled to closures. Python never evaluates its te
 
 import operator
 import re
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
@@ -49,12 +50,16 @@ class _Rolled:
 
 
 class Formula(NamedTuple):
-    """`names` are the values that it reads; `dice` has the sides of each die that it needs rolled, in order."""
+    """`names` are the values that it reads; `dice` has the sides of each die that it needs rolled, in order.
+
+    `fixed` is its value, where that depends on nothing.
+    """
 
     text: str
     names: frozenset[str]
     dice: tuple[int, ...]
     run: _Run
+    fixed: int | None
 
     def __call__(self, values: Mapping[str, int], faces: Sequence[int] = ()) -> int:
         """`values` is only indexed, so it may work each name out on demand."""
@@ -72,14 +77,22 @@ class Formula(NamedTuple):
 
 
 class _Part(NamedTuple):
+    """`fixed` is its value, where that is known beforehand. `denied` is what it is the opposite of."""
+
     run: _Run
     die: bool = False
+    fixed: int | None = None
+    denied: _Run | None = None
+
+
+def _constant(number: int, die: bool = False) -> _Part:
+    return _Part(lambda values: number, die, number)
 
 
 class _Parser:
     """Recursive descent, loosest first: or, and, not, a comparison, sums, products."""
 
-    def __init__(self, text: str, reader: Callable[[str], _Run]) -> None:
+    def __init__(self, text: str, reader: Callable[[str], _Run | int]) -> None:
         self.text, self.reader = text, reader
         self.ahead: list[str] = ["", *reversed(_TOKEN.findall(text.translate(_TYPOGRAPHY).lower()))]
         self.names: set[str] = set()
@@ -112,14 +125,20 @@ class _Parser:
 
     def negation(self) -> _Part:
         if self.take("not"):
-            run = self.comparison().run
-            return _Part(lambda values: 0 if run(values) else 1)
+            run, _, fixed, _ = self.comparison()
+            if fixed is not None:
+                return _constant(0 if fixed else 1)
+            return _Part(lambda values: 0 if run(values) else 1, denied=run)
         return self.comparison()
 
     def comparison(self) -> _Part:
         part = self.sum()
         if sign := self.take(*_COMPARISONS):
-            compare, left, right = _COMPARISONS[sign], part.run, self.sum().run
+            compare, left, (right, _, bound, _) = _COMPARISONS[sign], part.run, self.sum()
+            if bound is not None and part.fixed is not None:
+                return _constant(int(compare(part.fixed, bound)))
+            if bound is not None:
+                return _Part(lambda values: 1 if compare(left(values), bound) else 0)
             return _Part(lambda values: 1 if compare(left(values), right(values)) else 0)
         return part
 
@@ -133,8 +152,8 @@ class _Parser:
     def signed(self, read: Callable[[], _Part]) -> _Part:
         if self.take("+", "-") != "-":
             return read()
-        run = read().run
-        return _Part(lambda values: -run(values))
+        run, _, fixed, _ = read()
+        return _Part(lambda values: -run(values)) if fixed is None else _constant(-fixed)
 
     def product(self) -> _Part:
         part = self.value()
@@ -158,14 +177,15 @@ class _Parser:
         if token.isascii() and token.isdigit():
             if (number := int(self.ahead.pop())) > LARGEST_NUMBER:
                 raise FormulaError(self.text, f"has a number above {LARGEST_NUMBER:,}")
-            return _Part(lambda values: number)
+            return _constant(number)
         if not _NAME.fullmatch(token) or token in ("and", "or", "not"):
             raise self.unexpected("a number or a name")
         self.ahead.pop()
         if self.take("("):
             return self.call(token)
-        self.names.add(token)
-        return _Part(self.reader(token), die=bool(_EFFECT_DIE.fullmatch(token)))
+        self.names.add(token := sys.intern(token))
+        read, die = self.reader(token), bool(_EFFECT_DIE.fullmatch(token))
+        return _constant(read, die) if isinstance(read, int) else _Part(read, die)
 
     def close(self) -> None:
         if not self.take(")"):
@@ -204,8 +224,16 @@ class _Parser:
 
 
 def _combine(sign: str, left: _Part, right: _Part) -> _Part:
-    a, b = left.run, right.run
+    a, b, not_a, not_b = left.run, right.run, left.denied, right.denied
     match sign:
+        case "and" if left.fixed == 0 or right.fixed == 0:
+            return _constant(0)
+        case "and" if right.fixed:
+            return _Part(lambda values: 1 if a(values) else 0)
+        case "and" if not_b is not None:
+            return _Part(lambda values: 1 if a(values) and not not_b(values) else 0)
+        case "and" if not_a is not None:
+            return _Part(lambda values: 1 if not not_a(values) and b(values) else 0)
         case "+":
             return _Part(lambda values: a(values) + b(values), left.die and right.die)
         case "-":
@@ -228,15 +256,15 @@ def formula(source: str | int) -> Formula:
     return compiled_with(operator.itemgetter, source)
 
 
-def compiled_with(reader: Callable[[str], _Run], source: str | int) -> Formula:
-    """`reader` may give a quicker way to each name than indexing the values."""
+def compiled_with(reader: Callable[[str], _Run | int], source: str | int) -> Formula:
+    """`reader` may give a quicker way to each name than indexing the values, or the name's very value."""
     if isinstance(source, int) and abs(source) > LARGEST_NUMBER:
         raise FormulaError("…", f"has a number above {LARGEST_NUMBER:,}")
     text = str(source)
     if len(text) > MOST_CHARACTERS:
         raise FormulaError(text[:80], f"is longer than {MOST_CHARACTERS} characters")
     parser = _Parser(text, reader)
-    run = parser.either().run
+    run, _, fixed, _ = parser.either()
     if parser.ahead[-1]:
         raise parser.unexpected("an operator")
-    return Formula(text, frozenset(parser.names), tuple(parser.dice), run)
+    return Formula(text, frozenset(parser.names), tuple(parser.dice), run, fixed)

@@ -5,7 +5,6 @@ cell "-" is empty, and a row may end with a TOML table of further figures. `all`
 `short` is the name in the book, where that makes sense only under the table's title.
 """
 
-import tomllib
 from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
 from importlib.resources import files
@@ -13,6 +12,7 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 
+from tablewright.content import own_toml
 from tablewright.games.knights_and_rifles.catalogue.rows import Row, RowKind, slug
 
 R = TypeVar("R", bound=Row, covariant=True)
@@ -33,7 +33,7 @@ class Table(msgspec.Struct, forbid_unknown_fields=True):
 @cache
 def _read(file: str) -> dict[str, Table]:
     text = (files(__name__.rpartition(".")[0]) / "data" / f"{file}.toml").read_text(encoding="utf-8")
-    return msgspec.convert(tomllib.loads(text), dict[str, Table])
+    return msgspec.convert(own_toml(text), dict[str, Table])
 
 
 class Shelf(Mapping[str, R], Generic[R]):

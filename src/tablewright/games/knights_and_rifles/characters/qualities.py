@@ -159,6 +159,10 @@ class Quality(Fixed, frozen=True, dict=True):
         return [(f"immune.{it.what}", it) for it in self.blocks] + [(f"can.{it.what}", it) for it in self.grants]
 
     @kept
+    def quickens(self) -> bool:
+        return any(bonus.time for bonus in self.bonuses)
+
+    @kept
     def tasks(self) -> frozenset[str]:
         """All that its bonuses and shifts name."""
         return frozenset().union(*(each.tasks for each in self.bonuses), *(each.tasks for each in self.shifts))

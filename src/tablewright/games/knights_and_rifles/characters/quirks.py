@@ -8,7 +8,7 @@ from tablewright.games.knights_and_rifles.catalogue.shelves import AILMENTS
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.damage import wounds
 from tablewright.games.knights_and_rifles.damage.restrictions import gain
-from tablewright.games.knights_and_rifles.hooks import EFFECTS, FACTS
+from tablewright.games.knights_and_rifles.hooks import EFFECTS, FACTS, noughts
 from tablewright.games.knights_and_rifles.state import Character, Place, Side
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.effects import FOR_EVER
@@ -64,6 +64,7 @@ def _new_gear(attempt: Attempt) -> int:
     )
 
 
+noughts("sixes")
 FACTS.update(
     focus_rank=_focus_rank,
     focus_cost=lambda attempt: quality.cost if (quality := attempt.state.all_qualities().get(_focus(attempt))) else 0,
@@ -81,7 +82,6 @@ FACTS.update(
         attempt.target is not None and {attempt.target.side, attempt.actor.side} == {Side.PARTY, Side.FOES}
     ),
     new_gear=_new_gear,
-    sixes=lambda attempt: 0,
     farthest=lambda attempt: max(
         (whereabouts.distance(attempt.state, attempt.actor, each) for each in attempt.targets), default=0
     ),

@@ -112,11 +112,15 @@ class Sheet:
         self.cues: list[tuple[Held, int, Trigger]] = []
         self.duties: list[tuple[Held, Duty]] = []
         self.events: set[str] = set()
+        # Whether any of its lines turns an outcome, and whether any saves time.
+        self.shifts = self.quickens = False
         for held, quality in qualities:
             values[quality.has] = values.get(quality.has, 0) + held.levels
         for held, quality in qualities:
             if quality.bonuses or quality.shifts:
                 self._lined.append((held, quality))
+                self.shifts |= quality.shifts != ()
+                self.quickens |= quality.quickens
             if quality.duty is not None:
                 self.duties.append((held, quality.duty))
                 self.events.update(quality.duty.events)

@@ -36,10 +36,14 @@ async def run_until(state: Campaign, end: int) -> bool:
         if timer.at > state.clock:
             state.clock = timer.at
         who.timers.remove(timer)
-        if routine and timer.tag == "day" and who.due:
-            _keep_to_routine(who)
-        await _ring(state, who, timer)
-        fired += timer.tag != "day" or "morning" in sheet_of(state, who).events
+        if timer.tag != "day":
+            await _ring(state, who, timer)
+            fired += 1
+        else:
+            if routine and who.due:
+                _keep_to_routine(who)
+            await _new_day(state, who)
+            fired += "morning" in sheet_of(state, who).events
         if fired >= MOST_TIMERS:
             state.ticking = False
             tell(Kind.EVENT, f"So much has happened that the clock stops at {timers.time_of_day(state.clock)}.")
@@ -95,12 +99,14 @@ def begin_day(state: Campaign, who: Character) -> Awaitable[None]:
     return fire(state, who, "day_begins")
 
 
-@EFFECTS.add("new_day")
-async def _new_day(attempt: Attempt, effect: Effect, who: Character) -> None:
-    await fire(attempt.state, who, "day_ends")
+async def _new_day(state: Campaign, who: Character) -> None:
+    await fire(state, who, "day_ends")
     if DEAD not in who.conditions:
-        await begin_day(attempt.state, who)
-        await fire(attempt.state, who, "morning")
+        await begin_day(state, who)
+        await fire(state, who, "morning")
+
+
+EFFECTS["new_day"] = lambda attempt, effect, who: _new_day(attempt.state, who)
 
 
 @EFFECTS.add("birthday")

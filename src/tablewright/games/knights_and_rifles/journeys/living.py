@@ -12,7 +12,7 @@ from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.characters.wealth import adjust, take_from_purse
 from tablewright.games.knights_and_rifles.damage import timers
 from tablewright.games.knights_and_rifles.damage.restrictions import gain, held_as, release
-from tablewright.games.knights_and_rifles.hooks import CIRCUMSTANCES, EFFECTS, FACTS, TIME_PASSED, listener
+from tablewright.games.knights_and_rifles.hooks import BEGINNINGS, CIRCUMSTANCES, EFFECTS, FACTS, TIME_PASSED, listener
 from tablewright.games.knights_and_rifles.state import (
     BUILDING,
     DEAD,
@@ -158,7 +158,7 @@ def _tracked(state: Campaign, who: Character) -> bool:
     return state.world.land.upkeep is not _UNTRACKED
 
 
-@listener("day_ends", when=_tracked)
+@listener("day_ends", when=lambda state, who: who.side is PARTY and _tracked(state, who))
 async def _day_ends(attempt: Attempt) -> None:
     state, who, upkeep = attempt.state, attempt.actor, attempt.state.world.land.upkeep
     if any(each is who for each in party(state)):
@@ -168,10 +168,10 @@ async def _day_ends(attempt: Attempt) -> None:
             await (_in_the_wild if upkeep is Upkeep.WILD else _in_town)(state, who, needs)
 
 
-@listener("before_task", when=_tracked)
+@BEGINNINGS.add("sleep")
 def _lies_down(attempt: Attempt) -> None:
-    if attempt.cause is not None and attempt.cause.task.id == "sleep":
-        attempt.state.world.needs_of(attempt.actor.id).woke = attempt.state.clock + duration(attempt.cause)
+    if _tracked(attempt.state, attempt.actor):
+        attempt.state.world.needs_of(attempt.actor.id).woke = attempt.state.clock + duration(attempt)
 
 
 async def _grow_weary(state: Campaign, since: int) -> None:
@@ -182,8 +182,11 @@ async def _grow_weary(state: Campaign, since: int) -> None:
             needs.woke = state.clock
         if state.clock - needs.woke <= WAKING_HOURS * HOUR:
             continue
-        for hours in range(WAKING_HOURS, (state.clock - needs.woke - 1) // HOUR + 1, WEARY_EVERY):
-            if needs.woke + hours * HOUR >= since and not who.out:
+        rolled = max(0, -((needs.woke + WAKING_HOURS * HOUR - since) // (WEARY_EVERY * HOUR)))
+        for hours in range(
+            WAKING_HOURS + rolled * WEARY_EVERY, (state.clock - needs.woke - 1) // HOUR + 1, WEARY_EVERY
+        ):
+            if not who.out:
                 await force(state, who, "resist-sleep", days=hours // 24)
 
 

@@ -1,20 +1,23 @@
 """A task in the doing, and the facts about it that formulas can read."""
 
+import sys
 from collections.abc import Callable, Sequence
 from operator import itemgetter
+from typing import TypeAlias
 
 from tablewright.games.knights_and_rifles import whereabouts
 from tablewright.games.knights_and_rifles.caching import bounded_cache
 from tablewright.games.knights_and_rifles.catalogue.formulas import compiled_with, formula
 from tablewright.games.knights_and_rifles.characters.figures import FROM_QUALITIES, Arm
-from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
-from tablewright.games.knights_and_rifles.hooks import CHARACTER_FACTS, FACTS
+from tablewright.games.knights_and_rifles.characters.sheets import Sheet, sheet_of
+from tablewright.games.knights_and_rifles.hooks import CHARACTER_FACTS, FACTS, NOUGHTS, noughts
 from tablewright.games.knights_and_rifles.state import OBLIVIOUS, Campaign, Character, Condition, Held, Options, Plan
 from tablewright.games.knights_and_rifles.tasks.records import Amount, Task
 
 # The task of an attempt that only answers an event.
 NO_TASK, _NO_PLAN = Task("", ""), Plan("", "")
 _CONDITIONS = frozenset(Condition)
+_Value: TypeAlias = Callable[["Attempt"], int] | int
 
 
 class Attempt(dict[str, int]):
@@ -37,7 +40,8 @@ class Attempt(dict[str, int]):
         self.state, self.actor, self.task = state, actor, task
         self.targets, self.cause, self.stopped = targets, cause, False
         self.target = targets[0] if targets else None
-        self.sheet = sheet_of(state, actor)
+        known_for, sheet = actor.build.worked_out
+        self.sheet: Sheet = sheet if known_for is state.options else sheet_of(state, actor)
         self.held: Held | None = None
         self.arm: Arm | None = None
         if plan is None:
@@ -62,17 +66,23 @@ class Attempt(dict[str, int]):
         if type(amount) is int:
             return amount
         names, run = _compiled(amount)
+        if self and not names.isdisjoint(self):
+            run = _compiled_given(amount, *self)
         try:
-            return run(self) if not self or names.isdisjoint(self) else _compiled_given(amount, *self)(self)
+            return run if type(run) is int else run(self)  # type: ignore[operator]
         except (ZeroDivisionError, KeyError, AttributeError):
             return formula(amount)(self)
 
-    def each_value(self, amounts: tuple[str, ...]) -> list[int]:
-        """Of several at once, which is quicker."""
+    def holding(self, whens: tuple[str, ...]) -> list[int]:
+        """The places of those formulas that hold. It is quicker than asking for the value of each."""
+        places = []
         try:
-            return [run(self) for run in _compiled_together(amounts, *self)]
+            for place, run in _compiled_together(whens, *self):
+                if run is None or run(self):
+                    places.append(place)
         except (ZeroDivisionError, KeyError, AttributeError):
-            return [formula(amount)(self) for amount in amounts]
+            return [place for place, when in enumerate(whens) if formula(when)(self)]
+        return places
 
     @property
     def title(self) -> str:
@@ -86,7 +96,7 @@ def _about(name: str) -> Callable[[Campaign, Character], int]:
         return lambda state, who: name in who.conditions
     if name.startswith(FROM_QUALITIES):
         return lambda state, who: sheet_of(state, who).values.get(name, 0)
-    kind, _, what = name.partition(".")
+    kind, _, what = map(sys.intern, name.partition("."))
     if kind == "marked":
         return lambda state, who: who.marks.get(what, -1) >= state.clock
     if kind == "count":
@@ -101,25 +111,37 @@ def _about(name: str) -> Callable[[Campaign, Character], int]:
 
 
 @bounded_cache(4096)
-def _compiled(source: Amount) -> tuple[frozenset[str], Callable[[Attempt], int]]:
+def _compiled(source: Amount) -> tuple[frozenset[str], _Value]:
     """The names in a formula, and its value for an attempt that holds none of them."""
-    compiled = compiled_with(_reader, source)
-    return compiled.names, compiled.run
+    compiled = compiled_with(lambda name: 0 if name in NOUGHTS else _reader(name), source)
+    return compiled.names, compiled.run if compiled.fixed is None else compiled.fixed
 
 
 @bounded_cache(1024)
-def _compiled_together(sources: tuple[str, ...], *held: str) -> list[Callable[[Attempt], int]]:
-    return [
-        run if names.isdisjoint(held) else _compiled_given(each, *held)
-        for each in sources
-        for names, run in [_compiled(each)]
-    ]
+def _compiled_together(whens: tuple[str, ...], *held: str) -> list[tuple[int, Callable[[Attempt], int] | None]]:
+    """Those that may hold, with their places. One that always does needs no test."""
+    found = []
+    for place, when in enumerate(whens):
+        names, run = _compiled(when)
+        if run := run if names.isdisjoint(held) else _compiled_given(when, *held):
+            found.append((place, None if isinstance(run, int) else run))
+    return found
 
 
 @bounded_cache(4096)
-def _compiled_given(source: Amount, *held: str) -> Callable[[Attempt], int]:
+def _compiled_given(source: Amount, *held: str) -> _Value:
     """For an attempt that holds these names."""
-    return compiled_with(lambda name: itemgetter(name) if name in held else _reader(name), source).run
+    names, _ = _compiled(source)
+    return _compiled_for(source, names.intersection(held))
+
+
+@bounded_cache(1024)
+def _compiled_for(source: Amount, held: frozenset[str]) -> _Value:
+    def reader(name: str) -> _Value:
+        return itemgetter(name) if name in held else 0 if name in NOUGHTS else _reader(name)
+
+    compiled = compiled_with(reader, source)
+    return compiled.run if compiled.fixed is None else compiled.fixed
 
 
 @bounded_cache(4096)
@@ -127,7 +149,7 @@ def _reader(name: str) -> Callable[[Attempt], int]:
     """With no target, weapon or cause, the facts about it are 0."""
     if name in FACTS:
         return FACTS[name]
-    kind, _, rest = name.partition(".")
+    kind, _, rest = map(sys.intern, name.partition("."))
     if kind == "weapon":
         return lambda attempt: attempt.arm.facts[rest] if attempt.arm is not None else 0
     if kind == "option" and rest in Options.__struct_fields__:
@@ -192,9 +214,8 @@ CHARACTER_FACTS.update(
     # Who can be attacked under perfect conditions.
     helpless=lambda state, who: unwary(state, who) or not sheet_of(state, who).values["valor"] or who.build.thing,
 )
+noughts("e", "prior_e")
 FACTS.update(
-    e=lambda attempt: 0,
-    prior_e=lambda attempt: 0,
     level=lambda attempt: attempt.held.levels if attempt.held is not None else 0,
     temporary=lambda attempt: attempt.held is not None and attempt.held.temporary,
     targeted=lambda attempt: len(attempt.targets),

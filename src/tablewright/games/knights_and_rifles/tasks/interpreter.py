@@ -13,7 +13,7 @@ from tablewright.games.knights_and_rifles import whereabouts
 from tablewright.games.knights_and_rifles.catalogue.formulas import formula
 from tablewright.games.knights_and_rifles.characters.qualities import Duty
 from tablewright.games.knights_and_rifles.characters.sheets import heeding, sheet_of
-from tablewright.games.knights_and_rifles.hooks import EFFECTS, LISTENERS
+from tablewright.games.knights_and_rifles.hooks import EFFECTS, LISTENERS, Concern, Listener
 from tablewright.games.knights_and_rifles.state import (
     BREAKDOWN,
     DEAD,
@@ -94,8 +94,8 @@ async def determined(state: Campaign, who: Character, title: str, spend: str, ac
 
 async def _roll(attempt: Attempt, reckoning: Reckoning) -> Result:
     state, actor, task, check = attempt.state, attempt.actor, attempt.task, reckoning.check
-    hidden, title, on = attempt.plan.hidden, attempt.title, attempt.target
-    if on is actor or len(attempt.targets) != 1 or task.sort is MITIGATION:
+    hidden, title, on = attempt.plan.hidden, attempt.plan.title or task.name, attempt.target
+    if on is not None and (on is actor or len(attempt.targets) != 1 or task.sort is MITIGATION):
         on = None
     aimed: tuple[str | Character, ...] = () if on is None else (" on ", on)
     if check.hopeless:
@@ -153,15 +153,10 @@ async def perform(attempt: Attempt) -> Result:
     if members and attempt.arm is not None and attempt.arm.ranged:
         for member in members:
             say(state, member.actor, " shoots together with ", actor, ".")
-    if (
-        actor.conditions
-        and task.id.startswith("avoid-")
-        and not plan.called
-        and (actor.out or STUNNED in actor.conditions)
-    ):
+    if task.id.startswith("avoid-") and not plan.called and (actor.out or STUNNED in actor.conditions):
         say(state, actor, f" is in no state to {task.name.lower()}.", rule="helpless")
         result = FAILED
-    elif rolled(attempt):
+    elif task.trait and rolled(attempt):
         reckoning = reckon(attempt)
         if actor.boons or plan.claims:
             _spend(attempt)
@@ -194,7 +189,7 @@ async def conclude(attempt: Attempt, result: Result, own_part: bool = False) -> 
         effects = tuple(filter(_is_own_part, effects))
     if effects:
         await apply(attempt, effects)
-    if success:
+    if success and attempt.sheet.shifts:
         for held, shift in attempt.sheet.lines(task).shifts:
             attempt.held = held
             if shift.success and (not shift.when or attempt.value(shift.when)):
@@ -281,28 +276,42 @@ def fire(
     state: Campaign, who: Character, event: str, cause: Attempt | None = None, only: str = "", given: Given = None
 ) -> Awaitable[None]:
     """Something has happened to `who`. `only` is the key of the one strength or restriction that it concerns."""
-    if event in sheet_of(state, who).events:
-        return _answer(state, who, event, cause, only, given)
     if event in LISTENERS:
-        for concerns, _ in LISTENERS[event]:
+        listeners = iter(LISTENERS[event])
+        for concerns, listen in listeners:
             if concerns is None or concerns(state, who):
-                return _answer(state, who, event, cause, only, given)
+                return _listen(listen, listeners, answering(state, who, cause, None, given), event, only, given)
+    known_for, sheet = who.build.worked_out
+    if event in (sheet if known_for is state.options else sheet_of(state, who)).events:
+        return _answer(state, who, event, cause, only, given)
     return _NOTHING
 
 
-async def _answer(state: Campaign, who: Character, event: str, cause: Attempt | None, only: str, given: Given) -> None:
-    about = None
-    for concerns, listen in LISTENERS.get(event, ()):
+async def _listen(
+    first: Listener,
+    rest: Iterable[tuple[Concern | None, Listener]],
+    about: Attempt,
+    event: str,
+    only: str,
+    given: Given,
+) -> None:
+    state, who = about.state, about.actor
+    if (work := first(about)) is not None:
+        await work
+    for concerns, listen in rest:
         if concerns is None or concerns(state, who):
-            if about is None:
-                about = answering(state, who, cause, None, given)
-            else:
-                about.sheet = sheet_of(state, who)
+            about.sheet = sheet_of(state, who)
             if (work := listen(about)) is not None:
                 await work
-    sheet = sheet_of(state, who)
-    if event not in sheet.events or (cause is not None and _runaway(cause)):
+    if event in sheet_of(state, who).events:
+        await _answer(state, who, event, about.cause, only, given)
+
+
+async def _answer(state: Campaign, who: Character, event: str, cause: Attempt | None, only: str, given: Given) -> None:
+    """What their own strengths and restrictions do about it."""
+    if cause is not None and _runaway(cause):
         return
+    sheet = sheet_of(state, who)
     for held, trigger in sheet.triggers.get(event, ()):
         if DEAD not in who.conditions and (not only or only == held.key) and trigger.mode in ("", held.mode):
             attempt = answering(state, who, cause, held, given)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from functools import partial
 from random import Random
 
@@ -14,7 +14,7 @@ from tablewright.engine.offers import Offer
 from tablewright.engine.questions import Form, Json, OneOf, Option, SomeOf
 from tablewright.engine.refusals import Illegal
 from tablewright.games.knights_and_rifles import whereabouts
-from tablewright.games.knights_and_rifles.battle.turns import action
+from tablewright.games.knights_and_rifles.battle.turns import action, play
 from tablewright.games.knights_and_rifles.damage.wounds import FIRST_AID_WINDOW
 from tablewright.games.knights_and_rifles.state import GM, Campaign, Character, Plan
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
@@ -170,10 +170,16 @@ def _picking(state: Campaign, seat: Seat, who: Character | None) -> Form[Attempt
 
 
 def _offer(state: Campaign, seat: Seat, who: Character | None, key: str, label: str, weight: float) -> Offer:
-    run, ask = partial(put_forward, seat), partial(_picking, state, seat, who)
-    offer = action(state, seat, key, label, run, ask, verb="Next", rule="tasks", weight=weight, forecast=forecast)
-    offer.drawn = partial(_any_attempt, state, seat, who)
-    return offer
+    ask, drawn = partial(_picking, state, seat, who), partial(_any_attempt, state, seat, who)
+    return Offer(
+        key, label, partial(_begin, seat), ask, verb="Next", rule="tasks", weight=weight, forecast=forecast, drawn=drawn
+    )
+
+
+def _begin(seat: Seat, attempt: Attempt) -> Awaitable[None] | None:
+    """The game moves on only if the task is carried out at once."""
+    work = put_forward(seat, attempt)
+    return None if work is None else play(attempt.state, seat, lambda: work)
 
 
 def _choosing(weight: float) -> Later:

@@ -1,8 +1,7 @@
 """Filling a task in: its rank, every modifier and penalty by name, and the check that they make."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import compress
 
 from msgspec import Struct
 
@@ -19,10 +18,8 @@ from tablewright.games.knights_and_rifles.tasks.checks import Check, Grade, odds
 from tablewright.games.knights_and_rifles.tasks.records import (
     MITIGATION,
     TURN,
-    Modifier,
     in_units,
     ticks,
-    with_conditions,
 )
 
 _UP, _DOWN, _FAILURE, _DECISIVE = Turn.UP, Turn.DOWN, Turn.FAILURE, Turn.DECISIVE
@@ -83,25 +80,17 @@ def _rank(attempt: Attempt, others: Sequence[str]) -> tuple[Term, bool]:
     return Term(attempt.fact(trait), _title(trait)), behind in TRAITS and not sheet.values[behind]
 
 
-def _modifiers(attempt: Attempt) -> Iterable[Modifier]:
-    """Those of the task's own that apply."""
-    task, claims = attempt.task, attempt.plan.claims
-    if claims:
-        modifiers, whens = with_conditions(each for each in task.modifiers if not each.claim or each.name in claims)
-    else:
-        modifiers, whens = task.unclaimed
-    return compress(modifiers, attempt.each_value(whens)) if whens else modifiers
-
-
 def _own(attempt: Attempt) -> tuple[list[Term], list[Term], bool]:
     """One character's rank and modifiers, the target number and its penalties, and whether the rank is 0."""
     task, plan, actor, sheet = attempt.task, attempt.plan, attempt.actor, attempt.sheet
     lines: list[Term] = []
-    against = [Term(attempt.value(task.target), task.versus)]
-    if prior := attempt.get("prior_e"):
+    against = [Term(task.target if type(task.target) is int else attempt.value(task.target), task.versus)]
+    if attempt and (prior := attempt.get("prior_e")):
         lines.append(Term(prior, "earlier effect die"))
-    for modifier in _modifiers(attempt) if task.modifiers else ():
-        if add := sheet.grades.get(modifier.gear, modifier.lacking) if modifier.gear else attempt.value(modifier.add):
+    modifiers, whens = task.claiming(plan.claims) if plan.claims else task.unclaimed
+    for modifier in map(modifiers.__getitem__, attempt.holding(whens)) if whens else modifiers:
+        add = sheet.grades.get(modifier.gear, modifier.lacking) if modifier.gear else modifier.add
+        if add := add if type(add) is int else attempt.value(add):
             (against if modifier.penalty else lines).append(Term(add, modifier.name))
     others, hasty = [], plan.haste in task.haste
     if bonuses := sheet.lines(task).bonuses:
@@ -112,7 +101,7 @@ def _own(attempt: Attempt) -> tuple[list[Term], list[Term], bool]:
                 lines.append(Term(add, held.quality.name))
     if hasty:
         lines.append(Term(task.haste[plan.haste], "haste"))
-    if attempt.targets and (incoming := sheet_of(attempt.state, attempt.targets[0]).lines(task).incoming):
+    if attempt.target is not None and (incoming := sheet_of(attempt.state, attempt.target).lines(task).incoming):
         for held, bonus in applying(attempt, incoming):
             lines.append(Term(attempt.value(bonus.add), f"their {held.quality.name}"))
     if WEAKENED in actor.conditions:
@@ -165,10 +154,10 @@ def joined(attempt: Attempt) -> list[Attempt]:
 
 def turns_of(attempt: Attempt) -> list[Turn | None]:
     """How strengths and restrictions, its own and its target's, turn the outcome."""
-    shifts = attempt.sheet.lines(attempt.task).shifts
+    shifts = attempt.sheet.lines(attempt.task).shifts if attempt.sheet.shifts else []
     for target in attempt.targets:
-        if incoming := sheet_of(attempt.state, target).lines(attempt.task).incoming_shifts:
-            shifts = shifts + incoming
+        if (theirs := sheet_of(attempt.state, target)).shifts:
+            shifts = shifts + theirs.lines(attempt.task).incoming_shifts
     found = []
     for attempt.held, shift in shifts:
         if not shift.when or attempt.value(shift.when):
@@ -180,8 +169,9 @@ def turns_of(attempt: Attempt) -> list[Turn | None]:
 def reckon(attempt: Attempt) -> Reckoning:
     task, plan, options = attempt.task, attempt.plan, attempt.state.options
     lines, against, hopeless = _together(attempt) if plan.members else _own(attempt)
-    lines += plan.added
-    against += plan.penalties
+    if plan.added or plan.penalties:
+        lines += plan.added
+        against += plan.penalties
     bonus = target = 0
     for term in lines:
         bonus += term.value
@@ -210,7 +200,7 @@ def duration(attempt: Attempt) -> int:
     length = (
         attempt.value(task.turns) * TURN if task.turns else ticks(plan.haste if plan.haste in task.haste else task.time)
     )
-    if bonuses := attempt.sheet.lines(task).bonuses:
+    if attempt.sheet.quickens and (bonuses := attempt.sheet.lines(task).bonuses):
         for _, bonus in applying(attempt, bonuses):
             length = min(length, ticks(bonus.time)) if bonus.time else length
     return length

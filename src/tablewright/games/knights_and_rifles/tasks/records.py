@@ -1,8 +1,7 @@
 """Task records. Every task is data in this one shape, and `interpreter` runs them all."""
 
 import re
-import tomllib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from enum import StrEnum
 from functools import cache
 from importlib.resources import files
@@ -11,6 +10,7 @@ from typing import Any, TypeAlias
 import msgspec
 from msgspec import field
 
+from tablewright.content import own_toml
 from tablewright.engine.log import Fixed, counted
 from tablewright.games.knights_and_rifles.caching import kept
 
@@ -193,7 +193,11 @@ class Task(Fixed, frozen=True, dict=True):
     @kept
     def unclaimed(self) -> tuple[tuple[Modifier, ...], tuple[str, ...]]:
         """The modifiers that nobody need claim, and when each applies, unless all always do."""
-        return with_conditions(each for each in self.modifiers if not each.claim)
+        return self.claiming(())
+
+    def claiming(self, claims: Collection[str]) -> tuple[tuple[Modifier, ...], tuple[str, ...]]:
+        chosen = tuple(each for each in self.modifiers if not each.claim or each.name in claims)
+        return chosen, tuple(each.when or "1" for each in chosen) if any(each.when for each in chosen) else ()
 
     @kept
     def _on_trait(self) -> dict[str, "Task"]:
@@ -207,16 +211,11 @@ class Task(Fixed, frozen=True, dict=True):
         return self._on_trait[trait]
 
 
-def with_conditions(modifiers: Iterable[Modifier]) -> tuple[tuple[Modifier, ...], tuple[str, ...]]:
-    chosen = tuple(modifiers)
-    return chosen, tuple(each.when or "1" for each in chosen) if any(each.when for each in chosen) else ()
-
-
 def data_files(folder: str) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each TOML file of a folder in `data/`, in order of name."""
     for path in sorted((files(__name__.rsplit(".", 2)[0]) / "data" / folder).iterdir(), key=lambda path: path.name):
         if path.name.endswith(".toml"):
-            yield path.name.removesuffix(".toml"), tomllib.loads(path.read_text(encoding="utf-8"))
+            yield path.name.removesuffix(".toml"), own_toml(path.read_text(encoding="utf-8"))
 
 
 @cache

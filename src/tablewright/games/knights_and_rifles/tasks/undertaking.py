@@ -3,7 +3,7 @@
 from tablewright.engine.refusals import Illegal
 from tablewright.games.knights_and_rifles import whereabouts
 from tablewright.games.knights_and_rifles.damage import clock
-from tablewright.games.knights_and_rifles.hooks import SUBJECTS
+from tablewright.games.knights_and_rifles.hooks import BEGINNINGS, SUBJECTS
 from tablewright.games.knights_and_rifles.state import BUILDING, DOWN, STUNNED, Campaign, Character, Plan
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.checks import FAILED
@@ -14,7 +14,7 @@ from tablewright.games.knights_and_rifles.whereabouts import say
 
 _MOST_TARGETS = {NOBODY: 0, Whom.OTHER: 1, Whom.ANYONE: 1, Whom.GROUP: 99, Whom.MAYBE: 99}
 _UNABLE = DOWN | {STUNNED}
-_TARGETED = (Whom.OTHER, Whom.GROUP, Whom.ANYONE)
+_TARGETED = frozenset((Whom.OTHER, Whom.GROUP, Whom.ANYONE))
 
 
 def attempt_of(state: Campaign, plan: Plan, as_player: bool = False) -> Attempt | None:
@@ -61,10 +61,11 @@ def _problem(attempt: Attempt) -> str | None:
     task, plan, actor, targets, whom = attempt.task, attempt.plan, attempt.actor, attempt.targets, attempt.task.whom
     if task.immunity in attempt.sheet.values:
         return f"a restriction of {actor.name}'s forbids it"
-    if len(targets) > _MOST_TARGETS[whom]:
+    if not targets:
+        if whom in _TARGETED:
+            return "choose a target"
+    elif len(targets) > _MOST_TARGETS[whom]:
         return "it takes no target" if whom is NOBODY else "it takes one target"
-    if not targets and whom in _TARGETED:
-        return "choose a target"
     for target in targets:
         if target is actor and whom is not ANYONE:
             return "choose somebody else"
@@ -95,7 +96,10 @@ async def undertake(attempt: Attempt) -> None:
         await perform(attempt)
         return
     actor.opening = None
-    await fire(state, actor, "before_task", attempt)
+    if attempt.task.id in BEGINNINGS:
+        BEGINNINGS[attempt.task.id](attempt)
+    if "before_task" in attempt.sheet.events:
+        await fire(state, actor, "before_task", attempt)
     if attempt.stopped or not actor.standing:
         return
     length, go = duration(attempt), state.go_of(actor)

@@ -25,7 +25,7 @@ from tablewright.games.knights_and_rifles.catalogue.world import Service
 from tablewright.games.knights_and_rifles.characters import gear
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
 from tablewright.games.knights_and_rifles.characters.wealth import change_wealth, pay, take_from_purse
-from tablewright.games.knights_and_rifles.hooks import EFFECTS, FACTS, SUBJECTS
+from tablewright.games.knights_and_rifles.hooks import EFFECTS, FACTS, SUBJECTS, noughts
 from tablewright.games.knights_and_rifles.state import GM, Campaign, Carried, Character, Plan, Stage
 from tablewright.games.knights_and_rifles.tasks import circumstances, planning
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
@@ -84,11 +84,11 @@ def _named(attempt: Attempt) -> int:
     return thing or attempt.plan.subject not in ("", OTHER)
 
 
+noughts("price")
 FACTS.update(
     audience=lambda attempt: circumstances.graded("targets", max(len(attempt.targets), attempt["listeners"])),
     expense=_expense,
     known_price=_named,
-    price=lambda attempt: 0,
 )
 
 

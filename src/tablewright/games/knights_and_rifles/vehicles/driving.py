@@ -18,6 +18,7 @@ from tablewright.games.knights_and_rifles.hooks import (
     FACTS,
     TIME_PASSED,
     listener,
+    noughts,
 )
 from tablewright.games.knights_and_rifles.maps import Cell, Facing, Gait
 from tablewright.games.knights_and_rifles.state import Campaign, Character, Side
@@ -373,6 +374,7 @@ def _turning_angle(attempt: Attempt) -> Term | None:
 
 
 TIME_PASSED.append(_time_passes)
+noughts("turn", "rise")
 FACTS.update(
     edges=_edges,
     crawling=lambda attempt: attempt["vehicle.pace"] <= 10 or attempt["scene.space"],
@@ -381,8 +383,6 @@ FACTS.update(
         or attempt["vehicle.floats"]
         or attempt.state.levels.get("terrain", "terrain/open-terrain") == "terrain/open-terrain"
     ),
-    turn=lambda attempt: 0,
-    rise=lambda attempt: 0,
     die_factor=lambda attempt: motion.die_factor(attempt["vehicle.top_speed"]),
     aloft=lambda attempt: (ride := crew.ride_of(attempt.state, attempt.actor)) is not None and ride.height > 0,
 )

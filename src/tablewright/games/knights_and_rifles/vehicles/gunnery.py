@@ -20,7 +20,7 @@ from tablewright.games.knights_and_rifles.catalogue.periods import Era, Period
 from tablewright.games.knights_and_rifles.catalogue.rows import RowKind
 from tablewright.games.knights_and_rifles.characters.figures import Arm, family
 from tablewright.games.knights_and_rifles.characters.sheets import sheet_of
-from tablewright.games.knights_and_rifles.hooks import FACTS, SUBJECTS, listener
+from tablewright.games.knights_and_rifles.hooks import FACTS, SUBJECTS, listener, noughts
 from tablewright.games.knights_and_rifles.state import Campaign, Character
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
 from tablewright.games.knights_and_rifles.tasks.planning import Fields
@@ -186,9 +186,9 @@ def _to_aim(usual: Callable[[Attempt], Sequence[Option[str]]], attempt: Attempt)
 
 
 SUBJECTS["weapon to aim"] = partial(_to_aim, SUBJECTS["weapon to aim"])
+noughts("vehicular")
 FACTS.update(
     laying_guns=lambda attempt: attempt.plan.subject == _GUNS,
-    vehicular=lambda attempt: 0,
     gunner=lambda attempt: (
         (it := crew.vehicle_of(attempt.state, attempt.actor)) is not None and bool(guns_of(attempt.state, it))
     ),
