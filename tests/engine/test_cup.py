@@ -42,7 +42,6 @@ def test_each_pair_of_seeded_faces_is_as_likely_as_any_other():
 
 
 def test_faces_worked_out_ahead_are_those_thrown_one_by_one():
-    one, other = Cup(7, thrown=3), Cup(7, thrown=3)
-    sides = [6, 20, 1000] * 50
-    assert list(map(one.ahead(), sides)) == list(map(other.face, sides))
-    assert one == other
+    cup, sides = Cup(7, thrown=3, script=(6, 1)), [6, 20, 1000] * 50
+    ahead = [number % each + 1 for each, number in zip(sides, cup.ahead(), strict=False)]
+    assert ahead == list(map(cup.face, sides))

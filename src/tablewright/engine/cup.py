@@ -1,8 +1,9 @@
 """Where faces come from: a script first, then a seed, or else the system's randomness."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Iterator
 from hashlib import blake2b
+from itertools import chain, count, repeat
 from struct import unpack
 
 from tablewright.engine.log import Record
@@ -32,26 +33,20 @@ class Cup(Record):
         self.thrown += 1
         return _numbers(self.seed, self.thrown, 1)[0] % sides + 1
 
-    def ahead(self) -> Callable[[int], int]:
-        """`face` for a long run of throws. It works the seed's numbers out in batches, which is quicker."""
-        if (seed := self.seed) is None or self.script:
-            return self.face
-        numbers: list[int] = []
-
-        def face(sides: int) -> int:
-            if not numbers:
-                numbers.extend(reversed(_numbers(seed, self.thrown + 1, _BATCH)))
-            self.thrown += 1
-            return numbers.pop() % sides + 1
-
-        return face
+    def ahead(self) -> Iterator[int]:
+        """The numbers behind the faces to come, for a long run of throws. A seed's are worked out in batches."""
+        script = (face - 1 for face in self.script)
+        if self.seed is None:
+            return chain(script, map(secrets.randbits, repeat(64)))
+        batches = map(_numbers, repeat(self.seed), count(self.thrown + 1, _BATCH), repeat(_BATCH))
+        return chain(script, chain.from_iterable(batches))
 
 
-def _numbers(seed: int, first: int, count: int) -> tuple[int, ...]:
+def _numbers(seed: int, first: int, many: int) -> tuple[int, ...]:
     """One of 64 bits for each throw."""
     seeded, digests = blake2b(b"%d:" % seed, digest_size=8), []
-    for throw in range(first, first + count):
+    for throw in range(first, first + many):
         hashed = seeded.copy()
         hashed.update(b"%d" % throw)
         digests.append(hashed.digest())
-    return unpack(f">{count}Q", b"".join(digests))
+    return unpack(f">{many}Q", b"".join(digests))

@@ -108,14 +108,21 @@ class Throw(Struct, gc=False):
     names: tuple[str, ...] = ()
 
 
+def fallen(sides: tuple[int, ...]) -> tuple[int, ...]:
+    """The faces of dice that fall at once, because nobody is looking. Otherwise there are none: `throw` them."""
+    faces: tuple[int, ...] = ()
+    if type(log := pending.get()) is Unread:
+        log.throws += 1
+        if log.throws > MOST_UNASKED:
+            raise RuntimeError(ENDLESS)
+        for each in sides:
+            faces += (next(log.numbers) % each + 1,)
+    return faces
+
+
 @coroutine
 def throw(request: Throw) -> Generator[Throw, tuple[int, ...], tuple[int, ...]]:
-    if type(log := pending.get()) is not Unread:
-        return (yield request) if request.sides else ()
-    log.throws += 1
-    if log.throws > MOST_UNASKED:
-        raise RuntimeError(ENDLESS)
-    return tuple(map(log.face, request.sides))
+    return request.sides and (fallen(request.sides) or (yield request))
 
 
 async def roll(

@@ -1,6 +1,6 @@
 """What the rules tell the table."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextvars import ContextVar
 from enum import StrEnum
 from operator import attrgetter
@@ -100,10 +100,10 @@ pending: ContextVar[list[Entry]] = ContextVar("pending")
 class Unread(list[Entry]):
     """The log of a match that nobody will look at. Its dice need not wait for anybody, and fall at once."""
 
-    __slots__ = ("face", "throws")
+    __slots__ = ("numbers", "throws")
 
-    def __init__(self, face: Callable[[int], int]) -> None:
-        self.face, self.throws = face, 0
+    def __init__(self, numbers: Iterator[int]) -> None:
+        self.numbers, self.throws = numbers, 0
 
 
 def heard() -> bool:

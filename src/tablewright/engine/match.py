@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from copy import copy as shallow
 from itertools import repeat
+from math import floor
 from operator import is_
 from random import Random
 from typing import Any, Generic
@@ -218,6 +219,7 @@ class Match(Generic[State]):
         """
         runner, game, state, entries = self._runner, self.game, self.state, Unread(self._cup.ahead())
         taken: list[str] = []
+        chance = rng.random
         owed_by, any_action = game.owed, game.any_action if type(game).any_action is not Game.any_action else None
         token, collecting = pending.set(entries), gc.isenabled()
         # Steps make a great many short-lived objects and few cycles, so collecting those can wait.
@@ -226,7 +228,7 @@ class Match(Generic[State]):
             for count in range(1, most + 1):
                 if not (waiting := runner.waiting()) or (until is not None and game.chapter(state) > until):
                     break
-                seat = waiting[int(rng.random() * len(waiting))]
+                seat = waiting[floor(chance() * len(waiting))]
                 if owed := owed_by(state, seat):
                     offer = random_offer([*runner.turn_offers(seat), *owed], rng)
                 elif runner.request is not None:

@@ -151,7 +151,7 @@ class Table:
         return self.play(GM, "battle", None, (1, *dice))
 
     def end_turn(self, *dice):
-        return self.play(self.state.acting.player, "end_turn", None, dice)
+        return self.play(self.state.acting().player, "end_turn", None, dice)
 
     def session(self, *dice, refund=False):
         return self.play(GM, "session", refund, dice)

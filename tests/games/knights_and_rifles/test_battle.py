@@ -55,7 +55,7 @@ def test_bystanders_keep_out_of_it_until_they_are_hurt():
     table = Table(person(3))
     table.add("miller", person(4), Side.BYSTANDERS)
     assert table.battle().state.battle.queue == ["p1", "foe"]
-    assert table.hurt(1, whom="miller").end_turn().end_turn().state.acting.id == "miller"
+    assert table.hurt(1, whom="miller").end_turn().end_turn().state.acting().id == "miller"
 
 
 def test_the_latest_roll_is_the_attack_and_what_came_of_it():
@@ -67,7 +67,7 @@ def test_the_latest_roll_is_the_attack_and_what_came_of_it():
 def test_a_move_comes_before_the_task_and_makes_one_run():
     table = duel(SWORD, 9).play("p1", "move", {"towards": "foe"})
     assert (table.hero.along, table.hero.conditions, "move" in table.offers()) == (7, [Condition.RUNNING], False)
-    assert ("7 against 9" in table.attack(1, 2).story, table.state.acting.id) == (True, "foe")
+    assert ("7 against 9" in table.attack(1, 2).story, table.state.acting().id) == (True, "foe")
     assert duel(SWORD, 4).play("p1", "move", {"towards": "foe"}).hero.conditions == []
     assert "move" not in duel(SWORD).attack(*FAIL).offers()
 
@@ -76,20 +76,20 @@ def test_a_sprint_needs_a_run_and_tires():
     table = duel(apart=50)
     assert "sprint" not in table.offers()
     table.play("p1", "move", {"towards": "foe"}).play("p1", "sprint", {"towards": "foe"}, (*FAIL, 2))
-    assert (table.hero.along, table.hero.lost, table.state.acting.id) == (21, 2, "foe")
+    assert (table.hero.along, table.hero.lost, table.state.acting().id) == (21, 2, "foe")
 
 
 def test_a_step_back_is_a_volt():
     table = duel(SWORD).attack(*FAIL).play("p1", "step", {"towards": "away"})
     assert (table.hero.along, table.check("melee-attack", "p1", by="foe").bonus) == (-2, 0)
     slow = Table(person(3, has="crippled-leg slow")).battle().attack(*FAIL, arm="unarmed")
-    assert slow.state.acting.id == "foe"
+    assert slow.state.acting().id == "foe"
 
 
 def test_whoever_wants_no_step_is_not_asked():
     table = duel(SWORD).attack(*FAIL).play("p1", "no_steps")
-    assert table.state.acting.id == "foe"
-    assert table.end_turn().attack(*FAIL).state.acting.id == "foe"
+    assert table.state.acting().id == "foe"
+    assert table.end_turn().attack(*FAIL).state.acting().id == "foe"
     assert "step" in table.play("p1", "steps").end_turn().attack(*FAIL).offers()
 
 
@@ -101,7 +101,7 @@ def test_steps_can_wait_for_the_end_of_the_turn():
 
 def test_dropping_down_out_of_turn_costs_the_next_action():
     table = duel().end_turn().play("p1", "drop_down", None, QUAL).end_turn()
-    assert (table.hero.conditions, table.state.acting.id) == ([Condition.PRONE], "foe")
+    assert (table.hero.conditions, table.state.acting().id) == ([Condition.PRONE], "foe")
     assert "move" not in table.end_turn().offers()
     assert table.play("p1", "stand").hero.conditions == []
 
@@ -348,7 +348,7 @@ def test_three_who_shoot_together_roll_once_at_plus_three_and_spend_their_turns(
     assert table.story.partition("Foe, Ranged Attack")[0].count("shoots together with Foe") == 2
     assert "Foe, Ranged Attack" in table.story
     assert [table.state.cast[key].fired for key in ("foe", "second", "third")] == [{"g1": 1}] * 3
-    assert table.end_turn().state.acting is table.hero
+    assert table.end_turn().state.acting() is table.hero
 
 
 def test_only_those_with_the_same_weapon_can_join_a_volley():

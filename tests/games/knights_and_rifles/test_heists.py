@@ -45,7 +45,7 @@ def test_the_higher_wits_looks_first():
 
 def test_surprise_stuns_and_starts_turns():
     table = watched(person(3)).task("locate", *QUAL, on="foe").follow("surprise", 1)
-    assert (table.foe.conditions, table.state.acting.id) == ([Condition.STUNNED], "p1")
+    assert (table.foe.conditions, table.state.acting().id) == ([Condition.STUNNED], "p1")
 
 
 def test_sneaking_carries_both_effect_dice():

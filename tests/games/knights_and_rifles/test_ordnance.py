@@ -42,11 +42,11 @@ def launched(apart=1200):
 def until_next_turn(table, *dice):
     turn = table.state.battle.turn
     while table.state.battle is not None and table.state.battle.turn == turn:
-        table.begun(table.state.acting.player, "end_turn", None, dice)
+        table.begun(table.state.acting().player, "end_turn", None, dice)
 
 
 def fire_at(table, target="foe"):
-    while table.state.acting is not table.hero:
+    while table.state.acting() is not table.hero:
         table.end_turn()
     return table.attack(*BEST, on=target)
 
@@ -81,7 +81,7 @@ def test_chaff_makes_a_missile_resist_stun():
     )
     car = table.ride("vehicles/sedan")
     table.fight().attack(*BEST, on=car.id, by="foe")
-    if table.state.acting is table.foe:
+    if table.state.acting() is table.foe:
         table.end_turn()
     table.play("p1", "chaff").end_turn(*FAIL)
     assert table.rolled("Resist Stun") == [(2 + 4, 9)]

@@ -109,7 +109,7 @@ def test_the_fleeing_only_run_for_a_turn():
 def test_stun_is_resisted_when_the_turn_comes(dice, acting, stunned):
     table = Table(person(3))
     table.hero.become(Condition.STUNNED)
-    assert (table.battle(*dice).state.acting.id, Condition.STUNNED in table.hero.conditions) == (acting, stunned)
+    assert (table.battle(*dice).state.acting().id, Condition.STUNNED in table.hero.conditions) == (acting, stunned)
 
 
 @pytest.mark.parametrize(("dice", "free"), [(QUAL, True), (FAIL, False)])

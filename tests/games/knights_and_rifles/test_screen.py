@@ -106,12 +106,12 @@ def test_removing_whoever_acts_leaves_a_way_on():
     table = Table(foe=person(4))
     table.add("other", person(1))
     table.battle().play(GM, "remove:foe")
-    assert table.play(GM, "skip").state.acting.id == "p1"
+    assert table.play(GM, "skip").state.acting().id == "p1"
 
 
 def test_the_bot_fights_for_npcs():
     table = Table(person(3), person(holds="melee/sword-3rd"), apart=8).battle().end_turn()
-    assert (table.play(GM, "bot", None, FAIL).foe.along, table.state.acting.id) == (2, "p1")
+    assert (table.play(GM, "bot", None, FAIL).foe.along, table.state.acting().id) == (2, "p1")
     table.play(GM, "autopilot").end_turn(*FAIL)
     assert (table.foe.lost, table.state.battle.turn) == (2, 3)
 

@@ -134,7 +134,7 @@ def test_outdoors_move_5_crosses_an_edge_and_acts_or_sprints_a_diagonal():
     offers = outdoors(5).play("p1", "move", {"to": [1, 0]}).offers()
     assert ("task" in offers, "sprint" in offers) == (True, False)
     table = outdoors(5).play("p1", "sprint", {"to": [1, 1]}, QUAL)
-    assert (table.hero.at, table.state.acting.id) == ((1, 1), "foe")
+    assert (table.hero.at, table.state.acting().id) == ((1, 1), "foe")
     with pytest.raises(Illegal, match="cannot get"):
         outdoors(4).play("p1", "sprint", {"to": [1, 1]})
 

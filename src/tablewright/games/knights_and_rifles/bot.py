@@ -289,7 +289,7 @@ def advise(state: Campaign, seat: Seat, listed: Sequence[Offer], rng: Random) ->
         return _roll(state, seat, offers["roll"])
     if seat == GM and ("end_battle" in offers or "ready_scene" in offers):
         move = _run_the_scene(state, offers, rng)
-    if move is None and (who := state.acting) is not None and who.player == seat:
+    if move is None and (who := state.acting()) is not None and who.player == seat:
         move = fight(state, seat, who, offers)
     elif move is None and seat != GM and state.battle is None:
         move = _free_play(state, seat, state.cast[seat], offers, rng)
@@ -308,7 +308,7 @@ async def play_one(state: Campaign) -> None:
     battle, piloting = state.battle, state.screen.piloting
     go, state.screen.piloting = battle.go if battle is not None else None, True
     for _ in range(_MOST_STEPS_A_GO):
-        if battle is None or state.battle is not battle or battle.go is not go or (who := state.acting) is None:
+        if battle is None or state.battle is not battle or battle.go is not go or (who := state.acting()) is None:
             break
         offers = {offer.id: offer for offer in floor.personal(state, GM)}
         move = fight(state, GM, who, offers)
@@ -328,7 +328,7 @@ async def autopilot(state: Campaign) -> None:
     while (
         state.battle is battle
         and battle.turn <= last
-        and (who := state.acting) is not None
+        and (who := state.acting()) is not None
         and not who.seat
         and GM not in state.plans
     ):
@@ -339,7 +339,7 @@ async def autopilot(state: Campaign) -> None:
 
 
 def _offers(state: Campaign, seat: Seat, played: object) -> list[Offer]:
-    if (who := state.acting) is None or who.seat:
+    if (who := state.acting()) is None or who.seat:
         return []
 
     async def run() -> None:

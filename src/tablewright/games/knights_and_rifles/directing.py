@@ -161,7 +161,7 @@ def _rulings(state: Campaign, seat: Seat, who: object) -> list[Offer]:
 
 
 def _running_battle(state: Campaign) -> list[Offer]:
-    offers, acting = [], state.acting
+    offers, acting = [], state.acting()
     if acting is None or acting.seat:
         label = "Next turn" if acting is None else f"Skip {acting.name}"
         offers.append(Offer("skip", label, lambda: turns.skip(state), weight=1 if acting is None else 0.01))

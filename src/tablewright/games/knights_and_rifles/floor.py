@@ -232,7 +232,7 @@ def _personal(state: Campaign, seat: Seat, acting: Character | None) -> tuple[Me
 
 def personal(state: Campaign, seat: Seat) -> list[Offer]:
     """What the seat's own character can do, or the one that the GM is playing."""
-    own, who = _personal(state, seat, state.acting)
+    own, who = _personal(state, seat, state.acting())
     return listed(own, state, seat, who)
 
 
@@ -243,7 +243,7 @@ def _let_it_pass(state: Campaign, seat: Seat) -> None:
 
 def menu_of(state: Campaign, seat: Seat) -> tuple[Menu, Character | None]:
     """All that the seat may begin, and the character that it would act as."""
-    menu, who = _personal(state, seat, acting := state.acting)
+    menu, who = _personal(state, seat, acting := state.acting())
     if seat in state.plans:
         return menu, who
     if seat == GM:
@@ -294,7 +294,7 @@ def waiting(state: Campaign) -> list[Seat]:
             if seat != GM and seat not in seats:
                 seats.append(seat)
     if state.battle is not None:
-        if (seat := GM if (acting := state.acting) is None else acting.seat or GM) not in seats:
+        if (seat := GM if (acting := state.acting()) is None else acting.seat or GM) not in seats:
             seats.append(seat)
     elif not seats:
         seats.append(state.spotlight)

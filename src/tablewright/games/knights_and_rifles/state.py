@@ -487,7 +487,6 @@ class Campaign(Record):
         """A player's own character, whose id is their seat; or the one that the GM has chosen."""
         return self.cast.get(self.screen.chosen if seat == GM else seat)
 
-    @property
     def acting(self) -> Character | None:
         battle = self.battle
         return self.cast.get(battle.queue[0]) if battle is not None and battle.queue else None

@@ -35,7 +35,7 @@ def _fitness(state: Campaign, who: Character) -> float:
 
 
 def _own(state: Campaign, seat: Seat) -> Character | None:
-    return state.acting if seat == GM else state.cast.get(seat)
+    return state.acting() if seat == GM else state.cast.get(seat)
 
 
 def _nearness(state: Campaign, one: Character | None, other: Character) -> float:
@@ -72,7 +72,7 @@ class CampaignStudy(Study[Campaign]):
         }
 
     def ideas(self, state: Campaign, seat: Seat, offers: Sequence[Offer], rng: Random) -> Sequence[Move]:
-        by_id, who = {offer.id: offer for offer in offers}, state.acting
+        by_id, who = {offer.id: offer for offer in offers}, state.acting()
         if "determination" in by_id:
             return [Move("determination"), Move("pass")]
         if who is None or who.player != seat:

@@ -19,7 +19,7 @@ def until_it_arrives(table):
     """The turns that it takes."""
     start = table.state.battle.turn
     while table.state.world.flights:
-        table.begun(table.state.acting.player, "end_turn")
+        table.begun(table.state.acting().player, "end_turn")
     return table.state.battle.turn - start
 
 

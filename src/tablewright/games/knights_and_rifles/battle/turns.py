@@ -125,7 +125,7 @@ def may_step(state: Campaign, who: Character) -> bool:
 
 async def next_go(state: Campaign, opening: bool = False) -> None:
     """On to the next character who can do anything. A battle that the GM began lasts at least its first turn."""
-    battle, idle, who = state.battle, 0, state.acting
+    battle, idle, who = state.battle, 0, state.acting()
     while battle is not None and state.battle is battle:
         if who is not None:
             _finish(state, who)
@@ -145,7 +145,7 @@ async def next_go(state: Campaign, opening: bool = False) -> None:
                     await clock.pass_time(state, TURN * (LONG_TURN if state.world.long_turns else 1))
                 battle.turn, battle.stepping, battle.queue = battle.turn + 1, False, order(state, battle.lots)
         battle.go = Go()
-        if (who := state.acting) is not None and fighting(who) and await _start(state, battle, who):
+        if (who := state.acting()) is not None and fighting(who) and await _start(state, battle, who):
             if not who.seat:
                 state.screen.chosen = who.id
             return
@@ -168,7 +168,8 @@ async def _start(state: Campaign, battle: Battle, who: Character) -> bool:
         return may_step(state, who) and who.work is None and STUNNED not in who.conditions
     if RUNNING in who.conditions or VOLTING in who.conditions:
         who.cease(RUNNING, VOLTING)
-    who.counts.pop("speed", None)
+    if "speed" in who.counts:
+        del who.counts["speed"]
     if who.grip is not None:
         who.grip.tire(1)
     await fire(state, who, "turn_begins")
@@ -179,7 +180,9 @@ async def _start(state: Campaign, battle: Battle, who: Character) -> bool:
             await force(state, who, "resist-going-on-a-rampage")
         if FLEEING in who.conditions:
             who.marks["fled"] = state.clock
-    if who.counts.pop("owes_go", 0) or who.marks.get("idle", -1) >= state.clock or go.halted or not who.standing:
+    if (who.counts and who.counts.pop("owes_go", 0)) or go.halted or (who.conditions and not who.standing):
+        return False
+    if "idle" in who.marks and who.marks["idle"] >= state.clock:
         return False
     if who.work is not None:
         if who.work.ends <= state.clock:
@@ -191,17 +194,17 @@ async def _start(state: Campaign, battle: Battle, who: Character) -> bool:
 
 
 def _spent(state: Campaign, who: Character, go: Go) -> bool:
-    if go.halted or not fighting(who) or who.work is not None:
+    if go.halted or who.work is not None or not fighting(who):
         return True
-    if not go.acted or go.more or who.counts.get("stride") or who.player in state.plans:
+    if not go.acted or go.more or who.counts.get("stride") or (state.plans and who.player in state.plans):
         return False
     if who.opening is not None and undertaking.immediate_follow_ups(state, who):
         return False
-    return state.options.late_steps or who.player in state.stepless or not may_step(state, who)
+    return state.options.late_steps or (who.seat or GM) in state.stepless or not may_step(state, who)
 
 
 def _turn_is_over(state: Campaign, battle: Battle) -> bool:
-    if (who := state.acting) is None:
+    if (who := state.acting()) is None:
         return battle.queue != [""]
     go = battle.go
     return (_spent(state, who, go) and (go.halted or not battle.stepping)) or (go.acted and not contested(state))

@@ -66,6 +66,13 @@ _NO_LINES = Lines([], [], [], [])
 class Sheet:
     """`values` holds every figure by name, and `terms` the working of the derived ones. No figure ever changes."""
 
+    __slots__ = (
+        *("build", "options", "values", "holdings", "terms", "behind", "arms", "ready", "notes", "tidy_with"),
+        *("hands", "grades", "suit", "helmet", "cover", "head_cover", "own_helmet"),
+        *("events", "triggers", "cues", "duties", "shifts", "quickens"),
+        *("_kit", "_given", "_grounds", "_figures", "_qualities", "_abilities", "_lined", "_lines"),
+    )
+
     def __init__(self, build: Build, options: Options, like: "Sheet | None" = None) -> None:
         """`like` is the sheet of a build that differs only in its strengths and restrictions."""
         # The build is to hold this sheet. With a copy of it here, the two do not wait for the garbage collector.
@@ -234,7 +241,7 @@ def heeding(state: Campaign, event: str) -> list[Character]:
         known_for, sheet = who.build.worked_out
         if known_for is not options:
             sheet = sheet_for(who.build, options)
-        if sheet.events and event in sheet.events:
+        if event in sheet.events:
             found.append(who)
     return found
 

@@ -104,7 +104,7 @@ class CampaignPages(Pages):
         return scene.once("cast", lambda: [portraits.glance(state, who, scene.colour(who.seat)) for who in everybody])
 
     def _heading(self, state: Campaign) -> dict[str, object]:
-        spent = {key for key, who in state.cast.items() if "owes_go" in who.counts and who is not state.acting}
+        spent = {key for key, who in state.cast.items() if "owes_go" in who.counts and who is not state.acting()}
         queue = [key for key in state.battle.queue if key not in spent][:_NEXT_UP] if state.battle is not None else []
         return {
             "title": state.title or f"Session {state.session + 1}",
@@ -189,7 +189,7 @@ class CampaignPages(Pages):
 
     def _reach(self, scene: Scene, state: Campaign) -> dict[str, str]:
         ways = [(key, way) for key, way in _WAYS if scene.offer(key) is not None]
-        who = (state.acting or state.played_by(scene.seat)) if ways and scene.seat is not None else None
+        who = (state.acting() or state.played_by(scene.seat)) if ways and scene.seat is not None else None
         if who is None or scene.seat is None:
             return {}
         found = {key: movement.squares(state, scene.seat, who, way) for key, way in ways}
@@ -246,14 +246,14 @@ class CampaignPages(Pages):
             return "Make a character on your sheet"
         if state.battle is None and scene.seat != GM and list(scene.waiting) == [GM] and not scene.offer("task"):
             return "The GM has something to decide"
-        if (acting := state.acting) is not None:
+        if (acting := state.acting()) is not None:
             return "" if acting.seat else f"It is {acting.name}'s turn"
         return OPEN_FLOOR if state.battle is None and scene.offer("task") and scene.seat not in scene.waiting else ""
 
     def out_of_reach(self, scene: Scene) -> Mapping[str, str]:
         state: Campaign = scene.view
         who = state.cast.get(scene.seat or "")
-        if who is not None and who is state.acting and scene.offer("move") is not None:
+        if who is not None and who is state.acting() and scene.offer("move") is not None:
             armed = any(offer.id.startswith("attack:") for offer in scene.offers)
             return (
                 {} if armed else {"Attack": "Nobody is within reach. Move next to a foe, or draw a weapon with Task."}

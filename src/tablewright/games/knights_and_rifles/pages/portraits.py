@@ -79,7 +79,7 @@ def glance(state: Campaign, who: Character, colour: str) -> Glance:
     values = sheet_of(state, who).values
     classes = (
         f"{colour or who.side}{' down' * (not who.standing and who.stage is not BUILDING)}{' secret' * who.secret}"
-        f"{' acting' * (state.acting is who)}{' chosen' * (state.screen.chosen == who.id)}{' thing' * who.build.thing}"
+        f"{' acting' * (state.acting() is who)}{' chosen' * (state.screen.chosen == who.id)}{' thing' * who.build.thing}"
         f"{' aboard' * bool(who.aboard)}{' unaware' * (_OBLIVIOUS in who.conditions)}"
     )
     if state.battle is not None:

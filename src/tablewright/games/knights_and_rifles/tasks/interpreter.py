@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Awaitable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from tablewright.engine.dice import Throw, throw
-from tablewright.engine.log import Kind, heard
+from tablewright.engine.dice import Throw, fallen, throw
+from tablewright.engine.log import Kind
 from tablewright.engine.offers import Offer
 from tablewright.engine.prompts import window
 from tablewright.games.knights_and_rifles import whereabouts
@@ -49,8 +49,6 @@ _ALWAYS, _FAILURES = Rerolls.ALWAYS, Rerolls.FAILURES
 def roll_dice(
     state: Campaign, who: Character, label: str, sides: tuple[int, ...], hidden: bool = False
 ) -> Awaitable[tuple[int, ...]]:
-    if not heard():
-        return throw(Throw(None, label, sides))
     to = (GM,) if hidden else None if who.seat else whereabouts.readers(state, who)
     return throw(Throw(GM if hidden else who.seat or GM, f"{who.name}, {label}", sides, to))
 
@@ -62,7 +60,8 @@ async def amount_of(attempt: Attempt, amount: Amount, who: Character, label: str
     compiled = formula(amount)
     if not compiled.dice:
         return attempt.value(amount)
-    return compiled(attempt, await roll_dice(attempt.state, who, label, compiled.dice, attempt.plan.hidden))
+    dice = compiled.dice
+    return compiled(attempt, fallen(dice) or await roll_dice(attempt.state, who, label, dice, attempt.plan.hidden))
 
 
 async def determined(state: Campaign, who: Character, title: str, spend: str, accept: str, grave: bool = True) -> bool:
@@ -103,9 +102,9 @@ async def _roll(attempt: Attempt, reckoning: Reckoning) -> Result:
         return FAILED
     shown = attempt.cause is None and not hidden and whereabouts.readers(state, actor, *attempt.targets) is None
     while True:
-        faces = await roll_dice(state, actor, title, (6, 6), hidden)
+        faces = (unheard := fallen((6, 6))) or await roll_dice(state, actor, title, (6, 6), hidden)
         result, score = check.read(faces), faces[0] + faces[1] + check.bonus
-        if heard():
+        if not unheard:
             die = f", effect die {result.e}" if result.e else ""
             words = f": {title}", *aimed, f". {score} against {check.target}: {result.grade.label}{die}."
             kind = Kind.EVENT if attempt.cause is None else Kind.DETAIL
@@ -153,7 +152,7 @@ async def perform(attempt: Attempt) -> Result:
     if members and attempt.arm is not None and attempt.arm.ranged:
         for member in members:
             say(state, member.actor, " shoots together with ", actor, ".")
-    if task.id.startswith("avoid-") and not plan.called and (actor.out or STUNNED in actor.conditions):
+    if actor.conditions and task.id.startswith("avoid-") and not plan.called and (actor.out or STUNNED in actor.conditions):
         say(state, actor, f" is in no state to {task.name.lower()}.", rule="helpless")
         result = FAILED
     elif task.trait and rolled(attempt):
@@ -318,7 +317,7 @@ async def _answer(state: Campaign, who: Character, event: str, cause: Attempt | 
             if not trigger.when or attempt.value(trigger.when):
                 await apply(attempt, trigger.effects)
     for held, duty in sheet.duties:
-        bears = event in duty.begins or (held.key in who.due and (event in duty.events or event == "met"))
+        bears = event in duty.begins or ((event in duty.events or event == "met") and held.key in who.due)
         if bears and DEAD not in who.conditions and (not only or only == held.key):
             await oblige(answering(state, who, cause, held, given), held, duty, event)
 
