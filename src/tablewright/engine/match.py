@@ -219,14 +219,15 @@ class Match(Generic[State]):
         """
         runner, game, state, entries = self._runner, self.game, self.state, Unread(self._cup.ahead())
         taken: list[str] = []
-        chance = rng.random
+        chance, waited_for, endless = rng.random, game.waiting, type(game).winners is Game.winners
         owed_by, any_action = game.owed, game.any_action if type(game).any_action is not Game.any_action else None
         token, collecting = pending.set(entries), gc.isenabled()
         # Steps make a great many short-lived objects and few cycles, so collecting those can wait.
         gc.disable()
         try:
             for count in range(1, most + 1):
-                if not (waiting := runner.waiting()) or (until is not None and game.chapter(state) > until):
+                waiting = waited_for(state) if endless and runner.request is None else runner.waiting()
+                if not waiting or (until is not None and game.chapter(state) > until):
                     break
                 seat = waiting[floor(chance() * len(waiting))]
                 if owed := owed_by(state, seat):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from operator import attrgetter
+from typing import TypeAlias
 
 from msgspec import Struct
 
@@ -33,6 +34,7 @@ CONSULTED = frozenset(("has.status", "has.crippled_arm"))
 FROM_QUALITIES = ("has.", "can.", "immune.")
 _NO_KEYWORDS = Keywords()
 _value = attrgetter("value")
+_Terms: TypeAlias = tuple[Term, ...]
 
 
 @lru_cache(512)
@@ -121,23 +123,34 @@ class Figures:
 
     def _set(self, name: str, *base: Term, after: tuple[Term, ...] = (), least: int = -999) -> int:
         """Work a value out. Give it without `after` and the changes that stand apart."""
-        printed = self.build.printed.get(name)
-        terms = list(base) if printed is None else [Term(printed, "as printed")]
-        if name in self.build.adjusted:
-            terms.append(Term(self.build.adjusted[name], "adjusted"))
-        apart, last = list(after if printed is None else ()), []
-        for held, change, scope in self._applying(name) if name in self._changes else ():
+        build = self.build
+        if name in build.printed:
+            base, after = (Term(build.printed[name], "as printed"),), ()
+        if name in build.adjusted:
+            base += (Term(build.adjusted[name], "adjusted"),)
+        terms, whole, outer = [], 0, total(after) if after else 0
+        if name in self._changes:
+            base, after, outer = self._changed(name, [*base], [*after])
+        for term in base + after:
+            if term.value:
+                terms.append(term)
+                whole += term.value
+        self.terms[name], self.values[name] = terms, whole if whole > least else least
+        return whole - outer
+
+    def _changed(self, name: str, terms: list[Term], apart: list[Term]) -> tuple[_Terms, _Terms, int]:
+        """The terms as strengths and restrictions leave them, and how much of their sum stands apart."""
+        last = []
+        for held, change, scope in self._applying(name):
             (apart if change.apart else terms).append(Term(scope.value(change.add), held.quality.name))
             last += [(held, change, scope)] if change.doubles or change.becomes else []
-        inner, terms = total(terms), terms + apart
+        outer = total(apart)
         for held, change, scope in last and sorted(last, key=lambda each: bool(each[1].becomes)):
-            scope["value"] = so_far = total(terms)
+            scope["value"] = so_far = total(terms + apart)
             new = scope.value(change.becomes) if change.becomes else so_far << min(held.levels, 20)
-            terms.append(Term(new - so_far, held.quality.name))
-            inner += 0 if change.apart else new - so_far
-        self.terms[name] = list(filter(_value, terms))
-        self.values[name] = max(least, total(terms) if apart else inner)
-        return inner
+            apart.append(Term(new - so_far, held.quality.name))
+            outer += new - so_far if change.apart else 0
+        return tuple(terms), tuple(apart), outer
 
     def _derive(self) -> None:
         values, term, put, seven = self.values, self._term, self._set, Term(7, "")

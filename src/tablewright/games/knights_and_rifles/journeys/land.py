@@ -82,16 +82,23 @@ async def roll_weather(state: Campaign) -> None:
 
 def gravity_on(state: Campaign, who: Character) -> Environment | None:
     key = state.world.land.gravity
-    if not key or who.build.thing or sheet_of(state, who).values.get("can.gravity", 0) >= _RESISTED_FROM.get(key, 9):
+    if not key or who.build.thing:
+        return None
+    if "can.gravity" in (values := sheet_of(state, who).values) and values["can.gravity"] >= _RESISTED_FROM.get(key, 9):
         return None
     if "camped" in who.marks and _in_a_gravitic_tent(state, who):
         return None
-    return _environment("gravities", key)
+    return _gravity(key)
 
 
 def _in_a_gravitic_tent(state: Campaign, who: Character) -> bool:
     camped = who.marks["camped"] >= state.clock and state.options.period >= Period.MID_GRAVITIC
     return camped and any(Feature.SEALED_SHELTER in item.features for _, item in carried(who, Use.CAMPING))
+
+
+@bounded_cache(16)
+def _gravity(key: str) -> Environment | None:
+    return _environment("gravities", key)
 
 
 @bounded_cache(64)

@@ -79,8 +79,8 @@ def glance(state: Campaign, who: Character, colour: str) -> Glance:
     values = sheet_of(state, who).values
     classes = (
         f"{colour or who.side}{' down' * (not who.standing and who.stage is not BUILDING)}{' secret' * who.secret}"
-        f"{' acting' * (state.acting() is who)}{' chosen' * (state.screen.chosen == who.id)}{' thing' * who.build.thing}"
-        f"{' aboard' * bool(who.aboard)}{' unaware' * (_OBLIVIOUS in who.conditions)}"
+        f"{' acting' * (state.acting() is who)}{' chosen' * (state.screen.chosen == who.id)}"
+        f"{' thing' * who.build.thing}{' aboard' * bool(who.aboard)}{' unaware' * (_OBLIVIOUS in who.conditions)}"
     )
     if state.battle is not None:
         figures = f"Defense {values['defense']} · Parry {values['parry']} · Armor {values['armor']}"

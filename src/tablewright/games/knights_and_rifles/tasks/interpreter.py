@@ -152,7 +152,12 @@ async def perform(attempt: Attempt) -> Result:
     if members and attempt.arm is not None and attempt.arm.ranged:
         for member in members:
             say(state, member.actor, " shoots together with ", actor, ".")
-    if actor.conditions and task.id.startswith("avoid-") and not plan.called and (actor.out or STUNNED in actor.conditions):
+    if (
+        actor.conditions
+        and task.id.startswith("avoid-")
+        and not plan.called
+        and (actor.out or STUNNED in actor.conditions)
+    ):
         say(state, actor, f" is in no state to {task.name.lower()}.", rule="helpless")
         result = FAILED
     elif task.trait and rolled(attempt):
