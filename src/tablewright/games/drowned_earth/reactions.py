@@ -66,10 +66,10 @@ def _kinds(play: Play, model: Model, targets: list[Model], blows: bool) -> Itera
     for number, weapon in enumerate(model.profile.weapons):
         if weapon.template and not weapon.harmful:
             yield f"shoot:{number}", Deed(model, SHOOT, weapon, cost=1)
-        elif (blows and not weapon.ranged) or (weapon.ranged and not (play.ambushed and model is play.actor)):
-            act = SHOOT if weapon.ranged else FIGHT
+        elif not (play.ambushed and model is play.actor) if (ranged := weapon.ranged) else blows:
             for foe in targets:
-                yield f"{act}:{number}:{foe.id}", Deed(model, act, weapon, foe, cost=1)
+                key = f"{'shoot' if ranged else 'fight'}:{number}:{foe.id}"
+                yield key, Deed(model, SHOOT if ranged else FIGHT, weapon, foe, cost=1)
     for foe in targets:
         if foe.stealthed:
             yield f"reveal:{foe.id}", Deed(model, SHOOT, REVEAL, foe, cost=1)

@@ -95,7 +95,7 @@ def _free_play(state: Campaign, seat: Seat, who: Character) -> Menu:
     if not able(state, who):
         return menu
     if who.opening is not None:
-        menu += picking.follow_ups(state, seat, who, who.opening.tasks)
+        menu += map(picking.follow_up, who.opening.tasks)
     if not who.build.thing:
         menu += [picking.PICK, *movement.menu(state, who, None), heists.DOOR]
     sheet = sheet_of(state, who)
@@ -157,7 +157,7 @@ def _own_turn(state: Campaign, seat: Seat, who: Character, go: Go) -> Menu:
     else:
         menu = [attacks.later(sheet)]
         if who.opening is not None:
-            menu += picking.follow_ups(state, seat, who, who.opening.tasks)
+            menu += map(picking.follow_up, who.opening.tasks)
         menu += movement.menu(state, who, go)
         if state.map is not None and who.at in maps.by_doors(state.map):
             menu.append(heists.DOOR)
@@ -185,7 +185,7 @@ def _compelled(state: Campaign, seat: Seat, who: Character) -> Menu:
 def _after_acting(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
     offers = attacks.offers(state, seat, who) if (go := state.go_of(who)) is not None and go.more else []
     if who.opening is not None:
-        offers += picking.follow_ups(state, seat, who, immediate_follow_ups(state, who))
+        offers += listed([*map(picking.follow_up, immediate_follow_ups(state, who))], state, seat, who)
     offers += movement.offers(state, seat, who)
     if len(offers) == 1 and offers[0].id == "step" and seat not in state.stepless and not state.options.late_steps:
         stop = partial(_stop_stepping, state, seat, who)

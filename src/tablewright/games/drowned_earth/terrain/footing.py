@@ -144,17 +144,15 @@ def afloat(near: Nearby, radius: float, x: float, y: float) -> bool:
     return True
 
 
-def _rest(table: Table, figure: Figure, spot: Spot, crowd: Crowd) -> Stance | str:
-    """The stance that the spot gives, or what is wrong with it."""
+def _rest(table: Table, figure: Figure, spot: Spot, crowd: Crowd) -> Stance | str | Box | Nearby:
+    """The stance that the spot gives. Or else its fault: in words, as a piece in the way, or as all that is near."""
     x, y, z = spot
     radius = figure.radius
     if not (radius <= x <= table.width - radius and radius <= y <= table.depth - radius):
         return "The base would hang over the edge of the table."
     near, p, q = survey(table).at(x, y, radius + GRIP if z else radius), float(x), float(y)
     if near.solids and (box := obstacle(near, figure, p, q, z)):
-        if box.bottom > z:
-            return f"There is {inches(box.bottom - z)} of headroom there; the model needs {inches(figure.height)}."
-        return f"The base would be inside the {box.noun}."
+        return box
     west, east = x - radius - WIDEST, x + radius + WIDEST
     for other in crowd.bases:
         if west < other.at[0] < east:
@@ -168,9 +166,16 @@ def _rest(table: Table, figure: Figure, spot: Spot, crowd: Crowd) -> Stance | st
         return SWIMMING if near.water and afloat(near, float(radius), p, q) else STANDING
     if supported(near, p, q, z):
         return STANDING
-    if clings(near, figure, p, q, z):
-        return CLIMBING
-    if any(not box.scalable and box.top == z and box.outside(x, y) <= 1 for box in near.solids):
+    return CLIMBING if clings(near, figure, p, q, z) else near
+
+
+def _in_words(table: Table, figure: Figure, spot: Spot, fault: Box | Nearby) -> str:
+    x, y, z = spot
+    if isinstance(fault, Box):
+        if fault.bottom > z:
+            return f"There is {inches(fault.bottom - z)} of headroom there; the model needs {inches(figure.height)}."
+        return f"The base would be inside the {fault.noun}."
+    if any(not box.scalable and box.top == z and box.outside(x, y) <= 1 for box in fault.solids):
         return "Nobody can stand on impassable terrain."
     return f"That spot is in the air, {inches(z - surface_below(table, spot))} above the surface."
 
@@ -186,7 +191,7 @@ def check_rest(table: Table, figure: Figure, spot: Spot, crowd: Crowd = NOBODY) 
     found = _rest(table, figure, spot, crowd)
     if type(found) is Stance:
         return found
-    raise Illegal(found, "resting")
+    raise Illegal(found if isinstance(found, str) else _in_words(table, figure, spot, found), "resting")
 
 
 def whole_inch(table: Table, figure: Figure, spot: Spot, crowd: Crowd = NOBODY) -> Spot:

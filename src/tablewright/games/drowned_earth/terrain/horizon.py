@@ -4,10 +4,10 @@ Seen from one place, each piece that stands on the ground covers a range of bear
 enemies move, so the ranges are kept.
 """
 
-from bisect import insort
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from math import asin, atan2, dist, hypot, pi, tau
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -21,9 +21,10 @@ _HAIR, _TOUCH = 1e-6, SLACK + 1.0
 # the least and the most by which each eye's lines of sight pass beside its middle, to a target that is `_FAR` enough.
 _LANES = (0.92, 0.96), (-0.96, -0.92), (-0.1, 0.1)
 _FAR = 10.6  # times the larger radius
+_FIRST = attrgetter("first")
 
 
-class Screen(Struct, order=True, gc=False):
+class Screen(Struct, gc=False):
     """From one bearing to another, it hides what is beyond a distance and below a slope."""
 
     first: float
@@ -96,12 +97,12 @@ class Horizon:
         begins, ends = bearing + _HAIR, bearing + wide - _HAIR
         for least, most, screens in self.lanes:
             first, end = (begins - asin(least / one), ends - asin(most / other)) if leeway else (begins, ends)
-            insort(screens, Screen(first, end, far, slope))
+            screens.append(Screen(first, end, far, slope))
             # Bearings wrap round in the west, so a screen there is listed on both sides.
             if end > pi:
-                insort(screens, Screen(first - tau, end - tau, far, slope))
+                screens.append(Screen(first - tau, end - tau, far, slope))
             elif first < -2.6:
-                insort(screens, Screen(first + tau, end + tau, far, slope))
+                screens.append(Screen(first + tau, end + tau, far, slope))
 
     def scan(self, u: float, v: float, radius: float, top: float) -> bool:
         """Take in the pieces on the way to a cylinder that may be high enough to hide it. Says whether any was new."""
@@ -122,7 +123,11 @@ class Horizon:
             if abs(p * j - q * i - offset) < span + along * flare + self.leeway and -span < along < length:
                 self.unmet ^= box.bit
                 self._add(box)
-        return self.unmet != unmet
+        if self.unmet == unmet:
+            return False
+        for _, _, screens in self.lanes:
+            screens.sort(key=_FIRST)
+        return True
 
     def hides(self, u: float, v: float, spread: float, top: float, radius: float) -> bool:
         """Whether a model of that `radius` is hidden, and out of touch, anywhere within an upright cylinder."""

@@ -46,7 +46,7 @@ class Stretch(Fixed, frozen=True, gc=False):
         return round(x + (u - x) * share), round(y + (v - y) * share), z if z == w else round(z + (w - z) * share)
 
 
-class Route(Fixed, frozen=True):
+class Route(Fixed, frozen=True, gc=False):
     start: Spot
     stretches: tuple[Stretch, ...] = ()
 

@@ -111,7 +111,7 @@ class Figure(Struct, frozen=True, gc=False, cache_hash=True):
         return Figure(self.id, at, self.radius, self.height, stance or self.stance)
 
 
-class Crowd(Struct, frozen=True):
+class Crowd(Struct, frozen=True, gc=False):
     """The other models, as a mover meets them."""
 
     bases: Sequence[Figure] = ()  # nobody may stop on these

@@ -15,6 +15,7 @@ from tablewright.engine.questions import Form, Json, OneOf, Option, SomeOf
 from tablewright.engine.refusals import Illegal
 from tablewright.games.knights_and_rifles import whereabouts
 from tablewright.games.knights_and_rifles.battle.turns import action, play
+from tablewright.games.knights_and_rifles.caching import bounded_cache
 from tablewright.games.knights_and_rifles.damage.wounds import FIRST_AID_WINDOW
 from tablewright.games.knights_and_rifles.state import GM, Campaign, Character, Plan
 from tablewright.games.knights_and_rifles.tasks.attempts import Attempt
@@ -43,6 +44,7 @@ from tablewright.games.knights_and_rifles.tasks.undertaking import allowed, atte
 
 # Random play looks so often for a task that can be tried, and takes one of the usual ones with this chance.
 _TRIES, _USUALLY = 12, 0.6
+_FOLLOWING = 3
 _UNBIDDEN = (Sort.INDEPENDENT, Sort.PREREQUISITE)
 _GROUPS = {
     "avoiding": "Avoiding and resisting",
@@ -198,22 +200,23 @@ def call(state: Campaign) -> Offer:
     return offer
 
 
-def follow_ups(state: Campaign, seat: Seat, who: Character, keys: Sequence[str]) -> list[Offer]:
-    offers, opening = [], who.opening
-    for key in keys if opening is not None else ():
+@bounded_cache(256)
+def follow_up(key: str) -> Later:
+    def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
+        opening, task = who.opening, state.task(key)
         assert opening is not None
-        task = state.task(key)
         targets = [] if task is None or task.whom is NOBODY else opening.targets
         plan = Plan(who.id, key, list(targets), opening.subject, {"prior_e": opening.e} if opening.e else {})
         if (attempt := attempt_of(state, plan, seat != GM)) is None:
-            continue
+            return []
         plan.haste = _usual_haste(state, attempt.task, attempt.targets)
         if (
             not allowed(attempt)
             or _too_long(attempt)
             or (attempt.task.subject == "lock" and plan.subject != opening.subject)
         ):
-            continue
+            return []
         label = f"Follow up: {attempt.task.name}{f' ({eased(opening.e)})' if opening.e else ''}"
-        offers.append(action(state, seat, f"follow:{key}", label, partial(propose, state, seat, plan), weight=3))
-    return offers
+        return [action(state, seat, f"follow:{key}", label, partial(propose, state, seat, plan), weight=_FOLLOWING)]
+
+    return Later(_FOLLOWING, offers)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -299,10 +300,12 @@ def _workpieces(attempt: Attempt) -> list[Option[str]]:
 
 @SUBJECTS.add("poison or disease")
 def _research_subjects(attempt: Attempt) -> list[Option[str]]:
-    return [
-        *(Option(row.id, row.name, row.id) for row in shelves.AILMENTS.rows),
-        Option(OTHER, "Another ailment", OTHER),
-    ]
+    return _ailments()
+
+
+@cache
+def _ailments() -> list[Option[str]]:
+    return labelled({row.id: row.name for row in shelves.AILMENTS.rows} | {OTHER: "Another ailment"})
 
 
 @SUBJECTS.add("task to prepare for")
