@@ -47,7 +47,7 @@ class _Request(bytes):
     arguments: tuple[object, ...]
 
 
-@lru_cache(500)
+@lru_cache(1500)
 def _make(make: Callable[..., Any], request: _Request) -> Any:
     return make(*vars(request).pop("arguments"))
 
