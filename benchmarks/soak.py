@@ -76,7 +76,7 @@ async def soak(games: list[str], size: int, minutes: int, before: int) -> None:
 @click.argument("games", type=click.Choice(game_ids()), nargs=-1)
 @click.option("--tables", type=click.IntRange(5), default=200, show_default=True)
 @click.option("--minutes", type=click.IntRange(1), default=20, show_default=True)
-@click.option("--before", type=click.IntRange(0), default=200, show_default=True, help="Moves played flat out first.")
+@click.option("--before", type=click.IntRange(0), default=450, show_default=True, help="Moves played flat out first.")
 def main(games: tuple[str, ...], tables: int, minutes: int, before: int) -> None:
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))

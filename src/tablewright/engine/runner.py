@@ -112,7 +112,7 @@ class Runner(Generic[State]):
         if self._action is not None:
             self._resume(Reply(seat, offer, value))
             return
-        action = offer.run() if offer.ask is None else offer.run(value)
+        action = offer.call(value)
         # Most actions run to their end at once, and `next` finds that out more quickly than `send`.
         if type(action) is CoroutineType and (request := next(action.__await__(), None)) is not None:
             self._action = action
