@@ -156,7 +156,7 @@ def _dock(table: Table, caller: Caller, scene: Scene, offers: _Sorted, who: obje
         "forms": "".join(drawn),
         "buttons": [(offer.id, offer.label, offer.role is _PASS, offer.hint) for offer in offers.buttons],
         "requests": _requests(table, scene) if room.proposals else (),
-        "hints": up and study_of(table.game).searches,
+        "hints": up and study_of(table.game).searches and all(offer.id != "real_dice" for offer in forms),
         "out_of_reach": pages.out_of_reach(scene) if forms else {},
         "extras": offers.extras,
         "can_stand": up and prompt is not None and prompt.passes_for(seat),

@@ -2,7 +2,7 @@
 
 import asyncio
 from typing import Any
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, quote, unquote
 
 import msgspec
 from litestar import MediaType, Response, get, post
@@ -24,14 +24,23 @@ from tablewright.web.kit import FRAME, pages_of
 from tablewright.web.table_page import table_page
 
 _TABLES_LISTED = 30
+_NAME_COOKIE = "tablewright-name"
 
 
 async def _fields(request: AnyRequest) -> dict[str, str]:
     return dict(parse_qsl((await request.body()).decode(), keep_blank_values=True))
 
 
-def _to_table(request: AnyRequest, device: str, path: str) -> Redirect:
-    return Redirect(path, status_code=303, cookies=[access.cookie(request, access.DEVICE_COOKIE, device)])
+def _last_name(request: AnyRequest) -> str:
+    return unquote(request.cookies.get(_NAME_COOKIE, ""))
+
+
+def _to_table(request: AnyRequest, device: str, path: str, name: str = "") -> Redirect:
+    """A `name` is offered again at this browser's next table."""
+    cookies = [access.cookie(request, access.DEVICE_COOKIE, device)]
+    if name:
+        cookies.append(access.cookie(request, _NAME_COOKIE, quote(name[: seating.NAME.most])))
+    return Redirect(path, status_code=303, cookies=cookies)
 
 
 async def _own_tables(request: AnyRequest) -> list[dict[str, Any]]:
@@ -70,7 +79,8 @@ async def home(request: AnyRequest, key: FromQuery[str] = "") -> Response[Any]:
         return Redirect("/", status_code=303, cookies=[access.cookie(request, access.KEY_COOKIE, key.strip())])
     games = [(game, pages_of(game), course_of(pages_of(game))) for game in map(find_game, game_ids())]
     locked = not access.is_key(request, request.cookies.get(access.KEY_COOKIE, ""))
-    page = FRAME.render("home.html", games=games, tables=await _own_tables(request), locked=locked)
+    tables = await _own_tables(request)
+    page = FRAME.render("home.html", games=games, tables=tables, locked=locked, own_name=_last_name(request))
     return Response(page, media_type=MediaType.HTML)
 
 
@@ -79,7 +89,8 @@ async def make_table(request: AnyRequest) -> Redirect:
     access.require_key(request, request.cookies.get(access.KEY_COOKIE, ""))
     fields, device = await _fields(request), access.device_of(request)
     game, company = find_game(fields.get("game", "")), fields.get("company", "friends")
-    count, name = fields.get("seats", ""), seating.NAME.parse(fields.get("name", "").strip() or "The host")
+    count, typed = fields.get("seats", ""), fields.get("name", "").strip()
+    name = seating.NAME.parse(typed or "The host")
     options = {key.removeprefix("option."): value for key, value in fields.items() if key.startswith("option.")}
     seats = int(count) if count.isdecimal() and len(count) < 4 else None
     try:
@@ -100,7 +111,7 @@ async def make_table(request: AnyRequest) -> Redirect:
         return host.id
 
     table_id, member_id = await access.club_of(request).create(match, furnish, device)
-    return _to_table(request, device, f"/t/{table_id}/{member_id}" + "?guide" * bool(course))
+    return _to_table(request, device, f"/t/{table_id}/{member_id}" + "?guide" * bool(course), typed)
 
 
 @get("/join/{table_id:str}/{token:str}", media_type=MediaType.HTML)
@@ -118,6 +129,7 @@ async def open_link(request: AnyRequest, table_id: FromPath[str], token: FromPat
                 game=table.game,
                 pages=pages_of(table.game),
                 host=host.name,
+                own_name=_last_name(request),
                 screen=invitation.screen,
                 seat=table.name(invitation.seat) if invitation.seat else "",
                 member=table.room.members[invitation.member].name if invitation.member else "",
@@ -140,13 +152,13 @@ async def open_link(request: AnyRequest, table_id: FromPath[str], token: FromPat
 
 @post("/join/{table_id:str}/{token:str}")
 async def accept(request: AnyRequest, table_id: FromPath[str], token: FromPath[str]) -> Redirect:
-    name, device = (await _fields(request)).get("name", "").strip() or "Guest", access.device_of(request)
+    name, device = (await _fields(request)).get("name", "").strip(), access.device_of(request)
 
     def work(table: Table) -> str:
-        return seating.redeem(table, token, name, lambda member: seating.add_device(member, device))[0].id
+        return seating.redeem(table, token, name or "Guest", lambda member: seating.add_device(member, device))[0].id
 
     member_id = await access.club_of(request).change(table_id, work, device)
-    return _to_table(request, device, f"/t/{table_id}/{member_id}?joined")
+    return _to_table(request, device, f"/t/{table_id}/{member_id}?joined", name)
 
 
 routes = [home, make_table, open_link, accept]

@@ -1,6 +1,7 @@
 """What a game's pages are built from. They are given a `Scene`, which holds only what one seat may see."""
 
 import json
+import unicodedata
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -35,6 +36,12 @@ _NUMBERS, _pack = count(), msgspec.msgpack.encode
 # A situation in which a seat need not wait, though the table waits for another.
 OPEN_FLOOR = "Anybody may act"
 _COLOURS = [f"seat-{number}" for number in range(8)]
+
+
+def _direction(words: str) -> Markup:
+    """The attribute for a passage that is mostly Arabic or Hebrew. A browser would go by its first letter."""
+    ways = [] if words.isascii() else [unicodedata.bidirectional(letter) for letter in words]
+    return Markup(' dir="rtl"' if ways.count("R") + ways.count("AL") > ways.count("L") else "")
 
 
 @dataclass(slots=True)
@@ -148,6 +155,7 @@ class Pages:
         folders = [*([self.folder] if self.folder else []), Path(__file__).parent]
         self._templates = Templates(folder / "templates" for folder in folders)
         self._templates.filters.update(percent=percent, counted=counted, in_words=in_words, json=json.dumps)
+        self._templates.filters.update(direction=_direction)
         self._templates.globals.update(paper=sketch, option_chips=chips, remembered_field=self._form_field)
         self._number = next(_NUMBERS)
 

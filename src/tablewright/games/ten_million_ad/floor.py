@@ -152,6 +152,9 @@ def _own_business(war: War, seat: Seat, only: Due | None = None) -> list[Offer]:
     offers = _debt_offers(war, seat, only)
     if seat in war.attempts and war.refreshment is None:
         offers += attempts.own_offers(war, war.attempts[seat])
+    if len(offers) > 1:
+        # A question about the past can wait for the move in hand.
+        offers.sort(key=lambda offer: offer.id == "lore")
     return offers
 
 

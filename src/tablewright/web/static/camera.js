@@ -47,8 +47,13 @@ export function showAll() {
 
 export function closeIn(x, y, widest = 1900) {
   const span = Math.min((camera ?? whole()).span, widest);
-  const inward = (value, side) => clamp(value, Math.min(side / 2, span / 2 - 150), Math.max(side / 2, side - span / 2 + 150));
-  look(inward(x, size()[0]), inward(y, size()[1]), span);
+  const shorter = Math.min(view.clientWidth, view.clientHeight) || 1;
+  // Little of the view is spent beyond the table's edge, and a side that fits stays in the middle.
+  const inward = (value, side, pixels) => {
+    const half = (span * pixels) / shorter / 2;
+    return half >= side / 2 ? side / 2 : clamp(value, half - 150, side - half + 150);
+  };
+  look(inward(x, size()[0], view.clientWidth), inward(y, size()[1], view.clientHeight), span);
 }
 
 // Shows all these places, and at least `least` of the table.

@@ -10,11 +10,12 @@ document.addEventListener("keydown", ({ key, isComposing }) => {
 });
 
 // A row of tabs or of tick boxes is one stop for Tab, however long it is.
-const ROWS = "#dock .tabs, form.offer .chips:has(> :nth-child(5)):not(:has([type=radio], [type=number]))";
-const stopsOf = (row) => all("button, input", row).filter((stop) => stop.offsetParent && !stop.disabled);
+const ROWS = "#dock .tabs, form.offer .chips:has(> :is(.chip, .idea):nth-child(5)):not(:has([type=radio], [type=number]))";
+const STOPS = "button:not([data-show]), input";
+const stopsOf = (row) => all(STOPS, row).filter((stop) => stop.offsetParent && !stop.disabled);
 
 function enterAt(row, entry) {
-  for (const stop of all("button, input", row)) stop.tabIndex = stop === entry ? 0 : -1;
+  for (const stop of all(STOPS, row)) stop.tabIndex = stop === entry ? 0 : -1;
 }
 
 function markRows() {
@@ -40,19 +41,31 @@ document.addEventListener("keydown", ({ key }) => key === "Tab" && markRows());
 
 // As in a drop-down list, typing the start of a choice goes to it. This comes before the dice, which also take digits.
 let typed = { text: "", at: 0 };
+
+// A word of a choice's name counts before one of its small print.
+function choiceFor(choices, start) {
+  const begins = ({ textContent }) => textContent.toLowerCase().split(/[^\p{L}\p{M}\d]+/u).some((word) => word.startsWith(start));
+  return choices.find((input) => begins(input.nextElementSibling.firstChild)) ?? choices.find((input) => begins(input.nextElementSibling));
+}
+
 document.addEventListener("keydown", (event) => {
   const { key, target, timeStamp } = event;
   const row = target.matches(".chip input") && target.closest(".chips");
+  if (key.length > 1 && key !== "Shift") typed.text = "";
   const before = timeStamp - typed.at < PAUSE_MS ? typed.text : "";
   if (!row || event.ctrlKey || event.metaKey || event.altKey || !(before ? /^[\p{L}\d]$/u : /^\p{L}$/u).test(key)) return;
   event.stopPropagation();
   typed = { text: before + key.toLowerCase(), at: timeStamp };
-  const begins = (input) => input.labels[0].textContent.toLowerCase().split(/[^\p{L}\d]+/u).some((word) => word.startsWith(typed.text));
-  const found = stopsOf(row).find((stop) => stop.matches("input") && begins(stop));
+  const choices = stopsOf(row).filter((stop) => stop.matches("input"));
+  // One letter, typed again, goes on to the next choice that begins with it.
+  const next = choices.indexOf(target) + 1;
+  const onward = () => new Set(typed.text).size === 1 && choiceFor([...choices.slice(next), ...choices.slice(0, next)], key.toLowerCase());
+  const found = (before && choiceFor(choices, typed.text)) || onward() || null;
   found?.focus();
   if (found?.type === "radio") found.click();
 }, true);
 
+on("keydown", "form.offer textarea", ({ form }, { key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && form.querySelector(".primary").click());
 on("click", "[data-to-foot]", ({ form }) => form.querySelector(".primary").focus());
 on("click", "[data-to-map]", () => document.getElementById("view").focus());
 

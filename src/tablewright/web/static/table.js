@@ -61,7 +61,7 @@ function apply(update) {
   // The dock may have changed the log's height, and the next update can come before that is observed.
   if (following) log.scrollTop = log.scrollHeight;
   const events = all(".line:is(.event, .story, .heading, .chat):not(.undone) .words", log).slice(-2);
-  document.getElementById("ticker").replaceChildren(...events.map((words) => element("p", {}, `${words.previousElementSibling?.textContent ?? ""} ${words.textContent}`)));
+  document.getElementById("ticker").replaceChildren(...events.map((words) => element("p", {}, `${words.previousElementSibling?.textContent ?? ""} `, element("span", { dir: words.dir || "ltr" }, words.textContent))));
   // In the dock, a control like the last would answer the next question.
   if (focused && !(dock.contains(document.activeElement) && document.activeElement.checkVisibility())) document.getElementById("status").focus({ preventScroll: true });
   document.title = `${update.up ? "Your move · " : ""}${update.title}`;
@@ -191,6 +191,8 @@ dialog.addEventListener("filled", ({ detail }) => {
 on("input", "form.offer", (form) => {
   dress(form);
   saveDraft(form);
+  // A refusal was of the answer as it stood. Elsewhere it may quote words that are still needed.
+  if (dock.contains(form)) form.querySelector(".refusal").replaceChildren();
 });
 
 on("click", "[data-switch]", (button) => showSeat(button.dataset.switch));

@@ -135,10 +135,12 @@ function follow() {
   const places = [active, ...concerned].filter(Boolean).map((token) => JSON.parse(token.dataset.at));
   for (const stop of all("#tokens .stop")) places.push([stop.cx.baseVal.value, stop.cy.baseVal.value]);
   for (const line of all("#tokens .threat line")) places.push([line.x1.baseVal.value, line.y1.baseVal.value], [line.x2.baseVal.value, line.y2.baseVal.value]);
-  const now = active ? JSON.stringify(places) : "";
+  // A form with a pad for dice leaves only a strip of the board.
+  const strip = view.clientHeight < view.clientWidth / 2;
+  const now = active ? JSON.stringify([places, strip]) : "";
   if (now === followed) return;
   followed = now;
-  if (active) encompass(places, 1700);
+  if (active) encompass(places, strip ? 800 : 1700);
   else showAll();
 }
 
@@ -152,5 +154,5 @@ on("click", "[data-where]", (button) => write(meanings.form, placesIn(meanings.f
 on("input", "#dock form", () => setTimeout(draw));
 document.addEventListener("table:move", draw);
 for (const event of ["table:move", "table:update"]) document.addEventListener(event, () => requestAnimationFrame(follow));
-follow();
+new ResizeObserver(follow).observe(view);
 draw();

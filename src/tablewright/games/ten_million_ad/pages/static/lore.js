@@ -27,3 +27,4 @@ function nameStatements() {
 }
 
 for (const type of ["input", "table:move"]) document.addEventListener(type, nameStatements);
+nameStatements();
