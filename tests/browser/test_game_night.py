@@ -198,6 +198,73 @@ def test_real_dice_take_the_place_of_the_roll_button_and_a_slip_can_be_mended(se
     expect(seat.log.locator(".line:not(.undone) .die.typed")).to_have_text(["6", "5"])
 
 
+def squad_with_real_dice(server):
+    host, (kesh, other, *_, mc) = server.demo(game="ten-million-ad")
+    host.do("table.allow_real_dice", True)
+    for player in (kesh, other):
+        player.do("table.real_dice", True)
+    return kesh, other, mc
+
+
+def declare_assault(visit, player):
+    seat = visit(player.url).live()
+    seat.tab("Assault")
+    seat.move("Make the move")
+    expect(seat.dock.locator("form[data-offer=roll] #keypad")).to_contain_text("2d6")
+    expect(seat.dock).not_to_have_attribute("aria-busy", "true")
+    return seat
+
+
+def test_words_picks_and_focus_outlast_somebody_elses_real_dice(server, visit):
+    kesh, _, mc = squad_with_real_dice(server)
+    roller, seat = declare_assault(visit, kesh), visit(mc.url).live()
+    seat.tab("Narrate")
+    seat.pick("Limit their options")
+    words = seat.field("What do the players see?")
+    words.press_sequentially("The gate ")
+    roller.move("Roll")
+    expect(seat.status).to_contain_text("Waiting for")
+    seat.page.keyboard.type("swings ")
+    seat.page.keyboard.press("Control+Enter")
+    expect(seat.page.locator("#toast")).to_contain_text("entering their dice")
+    kesh.do("real_dice", {"die1": 6, "die2": 6})
+    expect(seat.dock.locator(".moves:not(.paused)")).to_be_visible()
+    seat.page.keyboard.type("shut.")
+    expect(words).to_have_value("The gate swings shut.")
+    expect(seat.field("Limit their options")).to_be_checked()
+    seat.page.keyboard.press("Control+Enter")
+    expect(seat.log).to_contain_text("The gate swings shut.")
+
+
+def test_half_a_roll_outlasts_somebody_elses(server, visit):
+    kesh, other, _ = squad_with_real_dice(server)
+    first, second = declare_assault(visit, kesh), declare_assault(visit, other)
+    second.page.keyboard.press("4")
+    first.move("Roll")
+    expect(second.dock.locator(".moves.paused")).to_be_visible()
+    with second.page.expect_response("**/dice*"):
+        kesh.do("real_dice", {"die1": 6, "die2": 6})
+    expect(second.dock.locator(".moves:not(.paused) #keypad")).to_contain_text("4, and 1 more")
+    second.page.keyboard.press("5")
+    expect(second.log.locator(".die.typed")).to_have_text(["6", "6", "4", "5"])
+
+
+def test_a_name_is_typed_once(server, visit):
+    seat = visit(server.url).choose_game("CHANGE")
+    seat.press("Start a table")
+    seat.page.keyboard.type("Zoë; 川\n")
+    seat.live().page.goto(server.url)
+    seat.choose_game("10 Million A.D.").press("Start a table")
+    expect(seat.field("Your name")).to_have_value("Zoë; 川")
+
+
+@pytest.mark.parametrize(("aim", "way"), [("جاء رسل Moles يطلبون الماء.", "rtl"), ("ليلى leads us uphill.", "ltr")])
+def test_a_passage_runs_the_way_of_most_of_its_letters(server, visit, aim, way):
+    _, (owls, _) = table(server, OWLS, FOXES)
+    owls.do("challenge", {"level": 1, "aim": aim})
+    expect(visit(owls.url).log.get_by_text(aim)).to_have_css("direction", way)
+
+
 def test_a_shared_screen_shows_the_way_in_and_no_secret(server, visit):
     host = visit(server.url).choose_game("The Drowned Earth")
     host.touch(host.card.get_by_text("Start a table"))

@@ -5,7 +5,7 @@ import json
 from playwright.sync_api import expect
 
 from tests.browser.entering import enter
-from tests.browser.seats import Typist
+from tests.browser.seats import MOLES, OWLS, Typist, table
 from tests.browser.test_drowned_earth import Board, models, skirmish
 from tests.browser.test_game_night import each_game, mover, settled, under_way
 
@@ -118,9 +118,32 @@ def test_a_hex_is_picked_by_typing_its_code(server, visit):
     seat = typist(visit, server.demo(game="to-serve-the-earth")[1][0].url)
     seat.tab("Move")
     form = seat.dock.locator("form[data-offer=move]")
-    seat.touch(form.get_by_role("button", name="list them").last)
+    seat.reach(form.get_by_role("button", name="list them").last)
     seat.keys("a", "3", "2")
     expect(form.locator("input[data-for=A32]")).to_be_checked()
+
+
+def test_letters_go_by_names_and_begin_afresh_in_each_list(server, visit):
+    _, (owls, _) = table(server, OWLS, MOLES)
+    seat = typist(visit, owls.url)
+    seat.reach(seat.field("What do they set out to do?"))
+    seat.keys(*["Tab"] * 5)
+    expect(seat.dock.get_by_role("button", name="list them")).to_be_focused()
+    seat.keys("n", "Tab", "h")
+    expect(seat.field("Hunger")).to_be_focused()
+    seat.tab("Attack")
+    expect(seat.dock.get_by_role("radio", name="Moles")).to_be_checked()
+
+
+def test_a_letter_typed_again_goes_to_the_next_choice(server, visit):
+    seat = typist(visit, server.demo(game="ten-million-ad")[1][-1].url)
+    seat.tab("Deal a card")
+    seat.keys("w")
+    expect(seat.field("Watch drone")).to_be_checked()
+    seat.keys("w")
+    expect(seat.field("Clearance walker")).to_be_checked()
+    seat.keys("ArrowUp", "s")
+    expect(seat.field("Settler militia")).to_be_checked()
 
 
 def test_the_guide_and_the_panes_keep_the_focus(server, visit):

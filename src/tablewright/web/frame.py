@@ -146,6 +146,7 @@ def _dock(table: Table, caller: Caller, scene: Scene, offers: _Sorted, who: obje
     forms, since, drawn = offers.forms, room.sights[seat].offers, []
     for offer, html in zip(forms, move_forms(pages, scene, forms, () if optional else offers.buttons), strict=True):
         drawn.append(region(f"form-{offer.id}", html, since[offer.id][0] if offer.id in since else 0))
+    asked_for_dice = match.rolling and any(offer.id == "real_dice" for offer in forms)
     shown = {
         "up": up,
         "optional": optional,
@@ -156,12 +157,13 @@ def _dock(table: Table, caller: Caller, scene: Scene, offers: _Sorted, who: obje
         "forms": "".join(drawn),
         "buttons": [(offer.id, offer.label, offer.role is _PASS, offer.hint) for offer in offers.buttons],
         "requests": _requests(table, scene) if room.proposals else (),
-        "hints": up and study_of(table.game).searches and all(offer.id != "real_dice" for offer in forms),
+        "hints": up and study_of(table.game).searches and not asked_for_dice,
         "out_of_reach": pages.out_of_reach(scene) if forms else {},
         "extras": offers.extras,
         "can_stand": up and prompt is not None and prompt.passes_for(seat),
         "real_dice": room.real_dice and bool(seat) and seat not in match.real_dice,
         "own_dice": seat in match.real_dice,
+        "others_dice": match.rolling and not asked_for_dice,
         "host": caller.member.host,
         "can_pass_for": not up and offers.can_pass_for,
     }

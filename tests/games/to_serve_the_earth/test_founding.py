@@ -73,6 +73,18 @@ def test_contested_land_goes_by_victories_and_only_then_by_the_highest_die(dice,
     assert match.state.hexes["A23"].claims == claims
 
 
+def test_each_detail_comes_with_other_ideas():
+    match = placed(5, 5, 6, 1, 1, 1, 1, 1)
+    match.play("p1", "survey", {"risk": 3})
+    wave_on(match)
+    suggested = []
+    for _ in range(3):
+        offer = next(offer for offer in match.offers("p1") if offer.id == "detail")
+        suggested += offer.question.fields["text"].ideas
+        match.play("p1", "detail", {"at": "A21", "text": suggested[-1]})
+    assert len(set(suggested)) == 6
+
+
 def test_a_stunning_survey_gives_details_a_facility_and_problems_to_approve():
     match = placed(5, 5, 6, 6, 5, 5, 6, 1)
     match.play("p1", "survey", {"risk": 3})

@@ -54,7 +54,8 @@ def ideas() -> Ideas:
 
 def phrase(world: World, label: str, stock: Sequence[str], optional: bool = False) -> Text:
     """A line of text, with two ideas that change as play goes on."""
-    turn = world.serial + len(world.debts) + sum(debt.count for debt in world.debts)
+    # Paying a debt often takes a serial number, and the two must not cancel out.
+    turn = world.serial + len(world.debts) + 2 * sum(debt.count for debt in world.debts)
     return Text(label, PHRASE, optional, ideas=[stock[(2 * turn + step) % len(stock)] for step in (0, 1)])
 
 

@@ -81,6 +81,14 @@ export function restoreDraft(form, name) {
   return true;
 }
 
+// Gives a form that is offered again all that was entered in it before.
+export function carryOver(old, form) {
+  for (const input of inputs(old)) {
+    const twin = document.getElementById(form.id + input.id.slice(old.id.length));
+    if (twin) Object.assign(twin, ticks(input) ? { checked: input.checked, pickedAt: input.pickedAt } : { value: input.value });
+  }
+}
+
 export const dropDraft = (name) => drafts.drop(name);
 
 // Shows whatever depends on the controls' values.

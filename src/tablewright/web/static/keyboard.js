@@ -50,22 +50,27 @@ function choiceFor(choices, start) {
 
 document.addEventListener("keydown", (event) => {
   const { key, target, timeStamp } = event;
-  const row = target.matches(".chip input") && target.closest(".chips");
+  const row = target.matches(".chip input, [data-list]") && target.closest(".chips");
   if (key.length > 1 && key !== "Shift") typed.text = "";
   const before = timeStamp - typed.at < PAUSE_MS ? typed.text : "";
   if (!row || event.ctrlKey || event.metaKey || event.altKey || !(before ? /^[\p{L}\d]$/u : /^\p{L}$/u).test(key)) return;
   event.stopPropagation();
   typed = { text: before + key.toLowerCase(), at: timeStamp };
+  row.classList.toggle("listed", row.matches(".on-board"));
   const choices = stopsOf(row).filter((stop) => stop.matches("input"));
   // One letter, typed again, goes on to the next choice that begins with it.
   const next = choices.indexOf(target) + 1;
   const onward = () => new Set(typed.text).size === 1 && choiceFor([...choices.slice(next), ...choices.slice(0, next)], key.toLowerCase());
   const found = (before && choiceFor(choices, typed.text)) || onward() || null;
-  found?.focus();
+  (found ?? (target.offsetParent ? target : choices[0])).focus();
   if (found?.type === "radio") found.click();
 }, true);
 
-on("keydown", "form.offer textarea", ({ form }, { key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && form.querySelector(".primary").click());
+on("keydown", "form.offer", (form, event) => {
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  form.querySelector(".primary").click();
+});
 on("click", "[data-to-foot]", ({ form }) => form.querySelector(".primary").focus());
 on("click", "[data-to-map]", () => document.getElementById("view").focus());
 
@@ -82,7 +87,7 @@ function moveCursor(pad, step = [0, 0], strides = 1) {
 on("focusin", ".trace", (pad) => moveCursor(pad));
 on("keydown", ".trace", (pad, event) => {
   const step = ARROWS[event.key];
-  if (!step && ![" ", "Enter", "Backspace"].includes(event.key)) return;
+  if ((!step && ![" ", "Enter", "Backspace"].includes(event.key)) || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   if (step) return moveCursor(pad, step, event.shiftKey ? 5 : 1);
   const field = pad.closest("[data-q]");

@@ -1,6 +1,7 @@
 // Real dice. A move that would roll at once shows the pad beforehand, so that the faces are the tap that sends it.
 import { answerOf, changed } from "./answers.js";
 import { post } from "./connection.js";
+import { paused } from "./moves.js";
 import { all, element, on, page, toast } from "./page.js";
 
 const [MOST_KEYS, MOST_DIGIT] = [20, 10];
@@ -82,6 +83,8 @@ function sendAhead({ sides, faces, button }) {
 function enter(shown) {
   if (sending || due.button.form?.sending || (!due.form && dock.ariaBusy === "true")) return;
   const { faces, form } = due;
+  if (paused()) return toast("Somebody else is entering their dice. Yours come next.");
+  if (due.button.form) due.button.form.begun = true;
   for (const face of shown) faces[faces.includes(null) ? faces.indexOf(null) : faces.length - 1] = face;
   if (!faces.includes(null)) return form ? sendRoll(form, faces) : sendAhead(due);
   if (form) fill(form, faces);
@@ -98,17 +101,20 @@ async function offer() {
   const [mine, form] = [++asked, dock.querySelector("form:not([hidden])")];
   const primary = form?.querySelector(".primary");
   if (asking()) return show({ form, button: primary, sides: sidesOf(form), names: namesOf(form), faces: boxesOf(form).map((box) => (box.value ? Number(box.value) : null)) });
-  if (sending) return;
+  if (sending || paused()) return;
   const moves = form && ("forecast" in form.dataset || saysRoll(primary)) ? [[primary, { offer: form.dataset.offer, answer: answerOf(form) }]] : [];
   for (const button of all(".buttons [data-do], form:not([hidden]) [data-do]", dock).filter(saysRoll)) moves.push([button, { offer: button.dataset.do }]);
+  const before = due;
   if (!moves.some(([button]) => button === due?.button)) show(null);
   if (!dock.querySelector("[data-own-dice]")) return show(null);
   for (const [button, move] of moves) {
     const { sides = [], names } = await post("dice", move).then((response) => response.json()).catch(() => ({}));
     if (mine !== asked || sending) return;
     if (!sides.length || Math.max(...sides) > MOST_KEYS) continue;
-    const same = due?.button === button && due.seat === page.seat && String(due.sides) === String(sides) && due.faces.includes(null);
-    return show(same ? due : { button, sides, names, seat: page.seat, faces: sides.map(() => null) });
+    // Dice that are half entered outlast a pause, which brings a new form.
+    const sameMove = before?.button === button || (button.form?.begun && before?.offer === move.offer);
+    const same = sameMove && before.seat === page.seat && String(before.sides) === String(sides) && before.faces.includes(null);
+    return show({ button, offer: move.offer, sides, names, seat: page.seat, faces: same ? before.faces : sides.map(() => null) });
   }
   show(null);
 }

@@ -1,5 +1,5 @@
 // "Your move": its tabs, tapping things on the board, and the odds as they change.
-import { answerOf, changed, dress, restoreDraft, write } from "./answers.js";
+import { answerOf, carryOver, changed, dress, restoreDraft, saveDraft, write } from "./answers.js";
 import { post } from "./connection.js";
 import { address, all, on, page, shelf, toast } from "./page.js";
 
@@ -10,6 +10,31 @@ const tabs = shelf("sessionStorage");
 let active = null;
 let seen = null;
 let asked = 0;
+
+// While somebody else enters real dice, most moves are not on offer. A form that has been begun stays, unsendable.
+const othersRoll = () => Boolean(dock.querySelector("[data-others-dice]"));
+export const paused = () => Boolean(dock.querySelector(".moves.paused"));
+export const staysPaused = (node) => node.id === "moves" && active?.begun && othersRoll() && node.classList.toggle("paused", true);
+let interrupted = null;
+
+// Call before an update. What it gives goes on with a form that was begun before those dice.
+export function holdMove() {
+  const [before, control] = [active, document.activeElement];
+  const caret = before?.contains(control) && { start: control.selectionStart, end: control.selectionEnd };
+  return () => {
+    const old = before?.begun && (othersRoll() || interrupted) ? before : interrupted;
+    interrupted = othersRoll() ? old : null;
+    const form = old?.begun && !old.isConnected && !interrupted && dock.querySelector(`form[data-offer="${CSS.escape(old.dataset.offer)}"]`);
+    if (!form) return refreshMoves();
+    carryOver(old, form);
+    saveDraft(Object.assign(form, { draft: old.draft, begun: true }));
+    tabs.set("move", (seen = form.id));
+    refreshMoves();
+    const twin = caret && old === before && document.getElementById(form.id + control.id.slice(old.id.length));
+    twin?.focus?.({ preventScroll: true });
+    if (twin && typeof caret.start === "number") twin.setSelectionRange(caret.start, caret.end);
+  };
+}
 
 const inputFor = (thing) => {
   const spots = thing.dataset.spot.split(" ");
@@ -27,7 +52,7 @@ function markBoard() {
 
 async function foresee() {
   const form = active;
-  if (!form || !("forecast" in form.dataset)) return;
+  if (!form || !("forecast" in form.dataset) || paused()) return;
   const mine = ++asked;
   const response = await post("forecast", { offer: form.dataset.offer, answer: answerOf(form) }).catch(() => null);
   const html = response?.ok ? await response.text() : "";
@@ -103,7 +128,7 @@ on("click", "[data-move]", (tab, { isTrusted, detail }) => {
   revealPickable();
   // A button on the board may name the form that is open already.
   // The keyboard goes on into the form, past the other tabs.
-  if (!dock.contains(tab) || (isTrusted && !detail)) all("input, textarea, select, [data-list], [data-to-map], .primary", active).find((control) => control.offsetParent)?.focus();
+  if (!dock.contains(tab) || (isTrusted && !detail)) all("input, textarea, select, .idea[data-value], [data-list], [data-to-map], .primary", active).find((control) => control.offsetParent)?.focus();
 });
 
 // Fills in a move that the server proposes, and leaves it to be confirmed.
@@ -126,6 +151,7 @@ export async function suggest(path) {
 }
 
 document.addEventListener("table:sent", () => toast(""));
+on("input", "#dock form", (form) => (form.begun = true));
 
 on("click", "[data-hint]", async (button) => {
   [button.disabled, button.textContent] = [true, "Thinking…"];

@@ -5,7 +5,7 @@ import { dialog, open } from "./dialogs.js";
 import "./absence.js";
 import "./keyboard.js";
 import "./keypad.js";
-import { refreshMoves } from "./moves.js";
+import { holdMove, paused, refreshMoves, staysPaused } from "./moves.js";
 import { address, all, element, holdFocus, on, page, shelf, toast } from "./page.js";
 
 const dock = document.getElementById("dock");
@@ -28,6 +28,7 @@ const morphing = {
       const kept = old.matches("[data-region], [data-keep], textarea") && old.id === fresh.id;
       return !kept && !(old.matches(".why") && old.dataset.why === fresh.dataset?.why);
     },
+    beforeNodeRemoved: (node) => !staysPaused(node),
     beforeAttributeUpdated: (name, node) => !OWN.has(name) && !(name === "hidden" && node.matches("form")),
   },
 };
@@ -55,9 +56,9 @@ function apply(update) {
   const focused = dock.contains(document.activeElement);
   const refocus = holdFocus(document.body, () => document.getElementById("status"));
   Object.assign(page, { seat: update.seat, version: update.version });
-  const following = updateLog(update);
+  const [following, resume] = [updateLog(update), holdMove()];
   for (const [id, html] of update.regions) Idiomorph.morph(document.getElementById(id), html, morphing);
-  refreshMoves();
+  resume();
   // The dock may have changed the log's height, and the next update can come before that is observed.
   if (following) log.scrollTop = log.scrollHeight;
   const events = all(".line:is(.event, .story, .heading, .chat):not(.undone) .words", log).slice(-2);
@@ -78,6 +79,7 @@ function apply(update) {
 // The dock takes no taps until it shows the result, so that a double tap cannot answer the next question.
 async function whileBusy(inDock, work) {
   if (inDock) dock.ariaBusy = "true";
+  for (const form of inDock ? all("form", dock) : []) form.begun = false;
   const [seat, reply] = [page.seat, await work()];
   if (!inDock) return reply;
   if (reply.ok && page.seat === seat && Number(page.version) < reply.version) {
@@ -111,6 +113,7 @@ const dropMoveDrafts = (forms) => forms.forEach((form) => dropDraft(form.draft))
 on("submit", "form.offer", async (form, event) => {
   event.preventDefault();
   if (form.sending || (dock.contains(form) && dock.ariaBusy === "true" && event.submitter)) return;
+  if (dock.contains(form) && paused()) return toast("Somebody is entering their dice. Send this when they have.");
   form.sending = true;
   const inDock = dock.contains(form);
   const { seat, version } = form.closest("[data-version]").dataset;
