@@ -135,6 +135,13 @@ def test_letters_go_by_names_and_begin_afresh_in_each_list(server, visit):
     expect(seat.dock.get_by_role("radio", name="Moles")).to_be_checked()
 
 
+def test_a_turn_is_passed_in_three_keys(server, visit):
+    _, (owls, _) = table(server, OWLS, MOLES)
+    seat = typist(visit, owls.url)
+    seat.keys("Escape", "End", "Enter")
+    expect(seat.status).to_contain_text("Waiting for Moles")
+
+
 def test_a_letter_typed_again_goes_to_the_next_choice(server, visit):
     seat = typist(visit, server.demo(game="ten-million-ad")[1][-1].url)
     seat.tab("Deal a card")

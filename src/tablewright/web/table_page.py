@@ -113,7 +113,7 @@ async def dice(request: AnyRequest, data: JSONBody[Draft]) -> dict[str, object]:
     def work(table: Table, caller: Caller) -> dict[str, object]:
         own = caller.seat in table.match.real_dice
         ahead = table.match.dice_ahead(caller.seat, data.offer, data.answer) if own else None
-        return {"sides": ahead.sides, "names": ahead.names} if ahead else {}
+        return {"sides": ahead.sides, "names": ahead.names, "label": ahead.label} if ahead else {}
 
     return await look(request, work, "dice")
 

@@ -7,7 +7,8 @@ const PATIENCE_MS = 30 * 1000;
 const notes = shelf("localStorage");
 const wanted = () => notes.get("notify") && window.Notification?.permission === "granted";
 // Somebody who has just come in by their link, to a story that is well under way.
-let late = location.search === "?joined" && document.querySelectorAll("body:not(.screen) #log .line.event").length >= 10;
+const told = (kind) => document.querySelectorAll(`body:not(.screen) #log ${kind}`).length;
+let late = location.search === "?joined" && told(".line.event") >= (told(".die") ? 3 : 10);
 let up = Boolean(document.querySelector(".status.up"));
 let waiting;
 

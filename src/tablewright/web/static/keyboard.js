@@ -9,6 +9,13 @@ document.addEventListener("keydown", ({ key, isComposing }) => {
   if (key === "Escape" && !isComposing && !document.querySelector("dialog[open]")) status().focus();
 });
 
+// The last button is the one that passes or ends the turn.
+on("keydown", "#status", (_, event) => {
+  if (event.key !== "End") return;
+  event.preventDefault();
+  all("#dock :is(.offer-foot, .buttons, .tabs) button").findLast((button) => button.offsetParent)?.focus();
+});
+
 // A row of tabs or of tick boxes is one stop for Tab, however long it is.
 const ROWS = "#dock .tabs, form.offer .chips:has(> :is(.chip, .idea):nth-child(5)):not(:has([type=radio], [type=number]))";
 const STOPS = "button:not([data-show]), input";

@@ -35,7 +35,10 @@ function draw() {
     return made;
   };
   const [named, count] = [names[faces.indexOf(null)], faces.length];
-  const name = sides.every((one) => one === sides[0]) ? `${sides.length > 1 ? sides.length : ""}d${sides[0]}` : "dice";
+  // Where a move throws several pools, the label ends with this one's name.
+  const pool = due.label?.match(/\w+ dice$/)?.[0];
+  const size = sides.every((one) => one === sides[0]) ? `${sides.length > 1 ? sides.length : ""}d${sides[0]}` : "dice";
+  const name = pool ? `${pool} (${size})` : size;
   const how = typed && matchMedia("(hover: hover)").matches ? `Click or type your ${named ?? name}${sides.includes(10) ? " (0 is 10)" : ""}` : `Tap your ${named ?? name}`;
   const rest = named ? `. Now your ${named}` : left.length ? `, and ${left.length} more` : "";
   const words = entered.length ? entered.join(", ") + rest : how + (form ? "" : named && count > 1 ? " first" : ", and the move is made");
@@ -108,13 +111,13 @@ async function offer() {
   if (!moves.some(([button]) => button === due?.button)) show(null);
   if (!dock.querySelector("[data-own-dice]")) return show(null);
   for (const [button, move] of moves) {
-    const { sides = [], names } = await post("dice", move).then((response) => response.json()).catch(() => ({}));
+    const { sides = [], names, label } = await post("dice", move).then((response) => response.json()).catch(() => ({}));
     if (mine !== asked || sending) return;
     if (!sides.length || Math.max(...sides) > MOST_KEYS) continue;
     // Dice that are half entered outlast a pause, which brings a new form.
     const sameMove = before?.button === button || (button.form?.begun && before?.offer === move.offer);
     const same = sameMove && before.seat === page.seat && String(before.sides) === String(sides) && before.faces.includes(null);
-    return show({ button, offer: move.offer, sides, names, seat: page.seat, faces: same ? before.faces : sides.map(() => null) });
+    return show({ button, offer: move.offer, sides, names, label, seat: page.seat, faces: same ? before.faces : sides.map(() => null) });
   }
   show(null);
 }

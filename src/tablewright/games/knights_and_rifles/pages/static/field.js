@@ -139,6 +139,14 @@ function closeInOn(token) {
   encompass([[x, y], other], 1100);
 }
 
+// A pad for dice leaves a phone only a strip of the map, which should be the one with the figure in it.
+function keepInSight() {
+  const [main, token] = [document.querySelector("main"), ownToken()];
+  if (!phone.matches || !token || !view.clientHeight || !document.getElementById("keypad")) return;
+  const [figure, ground, room] = [token, view, main].map((part) => part.getBoundingClientRect());
+  if (figure.bottom > room.bottom && figure.bottom < ground.bottom) main.scrollTop += figure.bottom - room.bottom + figure.height;
+}
+
 function update() {
   const making = Boolean(one(".campaign.building"));
   showPane(making === building ? page.pane ?? notes.get("pane") ?? "scene" : making ? "sheet" : "scene");
@@ -181,6 +189,7 @@ if (view && one(".playing")) {
     update();
   });
   on("click", "#dock :is([data-move], .primary)", () => phone.matches && one("#narration")?.removeAttribute("open"));
+  new ResizeObserver(keepInSight).observe(document.querySelector("main"));
   on("click", "[data-zoom]", ({ dataset }) => (dataset.zoom === "all" ? showAll() : zoom(Number(dataset.zoom))));
   on("input", "#dock [data-q=point]", () => setTimeout(mark));
   on("click", "[data-to-map]", () => {
