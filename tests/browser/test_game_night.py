@@ -108,11 +108,14 @@ def test_pages_away_from_a_table(server, visit, path):
 
 @each_game
 def test_a_first_visit_is_light(server, visit, game):
-    seat, bodies = visit("about:blank"), []
+    seat, bodies, frames = visit("about:blank"), [], []
     seat.page.on("response", bodies.append)
-    seat.page.goto(server.demo(game=game)[1][0].url)
+    seat.page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))
+    seat.page.goto(under_way(server, game, 40)[0].url)
     seat.live().page.wait_for_load_state("networkidle")
-    assert 50_000 < sum(len(gzip.compress(response.body(), 5)) for response in bodies) < 300_000
+    fetched = sum(len(gzip.compress(response.body(), 5)) for response in bodies)
+    assert 50_000 < fetched + sum(map(len, frames)) < 300_000
+    assert 1000 < sum(map(len, frames)) < 35_000
 
 
 def pdf_text(seat, path):

@@ -55,11 +55,13 @@ async def _own_tables(request: AnyRequest) -> list[dict[str, Any]]:
                     seats = table.room.seats_of(member.id)
                     scene = frame.scene_of(table, Caller(member, next(iter(seats), "")))
                     chapter = table.game.chapter(table.match.state)
+                    title, progress = frame.title_of(table, scene), f"{table.game.chapter_name} {chapter}"
+                    progress = progress.capitalize() if title == table.game.title else f"{table.game.title}, {progress}"
                     found.append(
                         {
                             "url": f"/t/{table_id}/{member.id}",
-                            "title": frame.title_of(table, scene),
-                            "progress": f"{table.game.title}, {table.game.chapter_name} {chapter}" * bool(chapter),
+                            "title": title,
+                            "progress": progress * bool(chapter),
                             "seats": [scene.names[seat] for seat in seats],
                             "cover": (cover := pages_of(table.game).cover) and f"/games/{table.game.id}/{cover}",
                             "over": table.match.over,

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+import zlib
 from contextlib import suppress
 from typing import Any
 
@@ -32,17 +33,24 @@ _encode = msgspec.json.Encoder().encode
 class _Line:
     """One page's socket. News that comes while it is being sent to is folded into the next update."""
 
-    def __init__(self, socket: WebSocket[Any, Any, Any], table_id: str, member_id: str, seat: str) -> None:
+    def __init__(
+        self, socket: WebSocket[Any, Any, Any], table_id: str, member_id: str, seat: str, deflate: bool
+    ) -> None:
         self._socket, self._table_id, self._member_id = socket, table_id, member_id
         self._club, self._identify = access.club_of(socket), access.by_cookie(socket, member_id, None)
         self._screen, self._woken = Screen(seat), asyncio.Event()
         self._news = self._quiet = False
         self._spoke, self._sending = 0.0, False
         self._wanted: str | None = None
+        self._deflate = deflate
 
     async def send(self, message: Update | dict[str, str]) -> None:
         self._spoke, self._sending = time.monotonic(), True
-        await self._socket.send({"type": "websocket.send", "bytes": _encode(message), "text": None})
+        data = _encode(message)
+        # A whole page is worth compressing, and the small updates that follow it are not.
+        if self._deflate and isinstance(message, Update) and message.whole_log:
+            data = zlib.compress(data, 1)
+        await self._socket.send({"type": "websocket.send", "bytes": data, "text": None})
         self._sending = False
 
     async def run(self) -> None:
@@ -110,10 +118,14 @@ class _Line:
 
 @websocket("/t/{table_id:str}/{member_id:str}/live")
 async def live(
-    socket: WebSocket[Any, Any, Any], table_id: FromPath[str], member_id: FromPath[str], seat: FromQuery[str] = ""
+    socket: WebSocket[Any, Any, Any],
+    table_id: FromPath[str],
+    member_id: FromPath[str],
+    seat: FromQuery[str] = "",
+    deflate: FromQuery[bool] = False,
 ) -> None:
     await socket.accept()
-    line, code, trouble = _Line(socket, table_id, member_id, seat), _FAULT, ""
+    line, code, trouble = _Line(socket, table_id, member_id, seat, deflate), _FAULT, ""
     try:
         await line.run()
     except (Forbidden, Missing):

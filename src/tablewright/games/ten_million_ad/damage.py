@@ -33,6 +33,11 @@ Victim = Unit | Character
 Blow = tuple[Victim, list[Term]]
 
 
+def usual_harm(weapon: Weapon) -> int:
+    """Before size, armour and the state of either side."""
+    return 2 + (Tag.DEADLY in weapon.tags) - (Tag.WEAK in weapon.tags)
+
+
 def wielded(pc: Character, number: int) -> Weapon:
     """The weapon as this character fights with it. Number 0 is bare hands."""
     weapon = pc.weapons[number - 1] if 0 < number <= len(pc.weapons) else Weapon("Unarmed", Range.TOUCH, [Tag.WEAK])

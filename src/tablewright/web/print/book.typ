@@ -1,5 +1,5 @@
 // A campaign's story, on A5 pages.
-#import "sections.typ": label, section
+#import "sections.typ": directed, isolated, label, section
 #let ink = rgb(data.ink)
 #let capitals(words) = text(fill: ink, tracking: 0.04em, smallcaps(words))
 // Short chapters run on. Long ones each begin a page.
@@ -29,12 +29,6 @@
   let wide = image(name, width: room.width)
   align(center, if measure(wide).height > most { image(name, height: most) } else { wide })
 })
-
-// A passage that is mostly Arabic or Hebrew runs from the right.
-#let directed(words, body) = {
-  let leftward = words.matches(regex("[\\p{Arabic}\\p{Hebrew}]")).len()
-  if 2 * leftward > words.clusters().len() { set text(dir: rtl); block(width: 100%, body) } else { body }
-}
 
 #let passage(it, chapter) = if it.kind == "map" {
   place(auto, float: true, clearance: 1.5em, block(width: 100%, {
@@ -76,12 +70,12 @@
   par(hanging-indent: 1em, {
     capitals(strong(one.name))
     if one.player not in ("", one.name) { emph[, played by #one.player] }
-    if one.about != "" [#linebreak()#one.about]
+    if one.about != "" [#linebreak()#isolated(one.about)]
   })
 }
 #let others = data.cast.filter(one => one.seat == "")
 #if others.len() > 0 [== And]
-#for one in others.filter(one => one.about != "") { par(hanging-indent: 1em)[#capitals(one.name)#h(0.6em)#one.about] }
+#for one in others.filter(one => one.about != "") { par(hanging-indent: 1em)[#capitals(one.name)#h(0.6em)#isolated(one.about)] }
 #par(others.filter(one => one.about == "").map(one => box(capitals(one.name))).join("  ·  "))
 #for part in data.preface { section(part, ink) }
 #if data.chapters.len() in range(3, if long { 41 } else { 15 }) and letters > 6000 {
@@ -121,5 +115,5 @@
 #for note in data.plates {
   heading(level: 2, note.title)
   if note.picture != "" { plate(note.picture, 110mm) }
-  par(note.text)
+  directed(note.text, par(note.text))
 }

@@ -2,6 +2,11 @@
 #let rule = 0.4pt + luma(150)
 #let label(words) = text(size: 0.8em, fill: luma(70), words)
 
+// A passage that is mostly Arabic or Hebrew runs from the right: as a block, or within a line.
+#let leftward(words) = 2 * words.matches(regex("[\\p{Arabic}\\p{Hebrew}]")).len() > words.clusters().len()
+#let directed(words, body) = if leftward(words) { set text(dir: rtl); block(width: 100%, body) } else { body }
+#let isolated(words) = if leftward(words) { "\u{2067}" + words + "\u{2069}" } else { words }
+
 #let ruled(count) = block(width: 100%, for _ in range(count) {
   block(width: 100%, height: 1.75em, spacing: 0pt, stroke: (bottom: rule))
 })
@@ -30,7 +35,7 @@
   column-gutter: 0.7em,
   ..pairs.map(((name, words)) => (
     pad(top: 0.75em, label(name)),
-    if words.trim() == "" { ruled(words.split("\n").len()) } else { pad(top: 0.62em, words) },
+    if words.trim() == "" { ruled(words.split("\n").len()) } else { pad(top: 0.62em, isolated(words)) },
   )).flatten()
 )
 
@@ -53,7 +58,7 @@
 
 #let section(part, ink, level: 2) = {
   if part.title != "" { heading(level: level, part.title) }
-  for words in part.paragraphs { par(words) }
+  for words in part.paragraphs { directed(words, par(words)) }
   if part.figures.len() > 0 { figures(part.figures, ink) }
   if part.boxes.len() > 0 { boxes(part.boxes) }
   if part.entries.len() > 0 { entries(part.entries) }

@@ -25,8 +25,15 @@ function trouble(name, cause) {
   notice.hidden = !troubles.size;
 }
 
+// A message is JSON, or else a whole page's JSON, deflated.
+function decode(data) {
+  if (new Uint8Array(data)[0] === "{".charCodeAt(0)) return JSON.parse(new TextDecoder().decode(data));
+  return new Response(new Blob([data]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+}
+
 export function connect(onUpdate) {
   let silence, cause;
+  let inOrder = Promise.resolve();
   // The server sends a part once, and later only the number of its slot. Lines that a region holds come as ranges.
   const [slots, held] = [[], new Map()];
   const unpack = ([id, slot, since, pieces]) => {
@@ -34,7 +41,7 @@ export function connect(onUpdate) {
     held.set(id, slots[slot]);
     return [id, slots[slot].join(since ?? "\n")];
   };
-  const own = (socket = new WebSocket(location.origin.replace("http", "ws") + address("live")));
+  const own = (socket = new WebSocket(location.origin.replace("http", "ws") + address(`live?deflate=${"DecompressionStream" in window}`)));
   const lost = (event) => {
     clearTimeout(silence);
     removeEventListener("offline", lost);
@@ -51,9 +58,12 @@ export function connect(onUpdate) {
   own.onmessage = ({ data }) => {
     clearTimeout(silence);
     silence = setTimeout(lost, SILENCE_MS);
-    const update = JSON.parse(new TextDecoder().decode(data));
-    trouble("socket", (cause = update.trouble));
-    if (update.regions) onUpdate({ ...update, regions: update.regions.map(unpack) });
+    inOrder = inOrder.then(async () => {
+      const update = await decode(data);
+      cause = update.trouble;
+      if (own.onmessage) trouble("socket", cause);
+      if (update.regions) onUpdate({ ...update, regions: update.regions.map(unpack) });
+    }).catch(reportError);
   };
 }
 

@@ -10,9 +10,15 @@ from litestar.types import ControllerRouterHandler
 from markupsafe import Markup
 
 from tablewright.games.drowned_earth.pages import aiming, builder, cards, editor, places, scenery, tale, tokens
-from tablewright.games.drowned_earth.state import Battle
+from tablewright.games.drowned_earth.state import Battle, Model, Place
 from tablewright.games.drowned_earth.terrain import Kind, write_table
 from tablewright.web.kit import Billing, Pages, Region, Scene, Section, Sheet
+
+
+def _fate(model: Model) -> str:
+    away = {Place.RESERVE: "In reserve", Place.TAKEN_OUT: "Taken out", Place.LEFT: "Left the table"}
+    full = model.card.wounds
+    return away.get(model.place, "Unhurt" if model.wounds >= full else f"{model.wounds} of {full} Wounds left")
 
 
 class DrownedEarthPages(Pages):
@@ -65,8 +71,12 @@ class DrownedEarthPages(Pages):
     def appendix(self, scene: Scene) -> Sequence[Section]:
         battle: Battle = scene.view
         return [
-            Section(f"{side.name}: {side.score} VP", [f"{award.points} VP: {award.reason}." for award in side.awards])
-            for side in battle.sides.values()
+            Section(
+                f"{side.name}: {side.score} VP",
+                [f"{award.points} VP: {award.reason}." for award in side.awards],
+                entries=[(model.name, _fate(model)) for model in battle.models.values() if model.seat == seat],
+            )
+            for seat, side in battle.sides.items()
         ]
 
     def blank_sheets(self) -> Sequence[Sheet]:

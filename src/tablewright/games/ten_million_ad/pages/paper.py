@@ -5,7 +5,7 @@ from tablewright.games.ten_million_ad.state import Character, War, signed
 from tablewright.games.ten_million_ad.vocabulary import Effect, Line, Stat
 from tablewright.web.kit import Section, Sheet
 
-_WEAPONS = ("Weapon", "Range", "Tags")
+_WEAPONS = ("Weapon", "Damage", "Range", "Tags")
 _STORES = ("EP", "Hold", "Medi-kits")
 
 
@@ -22,14 +22,17 @@ def _damage(pc: Character | None) -> Section:
 def character(war: War, pc: Character) -> Sheet:
     origin = [("Species", war.species[pc.species].name), ("People", war.peoples[pc.people].name)]
     stores = zip(_STORES, map(str, (pc.ep, pc.hold, pc.kits)), strict=True)
-    weapons = [(weapon.name, weapon.range, ", ".join(weapon.tags) or "–") for weapon in pc.weapons]
+    arms = [damage.wielded(pc, number) for number in range(1, len(pc.weapons) + 1)]
+    weapons = [(arm.name, str(damage.usual_harm(arm)), arm.range, ", ".join(arm.tags) or "–") for arm in arms]
     trust = [(other.name, signed(pc.trust[other.seat].rating)) for other in war.members if other.seat in pc.trust]
     sections = [
         Section("", entries=[*origin, ("Look", " ".join([pc.look, *pc.altered]))]),
         Section("Stats", figures=[*((stat.label, signed(pc.stat(stat))) for stat in Stat), *stores]),
         _damage(pc),
         Section("Traits", entries=[(trait.name, characters.describe(trait)) for trait in pc.traits]),
-        Section("Arms and gear", table=[_WEAPONS, *weapons], entries=[("Gear", ", ".join(pc.gear))]),
+        Section(
+            "Arms and gear", table=[_WEAPONS, *weapons], entries=[("Gear", ", ".join(["Armour"] * pc.armour + pc.gear))]
+        ),
         Section("Trust", figures=trust, entries=[("Notes", "\n" * 3)]),
     ]
     return Sheet("Lieutenant" if pc.lieutenant else "Corporal", pc.name, sections)
@@ -56,7 +59,7 @@ def blank() -> Sheet:
         Section("Stats", figures=[(name, "") for name in (*(stat.label for stat in Stat), *_STORES)]),
         _damage(None),
         Section("Traits", entries=[("", "\n" * 3)]),
-        Section("Arms and gear", table=[_WEAPONS, *[("", "", "")] * 3], entries=[("Gear", "")]),
+        Section("Arms and gear", table=[_WEAPONS, *[("",) * len(_WEAPONS)] * 3], entries=[("Gear", "")]),
         Section("Trust", table=[("Comrade", "Trust", "Why"), *[("", "", "")] * 4]),
     ]
     return Sheet("Character", "", sections)
