@@ -133,6 +133,13 @@ def test_paper(server, visit, game):
         assert (title.lower() in text.lower(), len(text) > 200) == (True, True)
 
 
+def test_paper_gives_each_models_fate_and_each_weapons_damage(server, visit):
+    battle = visit(server.demo(game="drowned-earth")[1][0].url).live()
+    assert re.search("Unhurt|In reserve", pdf_text(battle, f"{battle.page.url}/chronicle.pdf"))
+    war = visit(server.demo(game="ten-million-ad")[1][0].url).live()
+    assert re.search(r"Weapon\s*Damage\s*Range", pdf_text(war, f"{war.page.url}/sheets.pdf"))
+
+
 def test_users_words_print_as_text(server, visit):
     name = '#read("/x") *Совы* $x$ Γλαύκες'
     _, (player, _) = table(server, OWLS | {"name": name}, FOXES)

@@ -16,26 +16,38 @@ function whole() {
   return { x: width / 2, y: depth / 2, span: scale * shorter };
 }
 
-const scale = () => (camera ?? whole()).span / (Math.min(view.clientWidth, view.clientHeight) || 1);
+// A camera that is `hugging` spends little of the view beyond the table's edge, whatever size the view has now.
+function current() {
+  if (!camera?.hugging) return camera ?? whole();
+  const { x, y, span } = camera;
+  const shorter = Math.min(view.clientWidth, view.clientHeight) || 1;
+  const inward = (value, side, pixels) => {
+    const half = (span * pixels) / shorter / 2;
+    return half >= side / 2 ? side / 2 : clamp(value, half - 150, side - half + 150);
+  };
+  return { x: inward(x, size()[0], view.clientWidth), y: inward(y, size()[1], view.clientHeight), span };
+}
+
+const scale = () => current().span / (Math.min(view.clientWidth, view.clientHeight) || 1);
 export const placeAt = (x, y) => pointIn(terrain(), x, y);
 
 export function frame() {
   if (!view.clientWidth || !view.clientHeight) return;
-  const { x, y } = camera ?? whole();
+  const { x, y } = current();
   const [width, height] = [view.clientWidth * scale(), view.clientHeight * scale()];
   for (const layer of all(".layer", view)) layer.setAttribute("viewBox", `${x - width / 2} ${y - height / 2} ${width} ${height}`);
   view.style.setProperty("--lettering", `${Math.min(80, 13 * scale())}px`);
   view.dispatchEvent(new Event("framed"));
 }
 
-function look(x, y, span) {
+function look(x, y, span, hugging = false) {
   const [width, depth] = size();
-  camera = { x: clamp(x, 0, width), y: clamp(y, 0, depth), span: clamp(span, CLOSEST, whole().span * 1.2) };
+  camera = { x: clamp(x, 0, width), y: clamp(y, 0, depth), span: clamp(span, CLOSEST, whole().span * 1.2), hugging };
   frame();
 }
 
-export function zoom(factor, about = camera ?? whole()) {
-  const { x, y, span } = camera ?? whole();
+export function zoom(factor, about = current()) {
+  const { x, y, span } = current();
   const change = clamp(span * factor, CLOSEST, whole().span * 1.2) / span;
   look(about.x + (x - about.x) * change, about.y + (y - about.y) * change, span * change);
 }
@@ -46,14 +58,7 @@ export function showAll() {
 }
 
 export function closeIn(x, y, widest = 1900) {
-  const span = Math.min((camera ?? whole()).span, widest);
-  const shorter = Math.min(view.clientWidth, view.clientHeight) || 1;
-  // Little of the view is spent beyond the table's edge, and a side that fits stays in the middle.
-  const inward = (value, side, pixels) => {
-    const half = (span * pixels) / shorter / 2;
-    return half >= side / 2 ? side / 2 : clamp(value, half - 150, side - half + 150);
-  };
-  look(inward(x, size()[0], view.clientWidth), inward(y, size()[1], view.clientHeight), span);
+  look(x, y, Math.min(current().span, widest), true);
 }
 
 // Shows all these places, and at least `least` of the table.
@@ -70,7 +75,7 @@ export function encompass(places, least) {
 if (view) {
   gestures(view, {
     drag(dx, dy) {
-      const { x, y, span } = camera ?? whole();
+      const { x, y, span } = current();
       look(x - dx * scale(), y - dy * scale(), span);
     },
     zoom: (factor, x, y) => zoom(factor, placeAt(x, y)),

@@ -9,11 +9,11 @@ document.addEventListener("keydown", ({ key, isComposing }) => {
   if (key === "Escape" && !isComposing && !document.querySelector("dialog[open]")) status().focus();
 });
 
-// The last button is the one that passes or ends the turn.
+// The last of the moves that ask nothing is the one that passes or ends the turn.
 on("keydown", "#status", (_, event) => {
   if (event.key !== "End") return;
   event.preventDefault();
-  all("#dock :is(.offer-foot, .buttons, .tabs) button").findLast((button) => button.offsetParent)?.focus();
+  all("#dock :is(.offer-foot, .buttons, .tabs) [data-do]").findLast((button) => button.offsetParent)?.focus();
 });
 
 // A row of tabs or of tick boxes is one stop for Tab, however long it is.

@@ -18,7 +18,8 @@ from tablewright.web.kit import Billing, Pages, Region, Scene, Section, Sheet
 def _fate(model: Model) -> str:
     away = {Place.RESERVE: "In reserve", Place.TAKEN_OUT: "Taken out", Place.LEFT: "Left the table"}
     full = model.card.wounds
-    return away.get(model.place, "Unhurt" if model.wounds >= full else f"{model.wounds} of {full} Wounds left")
+    hurt = f"{model.wounds} of {full} Wounds left" if model.wounds else "Down"
+    return away.get(model.place, "Unhurt" if model.wounds >= full else hurt)
 
 
 class DrownedEarthPages(Pages):
