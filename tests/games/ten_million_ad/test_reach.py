@@ -28,7 +28,7 @@ def test_random_play_reaches_every_move_result_line_and_meter(monkeypatch):
 
     monkeypatch.setattr(outcomes, "follow", watched)
     rng, match = Random(1), None
-    for step in range(20_000):
+    for step in range(60_000):
         if match is None or match.over:
             match = tablewright.new("ten-million-ad", seed=step, demo=True)
         seat = rng.choice(match.waiting if rng.random() < 0.7 else match.seats)

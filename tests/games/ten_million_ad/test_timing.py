@@ -3,8 +3,8 @@
 import pytest
 
 from tablewright import Illegal
-from tablewright.games.ten_million_ad.state import Insight, Unit
-from tablewright.games.ten_million_ad.vocabulary import Deed, Line, Stat, UnitLine
+from tablewright.games.ten_million_ad.state import Debt, Insight, Unit
+from tablewright.games.ten_million_ad.vocabulary import Deed, Due, Line, Stat, UnitLine
 from tests.games.ten_million_ad.situations import act, hard, ids, owed, table
 
 
@@ -154,3 +154,10 @@ def test_between_campaigns_the_shifts_are_kept_and_the_mc_can_narrate():
     match.play("mc", "meter", {"way": 1, "effect": "They run."})
     match.play("mc", "narrate", {"move": "reveal", "words": "New stars."})
     assert ([shift.effect for shift in war.past[0].shifts], war.narration) == (["They run."], "New stars.")
+
+
+def test_a_question_about_the_past_comes_after_the_move_in_hand():
+    match, war, _ = table()
+    war.debts.append(Debt("p1", Due.LORE, "answer", detail="Why?", items=["Because."]))
+    match.play("p1", "assault", {"target": "foe", "weapon": 1})
+    assert ids(match, "p1").index("roll") < ids(match, "p1").index("lore")
