@@ -340,3 +340,16 @@ def test_a_hint_gives_a_reason_and_a_strong_bot_moves(server, visit):
         assert hint.value.json()["reason"].endswith(".")
         seat.touch(seat.dock.locator(".suggested"))
     expect(seat.log.locator(".line.seat-1", has_text="activates").first).to_be_attached()
+
+
+@pytest.mark.parametrize(
+    ("game", "marked", "mark"),
+    [
+        ("drowned-earth", ".token.seat-1", ".points"),
+        ("knights-and-rifles", ".token.foes", ".points"),
+        ("to-serve-the-earth", ".hex[data-spot=A23]", ".emblem"),
+    ],
+)
+def test_sides_on_a_map_differ_by_more_than_colour(server, visit, game, marked, mark):
+    page = visit(under_way(server, game)[0].url).live().page
+    expect(page.locator(marked).first.locator(mark)).to_be_visible()

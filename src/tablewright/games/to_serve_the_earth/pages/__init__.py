@@ -77,6 +77,7 @@ class EarthPages(Pages):
             "hexes": len(land.territory(world, seat)),
             "problems": len(land.problems_of(world, seat)),
             "awarding": awarding,
+            "emblem": chart.emblem(seat),
         }
         return self.remember("faction.html", values, lambda: values)
 

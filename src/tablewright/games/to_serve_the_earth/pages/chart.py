@@ -17,6 +17,7 @@ ACROSS, DOWN, STRIP = 75, 86, 2
 # Clockwise from the right, so that edge n runs from corner n to corner n + 1, as in `Atlas.sides`.
 _CORNERS = ((47, 0), (23.5, 40.5), (-23.5, 40.5), (-47, 0), (-23.5, -40.5), (23.5, -40.5))
 INKS = ("#1f6f94", "#b8431c", "#7443a8", "#3f7a1c", "#b02a68", "#8f6a00", "#0f7668", "#3f4ba8")
+_EMBLEMS = "●■◆★▼✚✖◐"
 GROUNDS = {
     None: "#d9d6c8",
     Terrain.WASTE: "#cdbfa6",
@@ -43,6 +44,11 @@ class Cell(NamedTuple):
 
 def ink(seat: Seat) -> str:
     return INKS[(int(seat[1:]) - 1) % len(INKS)]
+
+
+def emblem(seat: Seat) -> str:
+    """It tells whose land a hex is, without its colour."""
+    return _EMBLEMS[(int(seat[1:]) - 1) % len(_EMBLEMS)]
 
 
 @lru_cache(maxsize=32)
@@ -114,4 +120,4 @@ def values(world: World, strip: tuple[str, ...], drawn: dict[str, Cell], names: 
                 "text": _described(cell, names),
             }
         )
-    return {"hexes": hexes, "ink": ink, "lettering": lettering}
+    return {"hexes": hexes, "ink": ink, "emblem": emblem, "lettering": lettering}
