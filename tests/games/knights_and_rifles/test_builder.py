@@ -3,6 +3,7 @@
 import pytest
 
 import tablewright
+from tablewright.engine.log import latest_names
 from tablewright.engine.match import Match
 from tablewright.engine.refusals import Illegal
 from tablewright.games.knights_and_rifles.characters import legality
@@ -166,11 +167,15 @@ def test_leave_for_one_build_is_not_leave_for_another():
 
 def test_the_dead_make_way_for_somebody_new():
     match = building()
-    match.play("p1", "ready_made", "galawa")
+    story = match.play("p1", "ready_made", "galawa").entries
     match.play("gm", "select", "p1")
     match.play("gm", "correct:p1", {"dead": True})
     match.play("p1", "anew:p1")
     assert match.state.cast["p1"].stage is Stage.BUILDING
+    story += match.play("p1", "ready_made", "marabin").entries
+    assert [entry.text(latest_names(story)) for entry in story] == [
+        f"{name} joins the party." for name in ("Galawa", "Marabin")
+    ]
 
 
 def born(ancestry):

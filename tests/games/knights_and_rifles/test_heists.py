@@ -4,6 +4,7 @@ import pytest
 
 from tablewright.engine.refusals import Illegal
 from tablewright.games.knights_and_rifles import maps, whereabouts
+from tablewright.games.knights_and_rifles.maps.fog import revealed
 from tablewright.games.knights_and_rifles.state import GM, Condition
 from tests.games.knights_and_rifles.situations import DEC, FAIL, QUAL, Table, person
 
@@ -83,6 +84,31 @@ def test_a_shut_door_hides_and_blocks():
         table.task("locate", on="foe")
     assert ("Foe comes into sight" in table.play("p1", "door", DOOR).story, known(table)) == (True, {"p1", "foe"})
     assert known(table.play("p1", "door", DOOR)) == {"p1"}
+
+
+def round_a_corner():
+    """A passage runs three squares east and then turns south, where a guard stands. Squares are 2 m."""
+    table = watched()
+    table.state.map = maps.Map("Passage", 4, 3, "....###.###.".replace(".", maps.Ground.FLOOR))
+    table.hero.at, table.foe.at = (0, 0), (3, 2)
+    whereabouts.look_around(table.state)
+    return table
+
+
+def test_a_look_past_a_door_or_a_corner_cannot_be_undone_freely():
+    assert behind_a_door().match.play("p1", "door", DOOR).exposes == "secret"
+    table = round_a_corner()
+    table.foe.secret = True
+    steps = [table.match.play("p1", "move", {"to": square}) for square in ([3, 0], [0, 0])]
+    assert [step.exposes for step in steps] == ["secret", ""]
+
+
+def test_a_walk_that_a_stranger_cuts_short_counts_only_the_way_gone():
+    table = round_a_corner()
+    table.state.fog = revealed(table.state.map, table.state.fog, [(3, 0), (3, 1)])
+    step = table.match.play("p1", "move", {"to": [3, 1]})
+    assert [entry.text() for entry in step.entries] == ["Foe comes into sight.", "Hero moves 6 m."]
+    assert (table.hero.at, step.exposes) == ((3, 0), "secret")
 
 
 def test_a_search_finds_a_secret_door():

@@ -108,7 +108,7 @@ def set_scene(state: Campaign, key: str, with_party: bool) -> None:
     if with_party:
         state.options = replace(state.options, period=scene.period)
         for number, seat in enumerate(state.seats[1:]):
-            state.cast[seat] = who = builder.newcomer(seat, number + 1)
+            who = builder.succeed(state, seat)
             become_sample(who, scene.party[number % len(scene.party)])
             who.at = ready.spots["party"][0]
             builder.enter_play(state, who)

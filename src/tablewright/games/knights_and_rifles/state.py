@@ -359,10 +359,11 @@ class Character(Record):
     about: str = ""
     languages: list[str] = field(default_factory=list)
     notes: str = ""  # the GM's alone
+    predecessors: int = 0  # the seat's earlier characters, who had this id and keep their own names in the story
 
     @property
     def ref(self) -> Ref:
-        return Ref(self.id, self.name)
+        return Ref(f"{self.id}.{self.predecessors}" if self.predecessors else self.id, self.name)
 
     @property
     def player(self) -> Seat:

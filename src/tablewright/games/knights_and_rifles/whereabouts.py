@@ -42,6 +42,11 @@ def strangers(state: Campaign, cast: Iterable[Character]) -> list[Character]:
     return [each for each in known(state, cast, False) if not each.secret]
 
 
+def knowledge(state: Campaign) -> set[str]:
+    """The figures and the ground that the players know of. It gains a member whenever they learn of more."""
+    return {state.fog.seen, *(each.id for each in known(state, state.cast.values()))}
+
+
 def present(state: Campaign, seat: Seat | None) -> list[Character]:
     """Everybody in play that a seat knows of."""
     cast = state.cast.values()
@@ -63,6 +68,7 @@ def say(
     rule: str = "",
     working: tuple[str, ...] = (),
     hidden: bool = False,
+    reveals: bool = False,
 ) -> None:
     """Log a sentence about `who`. Only the GM reads one that names somebody unseen."""
     if not heard():
@@ -75,7 +81,7 @@ def say(
         else:
             words.append(part.ref)
             to = to or readers(state, part)
-    tell(kind, *words, by=who.seat or GM, to=to, rule=rule, working=working)
+    tell(kind, *words, by=who.seat or GM, to=to, rule=rule, working=working, reveals=reveals)
 
 
 def distances(state: Campaign, one: Character, others: Iterable[Character]) -> list[int]:

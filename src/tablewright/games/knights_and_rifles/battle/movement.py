@@ -256,9 +256,13 @@ async def travel(state: Campaign, who: Character, way: Way, journey: tuple[Cell 
             return
         holder = holder if result is not None and result.grade is Grade.QUALIFIED else None
     before, left = _gaps(state, who) if way is _STEP else [], (who.at, who.along)
+    knew = whereabouts.knowledge(state) if heard() else None
     await arrive(state, who, goal, go is None and way is _MOVE)
-    if heard():
-        say(state, who, f" {'moves' if way is _STRIDE else f'{way}s'} {metres} m.", kind=Kind.DETAIL)
+    if who.at != goal and who.at is not None and left[0] is not None and state.map is not None:
+        metres = 0 if who.at == left[0] else maps.reach(state.map, left[0], metres).get(who.at, metres)
+    if knew is not None:
+        words = f" {'moves' if way is _STRIDE else f'{way}s'} {metres} m."
+        say(state, who, words, kind=Kind.DETAIL, reveals=not whereabouts.knowledge(state) <= knew)
     if holder is not None:
         holder.along += who.along - left[1]
         whereabouts.place(state, holder, who.at)
@@ -318,6 +322,6 @@ async def sighted(state: Campaign, strangers: list[Character]) -> None:
     for each in strangers:
         if "met" not in each.marks and not whereabouts.unseen(state, each):
             each.marks["met"] = 0
-            say(state, each, " comes into sight.", rule="heists")
+            say(state, each, " comes into sight.", rule="heists", reveals=True)
             await fire(state, each, "appears")
             await witness(state, each, "met_stranger")

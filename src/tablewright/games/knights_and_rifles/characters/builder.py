@@ -83,6 +83,13 @@ def newcomer(seat: Seat, number: int) -> Character:
     return Character(seat, f"Player {number}", build, seat, Side.PARTY, Stage.BUILDING, determination=DETERMINATION)
 
 
+def succeed(state: Campaign, seat: Seat) -> Character:
+    """A newcomer takes the place of the seat's character."""
+    who = newcomer(seat, state.seats.index(seat))
+    who.predecessors, state.cast[seat] = state.cast[seat].predecessors + 1, who
+    return who
+
+
 def enter_play(state: Campaign, who: Character) -> None:
     who.stage, who.free_at = Stage.PLAYING, state.clock
     who.due = [
@@ -337,7 +344,7 @@ def edits(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
     if who.seat and who.dead:
 
         def again() -> None:
-            state.cast[who.id] = newcomer(who.seat, state.seats.index(who.seat))
+            succeed(state, who.seat)
             state.plans.pop(who.seat, None)
             note(state, who, "'s player makes a new character.")
 

@@ -224,7 +224,7 @@ class CampaignPages(Pages):
         return self.remember("sheet.html", (shown, grounds, rest), values)
 
     def card(self, scene: Scene, thing: str) -> Markup:
-        if (who := scene.view.cast.get(thing)) is None:
+        if (who := next((each for each in scene.view.cast.values() if each.ref.id == thing), None)) is None:
             return Markup()
         heading = Markup('<h2 id="dialog-title" class="unseen">{}</h2>').format(who.name)
         return heading + self._sheet(scene, who, {}, "card")

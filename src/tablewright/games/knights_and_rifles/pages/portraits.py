@@ -31,6 +31,7 @@ _THING_STATES = {Condition.DEAD: "destroyed", Condition.UNCONSCIOUS: "out of act
 
 class Glance(NamedTuple):
     id: str
+    ref: str
     name: str
     initials: str
     classes: str
@@ -88,7 +89,7 @@ def glance(state: Campaign, who: Character, colour: str) -> Glance:
         figures = f"Defense {values['defense']} · Caution {values['caution']} · Resolve {values['resolve']}"
     figures = traffic.figures(state, who, figures)
     health = stamina(state, who), values["stamina"], who.determination, tuple(states(state, who))
-    return Glance(who.id, who.name, initials(who.name), classes, *health, figures, who.at, who.along)
+    return Glance(who.id, who.ref.id, who.name, initials(who.name), classes, *health, figures, who.at, who.along)
 
 
 def title(name: str) -> str:

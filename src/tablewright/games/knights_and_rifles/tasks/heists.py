@@ -54,7 +54,8 @@ def door_offer(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
             )
             return
         opens = door.state is not DoorState.OPEN
-        say(state, who, f" {'opens' if opens else 'shuts'} {door.name}.", kind=Kind.DETAIL)
+        words = f" {'opens' if opens else 'shuts'} {door.name}."
+        say(state, who, words, kind=Kind.DETAIL, reveals=opens and not state.fog.off)
         await set_door(state, door, DoorState.OPEN if opens else DoorState.SHUT)
 
     return [turns.action(state, seat, "door", "Door", run, ask, verb="Do it", weight=DOOR.weight)]

@@ -97,7 +97,7 @@ function tapThing(thing, event) {
   event.preventDefault();
   if (!thing.dataset.ref) return approach(thing);
   if (!gm) return open(`card?thing=${encodeURIComponent(thing.dataset.ref)}`);
-  if (!thing.matches(".chosen")) command("select", thing.dataset.ref);
+  if (!thing.matches(".chosen")) command("select", thing.dataset.spot);
   if (!tool() && (page.pane === "cast" || thing.matches(".chosen"))) showPane("sheet");
 }
 
