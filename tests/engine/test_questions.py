@@ -92,7 +92,7 @@ def test_a_legal_answer_gives_its_value(question, answer, value):
         (ONE, "1", "Tool: '1' is not one of the choices."),
         (ONE, True, "Tool: True is not one of the choices."),
         (SOME, "rope", "Tools: give a list."),
-        (SOME, [], "Tools: choose 1 to 2, not 0."),
+        (SOME, [], "Tools: none is chosen yet, and it needs 1 to 2."),
         (SOME, ["rope", "lamp", 1], "Tools: choose 1 to 2, not 3."),
         (SOME, ["rope", "rope"], "Tools: each can be chosen only once."),
         (NUMBER, 4, "Coins: give a whole number from -1 to 3, not 4."),

@@ -171,7 +171,9 @@ class SomeOf(Question[list[T]]):
             raise self.refuse("each can be chosen only once")
         if not self.least <= len(values) <= self.limit:
             wanted = self.least if self.least >= self.limit else f"{self.least} to {self.limit}"
-            raise self.refuse(f"choose {wanted}, not {len(values)}")
+            raise self.refuse(
+                f"choose {wanted}, not {len(values)}" if values else f"none is chosen yet, and it needs {wanted}"
+            )
         return values
 
     def _some(self, rng: Random) -> list[Option[T]]:

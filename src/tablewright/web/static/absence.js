@@ -6,9 +6,9 @@ const AWAY_MS = 5 * 60 * 1000;
 const PATIENCE_MS = 30 * 1000;
 const notes = shelf("localStorage");
 const wanted = () => notes.get("notify") && window.Notification?.permission === "granted";
-// Somebody who has just come in by their link, to a story that is well under way.
+// Somebody who has just come in by their link, to a story that is well under way. A ready-made opening is not.
 const told = (kind) => document.querySelectorAll(`body:not(.screen) #log ${kind}`).length;
-let late = location.search === "?joined" && told(".line.event") >= (told(".die") ? 3 : 10);
+let late = location.search === "?joined" && Number(page.version) >= 10 && told(".line.event") >= (told(".die") ? 3 : 10);
 let up = Boolean(document.querySelector(".status.up"));
 let waiting;
 

@@ -85,8 +85,8 @@ def newcomer(seat: Seat, number: int) -> Character:
 
 def succeed(state: Campaign, seat: Seat) -> Character:
     """A newcomer takes the place of the seat's character."""
-    who = newcomer(seat, state.seats.index(seat))
-    who.predecessors, state.cast[seat] = state.cast[seat].predecessors + 1, who
+    old, who = state.cast[seat], newcomer(seat, state.seats.index(seat))
+    who.predecessors, state.cast[seat] = old.predecessors + (old.stage is not Stage.BUILDING), who
     return who
 
 
