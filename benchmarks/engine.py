@@ -18,7 +18,7 @@ from tablewright.engine.offers import random_move
 from tablewright.lab.simulation import Job, play
 from tablewright.registry import game_ids
 
-ROUNDS = 5
+ROUNDS = 20
 Games = Iterator[Counter[str]]
 
 
@@ -91,7 +91,7 @@ def memory(start: Callable[[], Games], batches: int = 4, size: int = 100) -> lis
 
 @click.command()
 @click.argument("games", nargs=-1, type=click.Choice(game_ids()))
-@click.option("--seconds", type=click.FloatRange(0.1), default=5.0, show_default=True, help="For each game.")
+@click.option("--seconds", type=click.FloatRange(0.1), default=30.0, show_default=True, help="For each game.")
 @click.option("--max-steps", type=click.IntRange(1), default=1000, show_default=True, help="Stop a game here.")
 @click.option("--memory", "weigh", is_flag=True, help="Also give the peak memory of four batches of 100 games.")
 def main(games: tuple[str, ...], seconds: float, max_steps: int, weigh: bool) -> None:
