@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 
 from tablewright import Illegal
@@ -51,6 +53,12 @@ def test_the_next_era_is_harder_and_none_further_can_be_reached():
     assert table.check("invent-item", subject="small-arms/musket-1st").bonus == 4 - 6
     with pytest.raises(Illegal, match="more than an era ahead"):
         table.order("make", "Revolver")
+
+
+def test_a_stumped_inventor_is_offered_only_what_they_have_designed():
+    table = smith().order("make", SPEAR, *QUAL, **QUICK).order("make", "Bastard Sword", *FAIL, *HIGH, **QUICK)
+    question = table.offers()["make"].question
+    assert {question.draw(Random(seed))["order"].text for seed in range(10)} == {SPEAR}
 
 
 def test_a_failed_invention_is_barred_until_something_is_recalled():

@@ -53,6 +53,7 @@ _IMPROVABLE = {
     Armour: ("resistance",),
     Gear: ("grade", "range", "security"),
 }
+_SIMPLE_THINGS = ["lights/torches", "melee/club-1st", "climbing/hempen"]
 _INFORMED = (
     "acquire-item",
     "ambush",
@@ -101,7 +102,9 @@ def _can_make(state: Campaign, who: Character, order: Order) -> None:
             raise Illegal(f"Making {order.name} needs {trait.title()} {rank}.", "crafting")
 
 
-def making(state: Campaign, seat: Seat, who: Character) -> Offer:
+def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
+    """Somebody whose invention has failed can only assemble their earlier designs."""
+
     def plan_for(order: Order, afresh: bool = False) -> Plan:
         design = design_of(who, order.text)
         known = (design is not None or has_recipe(state, who, order)) and not afresh
@@ -113,13 +116,22 @@ def making(state: Campaign, seat: Seat, who: Character) -> Offer:
         _can_make(state, who, order)
         planning.checked(state, plan_for(order), seat)
 
+    def feasible(design: Design) -> bool:
+        try:
+            check(order_of(state, design.order, who))
+        except Illegal:
+            return False
+        return True
+
+    stumped = who.marks.get("stumped_invent_item", -1) >= state.clock
+    if not (ideas := [design.order for design in who.designs if feasible(design)] if stumped else _SIMPLE_THINGS):
+        return []
+
     def ask() -> Form[dict[str, Any]]:
         form = asking(state, who, check, afresh=Flag("Invent it afresh, to improve it"))
-        return replace(
-            form, sampler=lambda rng: {"order": rng.choice(("lights/torches", "melee/club-1st", "climbing/hempen"))}
-        )
+        return replace(form, sampler=lambda rng: {"order": rng.choice(ideas)})
 
-    return action(
+    offer = action(
         state,
         seat,
         "make",
@@ -131,14 +143,7 @@ def making(state: Campaign, seat: Seat, who: Character) -> Offer:
         weight=0.02,
         forecast=lambda answer: forecast(planning.checked(state, plan_for(**answer), seat)),
     )
-
-
-def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
-    return (
-        []
-        if who.marks.get("stumped_invent_item", -1) >= state.clock and not who.designs
-        else [making(state, seat, who)]
-    )
+    return [offer]
 
 
 def _learn(who: Character, design: Design) -> None:
