@@ -15,7 +15,7 @@ import click
 
 import tablewright
 from tablewright.engine.offers import random_move
-from tablewright.lab.simulation import Job, play
+from tablewright.lab.simulation import Job, play, seldom_collecting
 from tablewright.registry import game_ids
 
 ROUNDS = 20
@@ -98,7 +98,8 @@ def main(games: tuple[str, ...], seconds: float, max_steps: int, weigh: bool) ->
     for game in games or game_ids():
         own, peer = Tally(ours(game, max_steps)), Tally(catanatron())
         for _ in range(ROUNDS):
-            own.run(seconds / ROUNDS)
+            with seldom_collecting():
+                own.run(seconds / ROUNDS)
             # Otherwise Catanatron's collections would have to look through our caches, and it would seem slower.
             gc.freeze()
             peer.run(seconds / ROUNDS / 2)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from copy import copy as shallow
@@ -221,11 +220,9 @@ class Match(Generic[State]):
         taken: list[str] = []
         chance, waited_for, endless = rng.random, game.waiting, type(game).winners is Game.winners
         owed_by, any_action = game.owed, game.any_action if type(game).any_action is not Game.any_action else None
-        token, collecting = pending.set(entries), gc.isenabled()
-        # Steps make a great many short-lived objects and few cycles, so collecting those can wait.
-        gc.disable()
+        token = pending.set(entries)
         try:
-            for count in range(1, most + 1):
+            for _ in range(most):
                 waiting = waited_for(state) if endless and runner.request is None else runner.waiting()
                 if not waiting or (until is not None and game.chapter(state) > until):
                     break
@@ -246,11 +243,7 @@ class Match(Generic[State]):
                 entries.throws = 0
                 if entries:
                     entries.clear()
-                if not count % 1024 and collecting:
-                    gc.collect(1)
         finally:
-            if collecting:
-                gc.enable()
             pending.reset(token)
         return taken
 

@@ -1,8 +1,10 @@
 """Playing one game with bots. The job and the game's number decide the result."""
 
+import gc
 import traceback
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -21,6 +23,7 @@ from tablewright.registry import find_game
 
 CRASHES = Path("crashes")
 _STEPS_A_TURN = 500
+_MOST_UNCOLLECTED = 50_000
 
 
 class Job(Struct):
@@ -84,6 +87,18 @@ def _archive(start: Saved, match: Match[Any], steps: Sequence[Step]) -> bytes:
     return msgspec.json.encode(Archive(FORMAT, start.game, start, match.opening, moments, match.save()))
 
 
+@contextmanager
+def seldom_collecting() -> Iterator[None]:
+    """Games make a great many objects and hardly any cycles, so the garbage collector can wait for more of them."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_MOST_UNCOLLECTED)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@seldom_collecting()
 def play(job: Job, fixture: Fixture, number: int) -> Outcome:
     """Bots are dealt to the seats in rotation, starting one further on in each game. It writes nothing."""
     # Random play needs no record. A game that crashes is played again, the same, to make one.

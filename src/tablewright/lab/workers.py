@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 from tablewright.engine.refusals import Illegal, shown
 from tablewright.engine.study import Fixture
 from tablewright.lab.extra import require
-from tablewright.lab.simulation import Job, Outcome, keep, play
+from tablewright.lab.simulation import Job, Outcome, keep, play, seldom_collecting
 
 # One game of every setting, all with the same seed.
 Heat: TypeAlias = list[Outcome]
@@ -179,6 +179,7 @@ def _uninterrupted() -> Iterator[None]:
         raise KeyboardInterrupt
 
 
+@seldom_collecting()
 def run(
     jobs: Sequence[Job],
     count: int,

@@ -27,7 +27,7 @@ from tablewright.games.knights_and_rifles.tasks.interpreter import perform
 from tablewright.games.knights_and_rifles.tasks.planning import Fields
 from tablewright.games.knights_and_rifles.tasks.reckoning import forecast
 from tablewright.games.knights_and_rifles.tasks.records import DAY, HOUR, Effect
-from tablewright.games.knights_and_rifles.tasks.undertaking import able, attempt_of, objection
+from tablewright.games.knights_and_rifles.tasks.undertaking import able, allowed, attempt_of
 from tablewright.games.knights_and_rifles.vehicles import crew, motion
 from tablewright.games.knights_and_rifles.vehicles.motion import Surroundings
 from tablewright.games.knights_and_rifles.whereabouts import say
@@ -136,7 +136,7 @@ async def _do(
     if hours and not await clock.run_until(state, state.clock + hours * HOUR):
         return None
     attempt = attempt_of(state, plan)
-    return await perform(attempt) if attempt is not None and objection(attempt) is None else None
+    return await perform(attempt) if attempt is not None and allowed(attempt) else None
 
 
 def _able(state: Campaign) -> list[Character]:

@@ -23,7 +23,7 @@ from tablewright.games.knights_and_rifles.pages import chart, desk, paper, portr
 from tablewright.games.knights_and_rifles.pages.portraits import Glance
 from tablewright.games.knights_and_rifles.state import BUILDING, GM, Build, Campaign, Character, Plan
 from tablewright.games.knights_and_rifles.tasks.reckoning import forecast
-from tablewright.games.knights_and_rifles.tasks.undertaking import attempt_of, objection
+from tablewright.games.knights_and_rifles.tasks.undertaking import allowed, attempt_of
 from tablewright.web.kit import OPEN_FLOOR, Billing, Pages, Region, Scene, Section, Sheet
 
 # So many of those to act next are named above the map.
@@ -328,7 +328,7 @@ def _address(scene: Scene) -> str:
 
 def _outlook(state: Campaign, plan: Plan) -> str:
     attempt = attempt_of(state, replace(plan))
-    if attempt is None or objection(attempt) is not None:
+    if attempt is None or not allowed(attempt):
         return ""
     foreseen = forecast(attempt)
     return ". ".join([foreseen.headline, *foreseen.working[:2]]).removesuffix(".")

@@ -27,7 +27,7 @@ from tablewright.games.knights_and_rifles.tasks.records import (
     Task,
     ticks,
 )
-from tablewright.games.knights_and_rifles.tasks.undertaking import allowed, attempt_of, objection, undertake
+from tablewright.games.knights_and_rifles.tasks.undertaking import allowed, attempt_of, insist_on, undertake
 from tablewright.games.knights_and_rifles.whereabouts import say
 
 Fields: TypeAlias = dict[str, Question[Any]]
@@ -46,8 +46,7 @@ def checked(state: Campaign, plan: Plan, seat: Seat) -> Attempt:
     attempt = attempt_of(state, plan, seat != GM)
     if attempt is None:
         raise Illegal("That task can no longer be tried.")
-    if (problem := objection(attempt)) is not None:
-        raise problem
+    insist_on(attempt)
     return as_settled(attempt)
 
 

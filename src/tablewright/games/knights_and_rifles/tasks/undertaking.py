@@ -45,12 +45,12 @@ def allowed(attempt: Attempt) -> bool:
     return _fit_for(attempt) and _problem(attempt) is None
 
 
-def objection(attempt: Attempt) -> Illegal | None:
-    """Why it is not `allowed`."""
+def insist_on(attempt: Attempt) -> None:
+    """Refuse one that is not `allowed`, with the reason."""
     if not _fit_for(attempt):
-        return Illegal(f"{attempt.actor.name} is in no state to do that.", "states")
-    problem, task = _problem(attempt), attempt.task
-    return None if problem is None else Illegal(f"{task.name}: {problem}.", f"task:{task.id}")
+        raise Illegal(f"{attempt.actor.name} is in no state to do that.", "states")
+    if (problem := _problem(attempt)) is not None:
+        raise Illegal(f"{attempt.task.name}: {problem}.", f"task:{attempt.task.id}")
 
 
 def _fit_for(attempt: Attempt) -> bool:
