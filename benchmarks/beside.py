@@ -2,30 +2,33 @@
 
 It needs Node and npm, and installs boardgame.io in `benchmarks/boardgame`. Each table has a socket for every seat,
 makes a move, and waits until every socket has shown it. The toy game has as many seats as ours, and a state as large
-as the snapshot that we store. The client knows its next move at both.
+as the snapshot that we store. The client knows its next move at both. The servers take turns, so that a machine whose
+speed drifts treats all alike.
 """
 
+import asyncio
 import os
 import re
 import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, closing, redirect_stdout
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, redirect_stdout
+from operator import truediv
 from pathlib import Path
 
 import click
 import msgspec
 import uvloop
 
-from benchmarks.rehearsed import RehearsedServer
-from benchmarks.server import Server, Timing, crowd, running
+from benchmarks.rehearsed import RehearsedTable, prepare
+from benchmarks.server import PATIENCE_SECONDS, Server, Timing, crowd, running
 from benchmarks.wire import Http, Socket
-from tablewright.hosting.storage import Storage
 from tablewright.registry import game_ids
 
 FOLDER = Path(__file__).with_name("boardgame")
+TURNS = 6
 _RECORD_BYTES = 83
 _STATE_NUMBER = re.compile(rb'"_stateID":(\d+)')
 
@@ -115,32 +118,68 @@ async def toy(seats: int, state_bytes: int, files: bool) -> AsyncIterator[Server
                 process.kill()
 
 
-async def compare(game: str, tables: int, seconds: float, workers: int, steps: int) -> None:
-    async with running(game, workers) as server:
-        await (rehearsed := RehearsedServer(server)).prepare(tables, steps)
-        print(f"Tablewright with --workers {workers}, every command on the disk")
-        ours = await crowd(rehearsed, tables, seconds, 0)
-        async with server.table() as table:
-            seats = len(table.seats)
-        with closing(Storage.in_folder(server.data)) as storage:
-            played = [table for table in storage.listing() if table.id in rehearsed.played]
-            size = int(statistics.mean(len(storage.snapshot(t.id, n)) for t in played for n in range(2, t.steps, 10)))
-    for name, files in ("with its file store", True), ("in memory", False):
-        async with toy(seats, size, files) as server:
-            print(f"boardgame.io {name}, states of {size / 1e3:.1f} kB")
-            print(f"  Tablewright is         {ours / await crowd(server, tables, seconds, 0):.2f} times as fast")
+class Tally:
+    def __init__(self, name: str, server: Server, tables: Sequence[ToyTable | RehearsedTable]) -> None:
+        self.name, self.server, self.tables = name, server, tables
+        self.commands, self.seconds, self.cpu, self.rates = 0, 0.0, 0.0, []
+
+    async def turn(self, steps: int) -> None:
+        """Every table makes so many moves. Only the time until the first has finished counts, when all are busy."""
+        made, ends = 0, []
+
+        async def play(table: ToyTable | RehearsedTable) -> None:
+            nonlocal made
+            for _ in range(steps):
+                await table.step()
+                made += 1
+            ends.append((made, time.perf_counter() - began, self.server.cpu() - cpu if not ends else 0))
+
+        cpu, began = self.server.cpu(), time.perf_counter()
+        await asyncio.wait_for(asyncio.gather(*map(play, self.tables)), PATIENCE_SECONDS + steps)
+        commands, seconds, cpu = ends[0]
+        self.commands, self.seconds, self.cpu = self.commands + commands, self.seconds + seconds, self.cpu + cpu
+        self.rates.append(commands / seconds)
+
+    @property
+    def rate(self) -> float:
+        return self.commands / self.seconds
+
+
+async def compare(game: str, count: int, workers: int, steps: int) -> None:
+    async with AsyncExitStack() as stack:
+        server = await stack.enter_async_context(running(game, workers))
+        tables = await prepare(server, count, steps)
+        size = int(statistics.mean(step.size for table in tables for one in table.games for step in one.script))
+        for table in tables:
+            await stack.enter_async_context(table.stack)
+            await table.sit_down()
+        tallies = [ours := Tally(f"Tablewright with --workers {workers}", server, tables)]
+        for name, files in ("with its file store", True), ("in memory", False):
+            server = await stack.enter_async_context(toy(len(tables[0].seats), size, files))
+            toys = [await stack.enter_async_context(server.table()) for _ in range(count)]
+            tallies.append(Tally(f"boardgame.io {name}", server, toys))
+        for _ in range(TURNS):
+            for tally in tallies:
+                await tally.turn(steps // TURNS)
+    print(f"{game}: {count} tables of {len(tables[0].seats)} seats, states of {size / 1e3:.1f} kB")
+    for tally in tallies:
+        print(
+            f"{tally.name}: {tally.rate:,.0f} commands a second, {tally.cpu / tally.commands * 1e3:.1f} ms of CPU each"
+        )
+        if tally is not ours:
+            least, *_, most = sorted(map(truediv, ours.rates, tally.rates))
+            print(f"  Tablewright is {ours.rate / tally.rate:.2f} times as fast, {least:.2f} to {most:.2f} by turn")
 
 
 @click.command()
 @click.argument("game", type=click.Choice(game_ids()), default="change")
 @click.option("--tables", type=click.IntRange(1), default=50, show_default=True)
-@click.option("--seconds", type=click.FloatRange(1), default=30, show_default=True, help="For each server.")
 @click.option("--workers", type=click.IntRange(1), default=2, show_default=True, help="Ours.")
-@click.option("--steps", type=click.IntRange(1), default=800, show_default=True, help="Rehearsed for each table.")
-def main(game: str, tables: int, seconds: float, workers: int, steps: int) -> None:
+@click.option("--steps", type=click.IntRange(TURNS), default=300, show_default=True, help="For each table.")
+def main(game: str, tables: int, workers: int, steps: int) -> None:
     if not (FOLDER / "node_modules").exists():
         subprocess.run(["npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund"], cwd=FOLDER, check=True)
-    uvloop.run(compare(game, tables, seconds, workers, steps))
+    uvloop.run(compare(game, tables, workers, steps))
 
 
 if __name__ == "__main__":

@@ -3,15 +3,13 @@
 The `rules` bot plays each game beforehand. The table is then stored with the same seed, so its dice fall the same way.
 """
 
-import time
 from collections import deque
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, closing
+from contextlib import AsyncExitStack, closing
 from itertools import count
 from typing import NamedTuple
 
 import tablewright
-from benchmarks.server import Seat, Server, Timing
+from benchmarks.server import Server
 from benchmarks.wire import Http
 from tablewright.engine.offers import Move
 from tablewright.hosting import seating
@@ -22,11 +20,12 @@ from tablewright.lab.conformance import Sitting
 
 
 class Step(NamedTuple):
-    """`seat` is a place in the list of seats. `news` is how far each seat's version moves."""
+    """`seat` is a place in the list of seats, `news` how far each seat's version moves, and `size` the snapshot's."""
 
     seat: int
     move: Move
     news: list[int]
+    size: int
 
 
 def rehearse(game: str, seed: int, most: int) -> deque[Step]:
@@ -37,25 +36,36 @@ def rehearse(game: str, seed: int, most: int) -> deque[Step]:
         move = sitting.match.suggest(seat)
         sitting.send(seat, *move)
         news = [table.version(one) - version for one, version in zip(seats, before, strict=True)]
-        script.append(Step(seats.index(seat), move, news))
+        script.append(Step(seats.index(seat), move, news, len(table.snapshot)))
     return script
 
 
-class RehearsedTable:
-    def __init__(self, http: Http, table_id: str, seats: list[Seat], script: deque[Step]) -> None:
-        self.http, self.id, self.seats, self.script = http, table_id, seats, script
+class Game(NamedTuple):
+    id: str
+    tokens: list[str]
+    script: deque[Step]
 
-    async def step(self) -> Timing | None:
-        """None when the script has run out."""
+
+class RehearsedTable:
+    """It goes on to its next game when one ends."""
+
+    def __init__(self, server: Server, games: list[Game]) -> None:
+        self.server, self.games, self.stack = server, games, AsyncExitStack()
+
+    async def sit_down(self) -> None:
+        await self.stack.aclose()
+        (self.id, tokens, self.script), self.http = self.games.pop(0), Http(self.server.port)
+        self.stack.callback(self.http.close)
+        self.seats = [await self.server.seat(self.stack, self.http, self.id, token) for token in tokens]
+
+    async def step(self) -> None:
         if not self.script:
-            return None
-        (number, move, news), seats = self.script.popleft(), self.seats
+            await self.sit_down()
+        (number, move, news, _), seats = self.script.popleft(), self.seats
         command = {"key": str(len(self.script)), "version": seats[number].version, **move._asdict()}
-        sent, received = time.perf_counter(), sum(seat.received for seat in seats)
         await self.http.fetch(f"/api/tables/{self.id}/commands", seats[number].token, command)
-        replied = time.perf_counter()
-        seen = max([await seat.see(seat.version + more) for seat, more in zip(seats, news, strict=True)])
-        return Timing(replied - sent, seen - sent, sum(seat.received for seat in seats) - received)
+        for seat, more in zip(seats, news, strict=True):
+            await seat.see(seat.version + more)
 
 
 def _seat_everybody(table: Table) -> list[str]:
@@ -63,32 +73,18 @@ def _seat_everybody(table: Table) -> list[str]:
     return [seating.give_token(seating.admit(table, f"Player {seat}", [seat])) for seat in table.match.seats]
 
 
-class RehearsedServer(Server):
-    """Another way to play at a running server."""
-
-    def __init__(self, server: Server) -> None:
-        super().__init__(server.game, server.process.pid, server.port, server.data)
-        self._ready: deque[tuple[str, list[str], deque[Step]]] = deque()
-        self.played: set[str] = set()
-
-    async def prepare(self, tables: int, steps: int) -> None:
-        """Enough games for so many tables to play so many steps each, with a new game where one ends."""
-        with closing(Storage.in_folder(self.data)) as storage:
-            club, seeds, wanted = Club(storage, 0), count(1), tables * steps
-            while wanted > 0:
-                script = rehearse(self.game, seed := next(seeds), steps)
-                match = tablewright.new(self.game, seed=seed, demo=True)
-                self._ready.append((*await club.create(match, _seat_everybody), script))
+async def prepare(server: Server, tables: int, steps: int) -> list[RehearsedTable]:
+    """Store enough games for so many tables to play so many steps each."""
+    ready, seeds = [], count(1)
+    with closing(Storage.in_folder(server.data)) as storage:
+        club = Club(storage, 0)
+        for _ in range(tables):
+            games, wanted = [], steps
+            while wanted:
+                script = rehearse(server.game, seed := next(seeds), wanted)
+                match = tablewright.new(server.game, seed=seed, demo=True)
+                games.append(Game(*await club.create(match, _seat_everybody), script))
                 wanted -= len(script)
-            await club.close()
-
-    @asynccontextmanager
-    async def table(self, game: str = "", sockets: int = 0) -> AsyncIterator[RehearsedTable]:
-        if not self._ready:
-            raise RuntimeError("The server has played every rehearsed move. Raise --steps.")
-        table_id, tokens, script = self._ready.popleft()
-        self.played.add(table_id)
-        async with AsyncExitStack() as stack:
-            http = Http(self.port)
-            stack.callback(http.close)
-            yield RehearsedTable(http, table_id, [await self.seat(stack, http, table_id, t) for t in tokens], script)
+            ready.append(RehearsedTable(server, games))
+        await club.close()
+    return ready
