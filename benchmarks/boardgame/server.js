@@ -21,6 +21,11 @@ const listen = http.Server.prototype.listen;
 http.Server.prototype.listen = function (port, ready) {
   return listen.call(this, port, "127.0.0.1", ready);
 };
+// The file store sweeps for expired files every two minutes, and crashes if it reads one that is half written.
+const persist = require("node-persist");
+const init = persist.init;
+persist.init = (options) => init({ ...options, expiredInterval: 0 });
+
 console.log = () => {};
 Server({ games: [toy], origins: [Origins.LOCALHOST], db: dir && new FlatFile({ dir }) })
   .run(0)
