@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -281,10 +281,15 @@ def offers(state: Campaign, seat: Seat, who: Character) -> list[Offer]:
     return [action(state, seat, "dose", "Give a dose", run, ask, weight=0.1)]
 
 
+@cache
+def _choices() -> list[Option[Ailment]]:
+    return [Option(row.id, row.name, row) for row in shelves.AILMENTS.rows]
+
+
 def exposing(state: Campaign) -> Offer:
     def ask() -> Form[dict[str, Any]]:
         fields: Fields = {
-            "ailment": OneOf("To what?", [Option(row.id, row.name, row) for row in shelves.AILMENTS.rows]),
+            "ailment": OneOf("To what?", _choices()),
             "whom": SomeOf("Whom?", figures(whereabouts.present(state, GM)), 1),
             "new": Flag("The disease is new to their people"),
         }

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from tablewright.engine.log import Kind, Seat, counted, tell
@@ -171,16 +173,19 @@ def aimed_at(state: Campaign, on: Character | None, square: str = "") -> Spot:
     return Spot(cell)
 
 
+def _bombs(items: Iterable[object], period: Period) -> list[Option[Weapon]]:
+    latest, weapons = max(period, Period.MID_EXPLORATION), (each for each in items if isinstance(each, Weapon))
+    return [Option(w.id, w.name, w) for w in weapons if w.kind is RowKind.EXPLOSIVE and w.period <= latest]
+
+
+@cache
+def _book_bombs(period: Period) -> list[Option[Weapon]]:
+    return _bombs(shelves.WEAPONS.rows, period)
+
+
 def detonating(state: Campaign) -> Offer:
     def ask() -> Form[tuple[Spot, Weapon, Character | None]]:
-        known = (*shelves.WEAPONS.rows, *state.world.items.values())
-        bombs = [
-            Option(each.id, each.name, each)
-            for each in known
-            if isinstance(each, Weapon)
-            and each.kind is RowKind.EXPLOSIVE
-            and each.period <= max(state.options.period, Period.MID_EXPLORATION)
-        ]
+        bombs = _book_bombs(state.options.period) + _bombs(state.world.items.values(), state.options.period)
         fields: Fields = {"what": OneOf("What?", bombs), **aiming(state, GM)}
         return Form(
             "", fields, lambda what, on, square="": (aimed_at(state, on, square), what, on), lambda answer: None

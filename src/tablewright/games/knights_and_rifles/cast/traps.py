@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -29,17 +31,21 @@ from tablewright.games.knights_and_rifles.tasks.planning import Fields, figures
 from tablewright.games.knights_and_rifles.whereabouts import say
 
 
+def _traps(items: Iterable[object]) -> list[Option[Gear]]:
+    return [Option(each.id, each.name, each) for each in items if isinstance(each, Gear) and each.use is Use.TRAP]
+
+
+@cache
+def _book_traps() -> list[Option[Gear]]:
+    return _traps(shelves.GEAR.rows)
+
+
 def springing(state: Campaign) -> Offer:
     """Its victim may notice it in time. Otherwise it attacks, with its Grade for every figure."""
 
     def ask() -> Form[dict[str, Any]]:
-        traps = [
-            Option(each.id, each.name, each)
-            for each in (*shelves.GEAR.rows, *state.world.items.values())
-            if isinstance(each, Gear) and each.use is Use.TRAP
-        ]
         fields: Fields = {
-            "trap": OneOf("Which trap?", traps),
+            "trap": OneOf("Which trap?", _book_traps() + _traps(state.world.items.values())),
             "victim": OneOf("On whom?", figures(whereabouts.present(state, GM))),
             "caution": Number("Caution of whoever hid it", 0, 30, 8),
         }

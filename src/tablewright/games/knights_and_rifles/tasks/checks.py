@@ -2,7 +2,6 @@
 
 from enum import StrEnum
 from functools import lru_cache
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -26,7 +25,7 @@ class Grade(StrEnum):
 FAILURE, DECISIVE = Grade.FAILURE, Grade.DECISIVE
 
 
-class Result(NamedTuple):
+class Result(Struct, frozen=True, order=True):
     """Only a decisive success has an effect die, `e`."""
 
     grade: Grade
