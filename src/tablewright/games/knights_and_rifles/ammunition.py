@@ -38,10 +38,10 @@ def _issued(sheet: Sheet) -> dict[str, tuple[Carried, int]]:
     return {_SHOTS + each.id: (each, (item.ammo + included_ammunition(item)) * each.count) for each, item in weapons}
 
 
-@listener("attacks", when=lambda state, who: who.seat)
+@listener("attacks", when=lambda state, who: who.seat and counted(state))
 def _spend(attempt: Attempt) -> None:
     state, who, shot = attempt.state, attempt.actor, attempt.cause
-    if shot is None or shot.arm is None or shot.get("follow_up") or not counted(state):
+    if shot is None or shot.arm is None or shot.get("follow_up"):
         return
     thing, weapon = who.build.thing_called(shot.arm.id), shot.arm.item
     if thing is None or weapon is None or not isinstance(thing.item, Weapon) or weapon.ammunition in _UNCOUNTED:

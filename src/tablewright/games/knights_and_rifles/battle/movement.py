@@ -319,8 +319,8 @@ def _scout(state: Campaign, who: Character, route: list[Cell], goal: Cell, stran
 
 
 async def sighted(state: Campaign, strangers: list[Character]) -> None:
-    for each in strangers:
-        if "met" not in each.marks and not whereabouts.unseen(state, each):
+    for each in whereabouts.known(state, strangers):
+        if "met" not in each.marks:
             each.marks["met"] = 0
             say(state, each, " comes into sight.", rule="heists", reveals=True)
             await fire(state, each, "appears")

@@ -71,8 +71,9 @@ class Region(Mapping[Cell, int]):
 
     def any_square(self, rng: Random) -> tuple[Cell, int]:
         """One and its metres. Each is as likely as another."""
-        higher = bin(self.squares).rsplit("1", 1 + int(rng.random() * self.squares.bit_count()))[0]
-        place = self.squares.bit_length() + 1 - len(higher)
+        digits, count = bin(self.squares), self.squares.bit_count()
+        higher = count - 1 - int(rng.random() * count)
+        place = len(digits) - 1 - digits.replace("1", "0", higher).index("1")
         cell = place % self.width, place // self.width
         return cell, self._measure(cell)
 
