@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 from functools import lru_cache
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -25,7 +26,7 @@ class Grade(StrEnum):
 FAILURE, DECISIVE = Grade.FAILURE, Grade.DECISIVE
 
 
-class Result(Struct, frozen=True, order=True):
+class Result(NamedTuple):
     """Only a decisive success has an effect die, `e`."""
 
     grade: Grade

@@ -185,7 +185,7 @@ def _is_own_part(effect: Effect) -> bool:
 
 async def conclude(attempt: Attempt, result: Result, own_part: bool = False) -> None:
     """Apply an outcome. The other members of a group check take only their `own_part` of it."""
-    task, state, actor, grade, e = attempt.task, attempt.state, attempt.actor, result.grade, result.e
+    task, state, actor, (grade, e) = attempt.task, attempt.state, attempt.actor, result
     success = grade is not FAILURE
     attempt["e"], attempt["decisive"], attempt["failed"] = e, grade is DECISIVE, not success
     effects = (task.failure if not success else (task.decisive if e else task.qualified) + task.success) + task.always
