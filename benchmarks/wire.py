@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import time
 from collections import deque
 from typing import Any
 
@@ -10,6 +11,8 @@ import msgspec
 HOST = "127.0.0.1"
 _LENGTH = re.compile(rb"(?i)content-length: (\d+)")
 _TEXT, _BINARY, _PING, _PONG = 1, 2, 9, 10
+# Tablewright closes a connection that is idle for 30 seconds, and a request sent just then would be lost.
+_MOST_IDLE_SECONDS = 20
 
 
 class _Line(asyncio.Protocol):
@@ -62,19 +65,21 @@ class Http:
     """One kept-alive connection."""
 
     def __init__(self, port: int) -> None:
-        self.port, self.cookie, self._line = port, "", None
+        self.port, self.cookie, self._line, self._used = port, "", None, 0.0
 
     def close(self) -> None:
         if self._line is not None:
             self._line.close()
 
     async def fetch(self, path: str, token: str = "", body: object = None) -> tuple[bytes, bytes]:
-        if self._line is None or self._line.closed:
+        if self._line is None or self._line.closed or time.monotonic() - self._used > _MOST_IDLE_SECONDS:
+            self.close()
             _, self._line = await asyncio.get_running_loop().create_connection(_Line, HOST, self.port)
         method, content = ("GET", b"") if body is None else ("POST", msgspec.json.encode(body))
         lines = [f"{method} {path} HTTP/1.1", f"Host: {HOST}", f"Authorization: Bearer {token}"]
         lines += ["Content-Type: application/json", *([f"Cookie: {self.cookie}"] if self.cookie else [])]
         self._line.transport.write("\r\n".join([*lines, f"Content-Length: {len(content)}", "", ""]).encode() + content)
+        self._used = time.monotonic()
         head, reply = await self._line.take()
         if not head.startswith(b"HTTP/1.1 2"):
             raise RuntimeError(f"{method} {path}: {head.splitlines()[0].decode()} {reply[:300].decode()}")
