@@ -99,7 +99,7 @@ def test_tokens_invitations_and_cookies_are_stored_only_as_hashes(server):
     ann.do("table.chat", "Hello")
     with browser(server) as laptop:
         laptop.post(ways["p2"]["url"], data={"name": "Bob"})
-        cookies = set(laptop.cookies.values()) - {"Bob"}
+        cookies = [value for name, value in laptop.cookies.items() if name != "tablewright-name"]
         secrets = [host.token, ann.token, *cookies, *(way["token"] for way in ways.values())]
     with closing(sqlite3.connect(server.data / "tablewright.sqlite")) as database:
         stored = repr(database.execute("SELECT * FROM steps WHERE table_id = ?", [host.table]).fetchall())

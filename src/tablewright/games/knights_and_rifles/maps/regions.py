@@ -73,6 +73,7 @@ class Region(Mapping[Cell, int]):
         """One and its metres. Each is as likely as another."""
         digits, count = bin(self.squares), self.squares.bit_count()
         higher = count - 1 - int(rng.random() * count)
+        # Strike out so many of the highest bits, and take the next.
         place = len(digits) - 1 - digits.replace("1", "0", higher).index("1")
         cell = place % self.width, place // self.width
         return cell, self._measure(cell)
